@@ -1,0 +1,35 @@
+"""The errors that bad input causes. Each message names the place and the cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class Convert18Error(Exception):
+    """The input is wrong. Any other exception is a fault in convert18."""
+
+
+class SourceError(Convert18Error):
+    """A Ruby title cannot be read."""
+
+
+class TitleError(Convert18Error):
+    """A title is unknown, its JSON is invalid, or it has no such set-up."""
+
+
+class UnplayableTitle(TitleError):
+    """A title has rules that no rules module supplies."""
+
+
+class RecordError(Convert18Error):
+    """A game file is malformed."""
+
+
+class IllegalAction(Convert18Error):
+    """The rules refuse an action. The game is unchanged."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence to append that suggests the nearest known name, or nothing if none is near."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5 if len(name) < 4 else 0.6)
+    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

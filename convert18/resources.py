@@ -1,0 +1,29 @@
+"""Where the files that ship with the package, and the user's cache, are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+
+SCHEMAS = _ROOT / "schemas"
+BUNDLED_SOURCES = _ROOT / "vendor_titles"
+
+UPSTREAM_URL = "https://github.com/tobymao/18xx"
+UPSTREAM_COMMIT = "111f7f698005a057d68877682486da3f1705e551"
+
+
+def bundled_titles() -> list[Path]:
+    """The JSON of each bundled title. In a checkout, `generated` also holds the user's own imports."""
+    files = (_ROOT / "generated" / f"{folder.name}.json" for folder in sorted(BUNDLED_SOURCES.glob("g_*/")))
+    return [file for file in files if file.is_file()]
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("convert18")
+
+
+def cached_upstream() -> Path:
+    """Where `import` keeps its clone of upstream."""
+    return cache_folder() / "upstream"
