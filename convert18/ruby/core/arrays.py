@@ -1,0 +1,254 @@
+"""Array."""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from convert18.ruby.core import enumerable
+from convert18.ruby.core.coerce import array, count, in_place, integer, section, string
+from convert18.ruby.dispatch import ARRAY, ENUMERABLE, send
+from convert18.ruby.equality import compare, equal, to_key
+from convert18.ruby.errors import DependsOnChance, Unevaluable
+from convert18.ruby.limits import reserve, spend, touch
+from convert18.ruby.objects import MISSING, Instance
+from convert18.ruby.text import join, to_s
+from convert18.ruby.values import Block, Range, Value, is_array
+
+Items = list[Value]
+
+ARRAY.plain.update(ENUMERABLE.plain)
+ARRAY.with_block.update(ENUMERABLE.with_block)
+
+
+@ARRAY.method("[] slice at")
+def element(items: Items, index: Value, length: Value = MISSING) -> Value:
+    if length is MISSING and not isinstance(index, Range):
+        return items[int(index)] if -len(items) <= integer(index) < len(items) else None
+    part = section(len(items), index, length)
+    return None if part is None else items[part]
+
+
+def _pad(items: Items, size: int) -> None:
+    reserve(size if size > len(items) else 0)
+    touch(items).extend([None] * (size - len(items)))
+
+
+@ARRAY.method("[]=")
+def store(items: Items, index: Value, *rest: Value) -> Value:
+    *length, value = rest
+    if not length and not isinstance(index, Range):
+        _pad(items, integer(index) + 1)
+        items[int(index)] = value
+        return value
+    _pad(items, integer(index.first or 0 if isinstance(index, Range) else index))
+    part = section(len(items), index, *length)
+    if part is None:
+        raise Unevaluable("the index is outside the array")
+    items[part] = array(value) if isinstance(value, list) else [value]
+    reserve(len(items))
+    return value
+
+
+@ARRAY.block_method("fetch")
+def fetch_or(items: Items, block: Block, index: Value) -> Value:
+    return items[index] if -len(items) <= integer(index) < len(items) else block(index)
+
+
+@ARRAY.method("fetch")
+def fetch(items: Items, index: Value, default: Value = MISSING) -> Value:
+    return items[integer(index)] if default is MISSING else fetch_or(items, lambda _: default, index)
+
+
+@ARRAY.method("dig")
+def dig(value: Value, *path: Value) -> Value:
+    for step in path:
+        value = None if value is None else send(value, "[]", [step])
+    return value
+
+
+@ARRAY.method("last")
+def last(items: Items, how_many: Value = MISSING) -> Value:
+    return element(items, -1) if how_many is MISSING else items[max(len(items) - count(how_many), 0) :]
+
+
+@ARRAY.method("flatten")
+def flatten(items: Items, depth: Value = None) -> Items:
+    spend(1 + len(items) // 16)
+    result: Items = []
+    for item in items:
+        if not is_array(item) or depth == 0:
+            result.append(item)
+        else:
+            result += flatten(item, None if depth is None else integer(depth) - 1)
+            reserve(len(result) if len(result) > 100_000 else 0)
+    return result
+
+
+@ARRAY.method("join")
+def joined(items: Items, separator: Value = None) -> str:
+    spend(1 + len(items) // 4)
+    texts = (joined(array(item), separator) if isinstance(item, list) else to_s(item) for item in items)
+    return join(texts, "" if separator is None else string(separator))
+
+
+@ARRAY.method("*")
+def repeat(items: Items, times: Value) -> Value:
+    if isinstance(times, str):
+        return joined(items, times)
+    reserve(len(items) * count(times))
+    return items * count(times) if items else []
+
+
+@ARRAY.method("+")
+def plus(items: Items, other: Value) -> Items:
+    reserve(len(items) + len(array(other)))
+    return items + array(other)
+
+
+def _keys(*arrays: Value) -> set[Any]:
+    return {key for other in arrays for key in to_key(array(other))}
+
+
+@ARRAY.method("- difference")
+def difference(items: Items, *others: Value) -> Items:
+    unwanted = _keys(*others)
+    return [item for item, key in zip(items, to_key(list(items)), strict=True) if key not in unwanted]
+
+
+@ARRAY.method("& intersection")
+def intersection(items: Items, *others: Value) -> Items:
+    for other in others:
+        if isinstance(other, Instance):
+            items = [item for item in items if send(other, "include?", [item])]
+        else:
+            items = difference(items, difference(items, other))
+    return enumerable.uniq(items) if others else list(items)
+
+
+@ARRAY.method("rotate")
+def rotate(items: Items, places: Value = 1) -> Items:
+    start = integer(places) % len(items) if items else 0
+    return items[start:] + items[:start]
+
+
+@ARRAY.method("product")
+def product(items: Items, *others: Value) -> Items:
+    factors = [items, *map(array, others)]
+    reserve(math.prod(map(len, factors)) * len(factors))
+    return [list(choice) for choice in itertools.product(*factors)]
+
+
+def _selections(select: Callable[..., Any], how_many: Callable[[int, int], int]) -> Callable[..., Items]:
+    def visit(items: Items, block: Block, size: Value = None) -> Items:
+        size = len(items) if size is None else count(size)
+        reserve(size * size)
+        reserve(how_many(len(items), size) * size)
+        enumerable.each([list(choice) for choice in select(items, size)], block)
+        return items
+
+    return visit
+
+
+@ARRAY.method("push append <<")
+def push(items: Items, *added: Value) -> Items:
+    touch(items).extend(added)
+    return items
+
+
+@ARRAY.method("concat")
+def concat(items: Items, *others: Value) -> Items:
+    added = [array(other) for other in others]
+    reserve(len(items) + sum(map(len, added)))
+    return push(items, *itertools.chain(*added))
+
+
+@ARRAY.method("insert")
+def insert(items: Items, index: Value, *added: Value) -> Items:
+    if added:
+        store(items, integer(index) + (len(items) + 1 if index < 0 else 0), 0, list(added))
+    return items
+
+
+@ARRAY.method("slice! delete_at")
+def cut(items: Items, index: Value, length: Value = MISSING) -> Value:
+    removed = element(items, index, length)
+    single = length is MISSING and not isinstance(index, Range)
+    if part := section(len(items), index, 1 if single else length):
+        spend(len(items) // 256)
+        del touch(items)[part]
+    return removed
+
+
+@ARRAY.method("pop")
+def pop(items: Items, how_many: Value = MISSING) -> Value:
+    return cut(items, -1) if how_many is MISSING else cut(items, max(len(items) - count(how_many), 0), how_many)
+
+
+@ARRAY.method("delete")
+def delete(items: Items, unwanted: Value) -> Value:
+    spend(len(items) // 8)
+    kept = [item for item in items if not equal(item, unwanted)]
+    if len(kept) == len(items):
+        return None
+    touch(items)[:] = kept
+    return unwanted
+
+
+def _rindex(items: Items, block: Block) -> int | None:
+    from_end = enumerable.find_index(items[::-1], block)
+    return None if from_end is None else len(items) - 1 - from_end
+
+
+def _each_index(items: Items, block: Block) -> Items:
+    enumerable.each(list(range(len(items))), block)
+    return items
+
+
+def _values_at(items: Items, *indexes: Value) -> Items:
+    return [element(items, integer(index)) for index in indexes]
+
+
+def _at_random(*_: Value) -> Value:
+    raise DependsOnChance
+
+
+ARRAY.add(
+    {
+        "size length": len,
+        "empty?": lambda items: not items,
+        "to_a to_ary": lambda items: items,
+        "index": ENUMERABLE.plain["find_index"],
+        "rindex": lambda items, wanted: _rindex(items, lambda item: equal(item, wanted)),
+        "values_at": _values_at,
+        "reverse": lambda items: items[::-1],
+        "transpose": lambda rows: [list(column) for column in zip(*map(array, rows), strict=True)],
+        "| union": lambda items, *others: enumerable.uniq(concat(list(items), *others)),
+        "intersect?": lambda items, other: bool(intersection(items, other)),
+        "assoc": lambda rows, key: next((row for row in rows if equal(array(row)[0], key)), None),
+        "<=>": compare,
+        "unshift prepend": lambda items, *added: insert(items, 0, *added),
+        "shift": lambda items, how_many=MISSING: cut(items, 0, how_many),
+        "clear": in_place(lambda items: []),
+        "replace": in_place(lambda items, other: array(other)),
+        "fill": in_place(lambda items, value: [value] * len(items)),
+        "shuffle shuffle! sample": _at_random,
+    }
+)
+ARRAY.add_with_block(
+    {
+        "index": enumerable.find_index,
+        "rindex": _rindex,
+        "each_index": _each_index,
+        "combination": _selections(itertools.combinations, math.comb),
+        "permutation": _selections(itertools.permutations, math.perm),
+        "delete_if": in_place(enumerable.reject),
+        "keep_if": in_place(enumerable.select),
+        "fill": in_place(lambda items, block: [block(index) for index in range(len(items))]),
+    }
+)
+for _methods in (ARRAY.plain, ARRAY.with_block):
+    for _name in _methods.keys() & {"map", "collect", "sort", "sort_by", "reverse", "rotate"}:
+        _methods[f"{_name}!"] = in_place(_methods[_name])
+    for _name in _methods.keys() & {"select", "filter", "reject", "compact", "uniq", "flatten"}:
+        _methods[f"{_name}!"] = in_place(_methods[_name], nil_if_same=True)

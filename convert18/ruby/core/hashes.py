@@ -1,0 +1,165 @@
+"""Hash. Its keys are held as `to_key` gives them."""
+
+from typing import Any
+
+from convert18.ruby.core import arrays, enumerable
+from convert18.ruby.core.coerce import in_place, mapping
+from convert18.ruby.dispatch import ENUMERABLE, HASH
+from convert18.ruby.equality import OWN_KEY, contains, equal, from_key, to_key
+from convert18.ruby.errors import Unevaluable
+from convert18.ruby.limits import spend, touch
+from convert18.ruby.objects import MISSING
+from convert18.ruby.text import inspect
+from convert18.ruby.values import Block, DefaultHash, Proc, Value, truthy
+
+Hash = dict[Any, Value]
+
+
+def pairs(entries: Hash) -> list[Value]:
+    spend(len(entries) // 8)
+    return [[key if type(key) in OWN_KEY else from_key(key), value] for key, value in entries.items()]
+
+
+def keys(entries: Hash) -> list[Value]:
+    return [from_key(key) for key in entries]
+
+
+def duplicate(entries: Hash) -> Hash:
+    if type(entries) is not DefaultHash:
+        return dict(entries)
+    copy = DefaultHash(entries)
+    copy.default, copy.fill = entries.default, entries.fill
+    return copy
+
+
+@HASH.method("[]")
+def element(entries: Hash, key: Value) -> Value:
+    value = entries.get(to_key(key), MISSING)
+    if value is not MISSING:
+        return value
+    if type(entries) is DefaultHash:
+        return entries.fill(entries, key) if entries.fill else entries.default
+    return None
+
+
+@HASH.method("[]= store")
+def store(entries: Hash, key: Value, value: Value) -> Value:
+    touch(entries)[to_key(key)] = value
+    return value
+
+
+@HASH.block_method("fetch")
+def fetch_or(entries: Hash, block: Block, key: Value) -> Value:
+    return entries[to_key(key)] if to_key(key) in entries else block(key)
+
+
+@HASH.method("fetch")
+def fetch(entries: Hash, key: Value, default: Value = MISSING) -> Value:
+    value = entries.get(to_key(key), default)
+    if value is MISSING:
+        raise Unevaluable(f"the hash has no key {inspect(key)}")
+    return value
+
+
+@HASH.method("merge")
+def merge(entries: Hash, *others: Value) -> Hash:
+    result = duplicate(entries)
+    for other in others:
+        result.update(mapping(other))
+    return result
+
+
+@HASH.block_method("merge")
+def merge_with(entries: Hash, block: Block, *others: Value) -> Hash:
+    result = duplicate(entries)
+    for other in others:
+        for key, value in mapping(other).items():
+            result[key] = block(from_key(key), result[key], value) if key in result else value
+    return result
+
+
+@HASH.block_method("select filter")
+def select(entries: Hash, block: Block) -> Hash:
+    return {key: value for key, value in list(entries.items()) if truthy(block(from_key(key), value))}
+
+
+@HASH.block_method("reject")
+def reject(entries: Hash, block: Block) -> Hash:
+    return select(entries, lambda key, value: not truthy(block(key, value)))
+
+
+@HASH.block_method("transform_values")
+def transform_values(entries: Hash, block: Block) -> Hash:
+    return {key: block(value) for key, value in list(entries.items())}
+
+
+@HASH.block_method("transform_keys")
+def transform_keys(entries: Hash, block: Block) -> Hash:
+    return {to_key(block(key)): value for key, value in pairs(entries)}
+
+
+@HASH.method("transform_keys")
+def rename_keys(entries: Hash, names: Value) -> Hash:
+    return transform_keys(entries, lambda key: mapping(names).get(to_key(key), key))
+
+
+@HASH.method("compact")
+def compact(entries: Hash) -> Hash:
+    return {key: value for key, value in entries.items() if value is not None}
+
+
+@HASH.method("except")
+def without(entries: Hash, *unwanted: Value) -> Hash:
+    dropped = set(map(to_key, unwanted))
+    return {key: value for key, value in entries.items() if key not in dropped}
+
+
+def _each(parts: Any) -> Any:
+    def visit(entries: Hash, block: Block) -> Hash:
+        enumerable.each(list(parts(entries)), block)
+        return entries
+
+    return visit
+
+
+HASH.add(
+    {
+        "size length": len,
+        "empty?": lambda entries: not entries,
+        "keys": keys,
+        "values": lambda entries: list(entries.values()),
+        "values_at": lambda entries, *wanted: [element(entries, key) for key in wanted],
+        "fetch_values": lambda entries, *wanted: [fetch(entries, key) for key in wanted],
+        "key? has_key? include? member?": lambda entries, key: to_key(key) in entries,
+        "value? has_value?": lambda entries, value: contains(list(entries.values()), value),
+        "key": lambda entries, wanted: next((key for key, value in pairs(entries) if equal(value, wanted)), None),
+        "dig": arrays.dig,
+        "slice": lambda entries, *wanted: {key: entries[key] for key in map(to_key, wanted) if key in entries},
+        "invert": lambda entries: {to_key(value): key for key, value in pairs(entries)},
+        "flatten": lambda entries, depth=1: arrays.flatten(pairs(entries), depth),
+        "to_h to_hash": lambda entries: entries,
+        "to_proc": lambda entries: Proc(lambda key: element(entries, key)),
+        "delete": lambda entries, key: touch(entries).pop(to_key(key), None),
+        "merge! update": in_place(merge),
+        "replace": in_place(lambda entries, other: mapping(other)),
+        "clear": in_place(lambda entries: {}),
+        "compact!": in_place(compact, nil_if_same=True),
+        "transform_keys!": in_place(rename_keys),
+    }
+)
+HASH.add_with_block(
+    {
+        "each each_pair": _each(pairs),
+        "each_key": _each(keys),
+        "each_value": _each(dict.values),
+        "to_h": lambda entries, block: enumerable.to_h(pairs(entries), lambda pair: block(*pair)),
+        "merge! update": in_place(merge_with),
+        "select! filter!": in_place(select, nil_if_same=True),
+        "reject!": in_place(reject, nil_if_same=True),
+        "keep_if": in_place(select),
+        "delete_if": in_place(reject),
+        "transform_values!": in_place(transform_values),
+        "transform_keys!": in_place(transform_keys),
+    }
+)
+HASH.borrow(ENUMERABLE, pairs)
