@@ -1,0 +1,92 @@
+"""Finds title files by name, in a corpus folder and among the bundled titles."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from convert18.errors import TitleError, did_you_mean
+from convert18.files import read_json
+from convert18.resources import bundled_titles
+from convert18.title.data import TitleData
+
+_HEAD_BYTES = 1024
+_AFTER_NAMES = b',\n  "meta":'
+
+
+class UnknownTitle(TitleError, KeyError):
+    """No title has this name."""
+
+    __str__ = Exception.__str__  # KeyError would quote the message.
+
+
+class Library:
+    """Iterates over folder names. A title in the corpus folder hides a bundled one with the same folder name."""
+
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.folder = None if folder is None else Path(folder)
+        own = sorted(self.folder.glob("[!.]*.json")) if self.folder else []
+        self._files = {path.stem.casefold(): path for path in (*bundled_titles(), *own)}
+        self._loaded: dict[Path, TitleData] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(path.stem for path in self._files.values()))
+
+    def __len__(self) -> int:
+        return len(self._files)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and self._find(name) is not None
+
+    def path(self, name: str) -> Path:
+        """The file of a title, by folder name, title or alias in any letter case."""
+        path = self._find(str(name))
+        if path is None:
+            hint = did_you_mean(str(name), [*self._names, *self])
+            if self.folder is None:
+                raise UnknownTitle(f"no bundled title is called {name!r}.{hint}")
+            absent = "" if self.folder.is_dir() else ", which is not a folder"
+            hint = hint or " `convert18 import` adds titles."
+            raise UnknownTitle(f"no title is called {name!r} in {self.folder}{absent}.{hint}")
+        return path
+
+    def load(self, name: str) -> TitleData:
+        """A title, read and validated once."""
+        path = self.path(name)
+        if path not in self._loaded:
+            self._loaded[path] = TitleData.load(path)
+        return self._loaded[path]
+
+    def _find(self, name: str) -> Path | None:
+        folded = name.casefold()
+        if folded in self._files:
+            return self._files[folded]
+        return self._names.get(name) or next((p for n, p in self._names.items() if n.casefold() == folded), None)
+
+    @cached_property
+    def _names(self) -> dict[str, Path]:
+        """Titles before aliases, so that an alias never hides another title."""
+        heads = {path: _head(path) for path in reversed(self._files.values())}
+        titles = [(head.get("name"), path) for path, head in heads.items()]
+        aliases = [
+            (a, p) for p, head in heads.items() if isinstance(head.get("aliases"), list) for a in head["aliases"]
+        ]
+        names: dict[str, Path] = {}
+        for name, path in titles + aliases:
+            if isinstance(name, str):
+                names.setdefault(name, path)
+        return names
+
+
+def _head(path: Path) -> dict[str, Any]:
+    """The names in a title file. We write them first, so only a file that was reformatted is read whole."""
+    try:
+        with path.open("rb") as file:
+            names, found, _ = file.read(_HEAD_BYTES).partition(_AFTER_NAMES)
+        head = json.loads(names + b"}") if found else {}
+        if "name" not in head or "aliases" not in head:
+            head = read_json(path, TitleError)
+    except (OSError, ValueError, TitleError):
+        return {}  # Asking for it by its folder name says what is wrong with it.
+    return head if isinstance(head, dict) else {}

@@ -1,0 +1,107 @@
+"""Checks title JSON against the published schema: quickly when it is right, and clearly when it is not."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import jsonschema_rs
+
+from convert18.errors import TitleError, did_you_mean
+from convert18.resources import SCHEMAS
+from convert18.title.tile_language import NODE_KINDS
+
+FORMAT_VERSION = 1
+
+
+@cache
+def schema() -> dict[str, Any]:
+    loaded: dict[str, Any] = json.loads((SCHEMAS / "title.schema.json").read_bytes())
+    return loaded
+
+
+@cache
+def _validator() -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator(schema())
+
+
+def is_valid(document: Any) -> bool:
+    return _validator().is_valid(document)
+
+
+def schema_errors(document: Any) -> Iterator[tuple[list[str | int], str]]:
+    """The path and the message of each fault."""
+    for error in _validator().iter_errors(json.loads(json.dumps(document))):
+        yield list(error.instance_path), error.message[:300]
+
+
+def validate(document: Any, source: str = "title") -> None:
+    """Raise TitleError, naming `source` and the JSON path, at the first fault."""
+    if faults := schema_faults(document):
+        more = f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
+        raise TitleError(f"{source}: {faults[0]}{more}")
+
+
+def schema_faults(document: Any) -> list[str]:
+    """Each way in which a document breaks the schema, as `<JSON path>: <cause>`."""
+    if not isinstance(document, dict) or "format_version" not in document:
+        return ["this is not a title file: it has no format_version"]
+    version = document["format_version"]
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        return [f"format_version {version} is newer than this convert18 reads ({FORMAT_VERSION}); upgrade convert18"]
+    try:
+        if _validator().is_valid(document):
+            return []
+    except (ValueError, RecursionError) as fault:
+        return [f"$: not plain JSON ({fault})"]
+    return _explain(document)
+
+
+def with_whole_numbers(document: Any) -> Any:
+    """To a schema 80.0 is an integer, and some tools write it so. Here it becomes one."""
+    text = json.dumps(document, check_circular=False)
+    if not re.search(r"\.0[,\]}]|e\+", text):
+        return document
+    return json.loads(text, parse_float=lambda digits: int(n) if (n := float(digits)).is_integer() else n)
+
+
+def validate_setup(sections: Mapping[str, Any], source: str) -> None:
+    """Raise TitleError for what a schema cannot say, and without which no set-up can be built."""
+    missing = {"bank", "starting_cash", "cert_limit"}.difference(sections["money"] or ())
+    if sections["money"] is not None and missing:
+        raise TitleError(f"{source}: money has no {min(missing)}")
+    for section, key in (("hexes", "id"), ("tiles", "name")):
+        for entry in sections[section] or ():
+            parts = entry.get("parts", ())
+            nodes = sum(part["kind"] in NODE_KINDS for part in parts)
+            for end in (part[side] for part in parts if part["kind"] == "path" for side in "ab"):
+                if isinstance(end, str) and int(end[1:]) >= nodes:
+                    raise TitleError(f"{source}: {section} entry {entry[key]!r} has a path to {end}, but no such node")
+
+
+def _explain(document: Any) -> list[str]:
+    import jsonschema  # Slow to import and to run, but its errors say more.
+
+    faults: list[str] = []
+    for error in jsonschema.Draft202012Validator(schema()).iter_errors(document):
+        if error.validator == "additionalProperties":
+            faults += _unknown_keys(error.json_path, error.instance, error.schema)
+        else:
+            message = error.message if len(error.message) < 200 else f"{error.message[:60]} ... {error.message[-100:]}"
+            faults.append(f"{error.json_path}: {message}")
+    faults += [f"{path}: NaN and Infinity are not numbers in JSON" for path in _not_finite(document, "$")]
+    return faults or ["$: the document does not match the schema"]
+
+
+def _not_finite(value: Any, path: str) -> Iterator[str]:
+    if isinstance(value, float) and not math.isfinite(value):
+        yield path
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield from _not_finite(inner, f"{path}[{key}]" if isinstance(key, int) else f"{path}.{key}")
+
+
+def _unknown_keys(path: str, instance: Any, definition: Any) -> Iterable[str]:
+    known = definition.get("properties", {})
+    return (f"{path}: unknown key {key!r}.{did_you_mean(key, known)}" for key in instance if key not in known)
