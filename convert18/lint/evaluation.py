@@ -1,0 +1,19 @@
+"""Data that the Ruby engine would crash on, and sections that could not be checked."""
+
+from collections.abc import Iterator
+
+from convert18.importer.faults import Invalid
+from convert18.lint.findings import Finding
+from convert18.lint.subject import Subject
+from convert18.ruby import DependsOnChance
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for wrong in subject.wrong_types:
+        yield subject.finding("error", wrong.reason, wrong.location)
+    for section, fault in subject.faults.values():
+        if isinstance(fault, Invalid):
+            yield subject.finding("error", fault.reason, fault.location)
+        elif not isinstance(fault, DependsOnChance):
+            message = f"the section {section} cannot be worked out, and so is not checked: {fault.reason}"
+            yield subject.finding("warning", message, fault.location)

@@ -1,0 +1,1 @@
+from ruby_titles import make_title  # noqa: F401
