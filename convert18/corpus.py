@@ -1,0 +1,189 @@
+"""The way in for users: a corpus of titles, each title's set-ups, and new and recorded games."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from convert18.errors import TitleError, UnplayableTitle, did_you_mean
+from convert18.records import Header, Seat, counted_actions
+from convert18.title import Library, Setup, TitleData
+
+if TYPE_CHECKING:  # The engine is imported on first use: converting and drawing titles do without it.
+    from convert18.engine.ruleset import Ruleset
+    from convert18.game import Game
+    from convert18.rules import RulesModule
+
+__all__ = ["Corpus", "Status", "Title"]
+
+_RULE_CODE_SHOWN = 8
+_NEEDED_TO_PLAY = ("corporations", "phases", "trains", "hexes")
+_NOT_NEEDED_TO_PLAY = {"location_names", "rounds"}  # A rules module may supply the rounds.
+
+
+class Status(NamedTuple):
+    level: str
+    """`converted`: it cannot be played. `plays`: it can. `verified`: its rules module matches its rule code."""
+    notes: tuple[str, ...] = ()
+
+
+class Title:
+    """One 18xx title."""
+
+    def __init__(self, data: TitleData) -> None:
+        self.data = data
+        self._rulesets: dict[Setup, Ruleset] = {}
+
+    @property
+    def name(self) -> str:
+        return self.data.name
+
+    def setup(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Setup:
+        """The trains, map, market and all else for a player count and optional rules."""
+        return self.data.setup(players, optional_rules or ())
+
+    def new_game(
+        self, players: int | Sequence[str] | None = None, optional_rules: Iterable[str] = (), seed: int = 1
+    ) -> Game:
+        """A game before its first action. `players` is a count, or their names in seating order."""
+        from convert18.game import Game
+
+        names = list(players) if isinstance(players, list | tuple) else []
+        if not all(isinstance(name, str) for name in names):
+            raise TitleError("the players' names should be text")
+        setup = self.setup(len(names) if names else cast("int | None", players), optional_rules)
+        names = names or [f"Player {number}" for number in range(1, setup.players + 1)]
+        if len(set(names)) < len(names):
+            raise TitleError("each player needs a name of their own")
+        if type(seed) is not int:
+            raise TitleError(f"a seed is a whole number, not {seed!r}")
+        seats = tuple(Seat(number, name) for number, name in enumerate(names, 1))
+        return Game(self, Header(self.name, seats, setup.optional_rules, seed), self.doubts)
+
+    @cached_property
+    def status(self) -> Status:
+        try:
+            self.ruleset()
+        except TitleError as error:
+            return Status("converted", (str(error).removeprefix(f"{self.name} cannot be played: "),))
+        return Status("verified" if self._module and not self.doubts else "plays", self.doubts)
+
+    @cached_property
+    def doubts(self) -> tuple[str, ...]:
+        """Reasons why its games may not follow upstream's rules."""
+        module = self._module
+        if module is None or module.fingerprint == self.data.fingerprint:
+            return ()
+        return (f"the Ruby rule code of {self.name} is not the one that {module.name} was verified against",)
+
+    @cached_property
+    def _module(self) -> RulesModule | None:
+        from convert18 import rules
+
+        return rules.find(self.data)
+
+    def ruleset(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Ruleset:
+        """The compiled rules that its games share. Raises UnplayableTitle where rules are missing."""
+        setup = self.setup(players, optional_rules)
+        if setup not in self._rulesets:
+            try:
+                self._rulesets[setup] = self._compile(setup)
+            except TitleError as error:
+                raise UnplayableTitle(f"{self.name} cannot be played: {error}") from None
+        return self._rulesets[setup]
+
+    def _compile(self, setup: Setup) -> Ruleset:
+        from convert18.engine.rulebook import Rulebook
+        from convert18.engine.ruleset import Ruleset
+        from convert18.mechanics import standard_steps
+
+        book = Rulebook(setup)
+        if self._module:
+            self._module.rules(book)
+        elif code := self.data.rule_code:
+            named = ", ".join(item.name for item in code[:_RULE_CODE_SHOWN])
+            more = f" and {len(code) - _RULE_CODE_SHOWN} more" if len(code) > _RULE_CODE_SHOWN else ""
+            raise UnplayableTitle(f"no rules module supplies its rule code: {named}{more}")
+        else:
+            standard_steps.supply(book)
+        if faults := _missing_parts(book.setup):
+            raise UnplayableTitle("; ".join(faults))
+        return Ruleset(book)
+
+    def _repr_svg_(self) -> str | None:
+        from convert18.render import has_map, map_svg
+
+        return map_svg(self.setup()) if has_map(self.setup()) else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore_title, (json.dumps(self.data.document),)
+
+    def __repr__(self) -> str:
+        return f"<Title {self.name}>"
+
+
+def _missing_parts(setup: Setup) -> list[str]:
+    unknown = sorted(setup.unknown - _NOT_NEEDED_TO_PLAY)
+    absent = [name for name in _NEEDED_TO_PLAY if not getattr(setup, name) and name not in unknown]
+    faults = [f"it has no {' and no '.join(absent)}"] if absent else []
+    reasons = {gap.section: f" ({gap.file}:{gap.line}: {gap.reason})" for gap in setup.gaps}
+    return faults + [f"its {section} section is unknown{reasons.get(section, '')}" for section in unknown]
+
+
+@lru_cache(maxsize=16)  # Games that arrive one by one in a worker share their title's rulesets.
+def _restore_title(document: str) -> Title:
+    return Title(TitleData.from_json(json.loads(document)))
+
+
+class Corpus(Mapping[str, Title]):
+    """The titles in a folder, and the bundled ones. Look one up by title, alias or folder name, in any letter case."""
+
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.library = Library(folder)
+        self._titles: dict[TitleData, Title] = {}
+
+    def load_game(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Game:
+        """A parsed game file, played to its end or to the action with id `at`."""
+        *_, game = self.replay(record, trust, at)
+        return game
+
+    def replay(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Iterator[Game]:
+        """One game object: after set-up, and again after each action that counts.
+
+        Every rule and revenue is verified, unless `trust` asks to load as the site does.
+        """
+        from convert18.game import Game
+
+        header = Header.of(record)
+        title, actions = self[header.title], counted_actions(record, at)
+        known = [rule.sym for rule in title.data.optional_rules]
+        strange = [rule for rule in header.optional_rules if rule not in known]
+        ignored = [
+            f"{title.name} has no optional rule {rule!r}, so it is ignored, as on the site.{did_you_mean(rule, known)}"
+            for rule in strange
+        ]
+        header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
+        game = Game(title, header, [*title.doubts, *ignored])
+        yield game
+        for action in actions:
+            game.apply(action, trust=trust)
+            yield game
+
+    def __getitem__(self, name: str) -> Title:
+        data = self.library.load(name)
+        if data not in self._titles:
+            self._titles[data] = Title(data)
+        return self._titles[data]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.library
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.library)
+
+    def __len__(self) -> int:
+        return len(self.library)

@@ -1,0 +1,23 @@
+"""The site's random generator, which set-ups must follow draw for draw."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from convert18.engine.state import State
+
+Item = TypeVar("Item")
+
+_MULTIPLIER, _INCREMENT, _MODULUS = 1_103_515_245, 12_345, 2**31
+
+
+def draw(game: State) -> int:
+    game.random = (_MULTIPLIER * game.random + _INCREMENT) % _MODULUS
+    return game.random
+
+
+def pick(game: State, items: Sequence[Item]) -> Item:
+    return items[draw(game) % len(items)]
+
+
+def shuffled(game: State, items: Iterable[Item]) -> list[Item]:
+    return sorted(items, key=lambda _: draw(game))

@@ -1,0 +1,63 @@
+"""Payments, and the loans that a player may be forced to take."""
+
+from convert18.engine.entities import BANK, DEPOT, Entity
+from convert18.engine.hooks import rule
+from convert18.engine.state import State
+from convert18.engine.variables import GameTable
+from convert18.errors import IllegalAction
+
+DEBT = GameTable[Entity, int](0)
+PENALTY = GameTable[Entity, int](0)
+
+
+def as_text(game: State, amount: int) -> str:
+    digits = str(abs(amount))
+    return "-" * (amount < 0) + game.settings.currency_format_str.replace("%s", digits).replace("%d", digits)
+
+
+def pay(game: State, payer: Entity, amount: int, payee: Entity = BANK) -> None:
+    """Move cash. Only the bank may pay more than it has, which breaks it."""
+    cash = game.cash
+    if amount > cash[payer] and amount > 0:
+        if payer is not BANK:
+            raise IllegalAction(f"{payer} has {as_text(game, cash[payer])} and cannot pay {as_text(game, amount)}")
+        break_bank(game)
+    cash[payer] -= amount
+    cash[BANK if payee is DEPOT else payee] += amount
+
+
+def force_payment(game: State, payer: Entity, amount: int, payee: Entity = BANK) -> None:
+    """Move cash, even if the payer is left with less than none."""
+    game.cash[payer] -= amount
+    game.cash[payee] += amount
+
+
+def surrender_cash(game: State, entity: Entity, payee: Entity = BANK) -> None:
+    """Hand over all cash, or a negative balance."""
+    force_payment(game, entity, game.cash[entity], payee)
+
+
+@rule
+def break_bank(game: State) -> None:
+    if not game.bank_broken and "bank" in game.rules.end_timings:
+        game.bank_broken = True
+        game.note("The bank has broken")
+
+
+@rule
+def buying_power(game: State, entity: Entity) -> int:
+    """Cash, and whatever the entity could raise. It decides whether a step waits."""
+    return game.cash[entity]
+
+
+@rule
+def lend_to_player(game: State, player: Entity, amount: int) -> None:
+    pay(game, BANK, amount, player)
+    DEBT[game, player] += amount + percent_of(amount, game.settings.player_loan_interest_rate)
+    PENALTY[game, player] += percent_of(amount, game.settings.player_loan_endgame_penalty)
+    game.note("{} borrows {:$} and now owes {:$}", player, amount, DEBT[game, player])
+
+
+def percent_of(amount: int, percent: int) -> int:
+    """Rounded up."""
+    return -(-amount * percent // 100)

@@ -1,0 +1,128 @@
+"""The base of steps. A step holds no state, and answers four questions.
+
+Does it wait? `waits`. What may an entity do? `offers` gives the kinds, and `list_<type>` each choice of one kind.
+Is this action valid, and what does it do? `on_<type>`, which raises IllegalAction: it works on a copy of the state.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from convert18.engine import money
+from convert18.engine.entities import Entity, Operator
+from convert18.engine.state import State
+from convert18.errors import IllegalAction
+
+if TYPE_CHECKING:
+    from convert18.engine.actions import Action, Pass
+    from convert18.engine.certificates import Bundle
+
+Offers = Iterable[type["Action"]]
+Move = TypeVar("Move", bound="Action")
+
+
+class Step:
+    task: ClassVar[str] = "act"  # Completes "the game waits for PRR to ...".
+    blocks: bool = True  # Whether play stops here. Such a step is skipped when it has nothing to offer.
+    window: ClassVar[str | None] = None  # The name by which abilities refer to this part of an operating turn.
+    stage: ClassVar[str | None] = None  # "track" or "token", for abilities of the operator's president.
+
+    def __init__(self, **options: Any) -> None:
+        self.options = options
+        self.blocks = options.get("blocks", self.blocks)
+
+    def is_active(self, game: State) -> bool:
+        return self not in game.done
+
+    def actor(self, game: State) -> Entity | None:
+        """Whom the step waits for."""
+        return game.order[game.position] if game.order else None
+
+    def candidates(self, game: State) -> Iterable[Entity]:
+        """Everyone to whom the step might offer something."""
+        actor = self.actor(game)
+        return (actor,) if actor else ()
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        """The kinds of action that an entity may take. A generator is asked no further than is needed."""
+        return ()
+
+    def waits(self, game: State) -> bool:
+        if self.blocks and (actor := self.actor(game)) and actor not in game.closed:
+            if kinds := tuple(islice(self.offers(game, actor), 2)):  # Steps yield a kind and `Pass` at one go.
+                game.offered = (self, actor, kinds)
+                return True
+        return False
+
+    def choices(self, game: State, entity: Entity, kind: type[Action]) -> Iterable[Action]:
+        """Each distinct legal action of a kind that is on offer. A kind with no fields needs no `list_<type>`."""
+        lister = getattr(self, f"list_{kind.type}", None)
+        return lister(game, entity) if lister else (kind(entity),)
+
+    def perform(self, game: State, action: Action) -> None:
+        getattr(self, f"on_{action.type}")(game, action)
+
+    def workable(self, game: State, actions: Iterable[Move]) -> Iterator[Move]:
+        """The actions that this step would take, found by trying each. For lists that are short or rarely asked for."""
+        for action in actions:
+            try:
+                self.perform(game.copy(), action)
+            except IllegalAction:
+                continue
+            yield action
+
+    def why_not_offered(self, game: State, action: Action) -> str | None:
+        """A closer reason, for the actor, than that this kind of action is not on offer."""
+        return None
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        game.note("{} declines to {}", action.entity, self.task)
+        self.finish(game)
+
+    def begin_round(self, game: State) -> None:
+        """Set up what lasts for the round."""
+
+    def skip(self, game: State) -> None:
+        self.finish(game)
+
+    def finish(self, game: State) -> None:
+        game.done |= {self}
+
+    def buying_power(self, game: State, entity: Entity) -> int:
+        return money.buying_power(game, entity)
+
+    def funds(self, game: State, entity: Entity) -> int:
+        """The most that an entity could pay now, after `raise_cash`."""
+        return game.cash[entity]
+
+    def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
+        """Called before a payment. A title whose operators borrow as they need overrides this and `funds`."""
+
+    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
+        """Why a bundle cannot be sold while this step waits, if it cannot."""
+        return "shares cannot be sold now"
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} step>"
+
+
+class CompanyStep(Step):
+    """A step that lets private companies act out of turn."""
+
+    blocks = False
+
+    def candidates(self, game: State) -> Iterable[Entity]:
+        return [company for company in game.companies if game.abilities[company] and game.owner[company]]
+
+
+def refuse_if(objection: str | None) -> None:
+    if objection:
+        raise IllegalAction(objection)
+
+
+def as_operator(entity: Entity | None) -> Operator:
+    if not isinstance(entity, Operator):
+        raise IllegalAction("only a corporation or minor can do that")
+    return entity

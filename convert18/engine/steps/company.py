@@ -1,0 +1,93 @@
+"""Corporations buying private companies, and companies placing their markers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from convert18.engine import abilities, companies, money
+from convert18.engine.actions import Assign, BuyCompany, Pass
+from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator
+from convert18.engine.sites import Hex
+from convert18.engine.state import State
+from convert18.engine.step import CompanyStep, Offers, Step
+from convert18.engine.variables import RoundVar
+from convert18.errors import IllegalAction
+
+JUST_SOLD = RoundVar[Company | None](None)
+LAST_SELLER = RoundVar[Entity | None](None)
+
+
+class BuyCompanyStep(Step):
+    """With `blocks`, it also holds the end of a turn open while the corporation has an ability that it could use."""
+
+    task = "buy private companies"
+    blocks = False
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if isinstance(entity, Minor) or entity is not self.actor(game):
+            return ()
+        if self.can_buy_any(game, entity):
+            return (BuyCompany, Pass) if self.blocks else (BuyCompany,)
+        return (Pass,) if self.blocks and abilities.usable(game, entity, passive=False) else ()
+
+    def can_buy_any(self, game: State, buyer: Entity) -> bool:
+        if "can_buy_companies" not in game.phase.status:
+            return False
+        return any(
+            game.terms[each].min_price <= self.buying_power(game, buyer) for each in companies.for_sale(game, buyer)
+        )
+
+    def list_buy_company(self, game: State, buyer: Entity) -> Iterator[BuyCompany]:
+        for company in companies.for_sale(game, buyer):
+            least, most = companies.price_range(game, company, buyer)
+            least, most = max(least, 1), min(most, self.funds(game, buyer))
+            if least <= most:
+                yield BuyCompany(buyer, least, company, max_price=most)
+
+    def on_buy_company(self, game: State, action: BuyCompany) -> None:
+        company, buyer = action.company, action.entity
+        seller = game.owner[company]
+        if isinstance(seller, Corporation) or not (game.trusting or company in companies.for_sale(game, buyer)):
+            raise IllegalAction(f"{company} is not for sale")
+        least, most = companies.price_range(game, company, buyer)
+        if not max(least, 1) <= action.price <= most:
+            raise IllegalAction(f"{company} costs from {money.as_text(game, least)} to {money.as_text(game, most)}")
+        JUST_SOLD[game], LAST_SELLER[game] = company, seller
+        self.raise_cash(game, buyer, action.price)
+        companies.sell_to_operator(game, company, buyer, action.price)
+
+
+class AssignStep(CompanyStep):
+    """A company puts its marker on a hex or an operator."""
+
+    task = "place a marker"
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        kinds = ("assign_hexes", "assign_corporation") if isinstance(entity, Company) else ()
+        return (Assign,) if any(abilities.usable(game, entity, kind) for kind in kinds) else ()
+
+    def operators(self, game: State, company: Entity) -> Sequence[Operator]:
+        """Who may take the marker."""
+        return [corporation for corporation in game.corporations if corporation in game.floated]
+
+    def hexes(self, game: State, ability: abilities.Ability) -> Sequence[Hex]:
+        return [game.rules.hexes[name] for name in ability.hexes if name in game.rules.hexes]
+
+    def list_assign(self, game: State, company: Entity) -> Iterator[Assign]:
+        targets: list[Entity | Hex] = [*self.operators(game, company)]
+        for ability in abilities.usable(game, company, "assign_hexes")[:1]:
+            targets += self.hexes(game, ability)
+        return self.workable(game, (Assign(company, target) for target in targets))
+
+    def on_assign(self, game: State, action: Assign) -> None:
+        company, target = action.entity, action.target
+        ability = abilities.first_usable(
+            game, company, "assign_hexes" if isinstance(target, Hex) else "assign_corporation"
+        )
+        if ability is None or abilities.is_marked(game, target, company.id):
+            raise IllegalAction(f"the marker of {company} cannot go to {target} now")
+        places = self.hexes(game, ability) if isinstance(target, Hex) else self.operators(game, company)
+        if target not in places and not (game.trusting and isinstance(target, Hex)):
+            raise IllegalAction(f"the marker of {company} cannot go to {target}")
+        abilities.move_marker(game, company.id, target, places)
+        abilities.close_if_used_up(game, abilities.use(game, ability))

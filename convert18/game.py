@@ -1,0 +1,192 @@
+"""A game in play, as users see it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from convert18.engine import actions, ending, flow, journal, opening, route_notation, snapshot, turns
+from convert18.engine.actions import Action, RunRoutes
+from convert18.engine.entities import Entity, Operator, Player
+from convert18.engine.state import State
+from convert18.engine.steps.running import LATEST_TAKINGS
+from convert18.errors import Convert18Error, IllegalAction
+from convert18.records import Header
+from convert18.solver import BestRoutes, BestRunAction, best_routes
+
+if TYPE_CHECKING:
+    from convert18.corpus import Title
+
+__all__ = ["Game"]
+
+# The actions so far, newest first, each with whether it was trusted. Copies of a game share it.
+_History: TypeAlias = "tuple[_History, Mapping[str, Any], bool] | None"
+
+
+class Game:
+    """Made by `Title.new_game` and `Corpus.load_game`."""
+
+    __slots__ = ("_header", "_history", "_seated", "state", "title", "warnings")
+
+    def __init__(self, title: Title, header: Header, warnings: Sequence[str] = ()) -> None:
+        self.title = title
+        self.warnings = list(warnings)
+        """Reasons to doubt that this is played under the right rules."""
+        self._header = header
+        self._history: _History = None
+        self._seated = tuple(Player(*seat) for seat in header.seats)
+        self.state: State = opening.new_game(
+            title.ruleset(len(header.seats), header.optional_rules), self._seated, header.seed
+        )
+        """The engine's state, to read. An action replaces it with a new one, so copies of the game can share it."""
+        if fault := opening.SITE_FAULT[self.state]:
+            self.warnings.append(f"18xx.games cannot load a game with this seed: {fault}")
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        """In the order in which they were seated."""
+        return self._seated
+
+    @property
+    def acting(self) -> Entity | None:
+        """The player, operator or company that the game waits for."""
+        return None if self.state.finished else turns.acting(self.state)
+
+    @property
+    def finished(self) -> bool:
+        return self.state.finished
+
+    @property
+    def end_reason(self) -> str | None:
+        return self.state.end_reason
+
+    @property
+    def log(self) -> list[str]:
+        return journal.lines(self.state)
+
+    @property
+    def last_action(self) -> dict[str, Any] | None:
+        """As a game file has it."""
+        return deepcopy(dict(self._history[1])) if self._history else None
+
+    def legal_actions(self) -> list[Action]:
+        """Every distinct choice, for every entity that may act."""
+        state = self.state
+        if state.finished:
+            return []
+        return [
+            BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in state.round.moves(state)
+        ]
+
+    def apply(self, action: Action | Mapping[str, Any], *, trust: bool = False) -> None:
+        """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""
+        written = action.to_dict() if isinstance(action, Action) else action
+        draft = self.state.copy()
+        draft.trusting, draft.rounds_just_ended = trust, ()
+        taken = _take(draft, written)
+        if automatic := taken.get("auto_actions"):
+            if not isinstance(automatic, list):
+                raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
+            taken["auto_actions"] = [_take(draft, each) for each in automatic]
+        draft.trusting = False
+        self.state, self._history = draft, (self._history, taken, trust)
+
+    def copy(self) -> Game:
+        twin = Game.__new__(Game)
+        twin.title, twin.warnings, twin.state = self.title, self.warnings.copy(), self.state
+        twin._header, twin._history, twin._seated = self._header, self._history, self._seated
+        return twin
+
+    def best_routes(self, time_limit: float = 10) -> BestRoutes:
+        """The best run for the operating corporation, and whether it is proven to be."""
+        operator: Operator | None = None if self.state.finished else self.state.operator
+        if operator is None:
+            raise Convert18Error("no corporation is operating at this point of the game")
+        return best_routes(self.state, operator, time_limit)
+
+    def snapshot(self) -> dict[str, Any]:
+        return snapshot.snapshot(self.state)
+
+    def result(self) -> dict[str, int]:
+        """Each player's score by id, best first. Before the end, it is the score if the game ended now."""
+        return {player.id: score for player, score in ending.scores(self.state).items()}
+
+    def record(self) -> dict[str, Any]:
+        """A game file that 18xx.games can import."""
+        taken = [{**action, "id": number} for number, (action, _) in enumerate(self._actions(), 1)]
+        outcome = {"status": "active", "result": {}}
+        if self.finished:
+            outcome = {"status": "finished", "result": self.result(), "game_end_reason": self.end_reason or ""}
+        return deepcopy({**self._header.to_dict(), **outcome, "actions": taken})
+
+    def _actions(self) -> list[tuple[Mapping[str, Any], bool]]:
+        taken: list[tuple[Mapping[str, Any], bool]] = []
+        history = self._history
+        while history:
+            taken.append(history[1:])
+            history = history[0]
+        return taken[::-1]
+
+    def _repr_svg_(self) -> str:
+        from convert18.picture import board_svg
+
+        return board_svg(self.state)
+
+    def __copy__(self) -> Game:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The state points into a ruleset that each process compiles for itself, so a pickle holds the actions instead.
+        return _restore, (self.title, self._header, self.warnings, self._actions())
+
+    def __repr__(self) -> str:
+        position = "finished" if self.finished else f"waiting for {self.acting}"
+        return f"<Game of {self.title.name} for {len(self._seated)} players, {position}>"
+
+
+def _restore(title: Title, header: Header, warnings: list[str], taken: list[tuple[Mapping[str, Any], bool]]) -> Game:
+    game = Game(title, header, warnings)
+    for action, trust in taken:
+        game.apply(action, trust=trust)
+    return game
+
+
+def _take(state: State, written: Any) -> dict[str, Any]:
+    """Perform one action, and return it as the game's record will have it."""
+    if type(written) is not dict and not isinstance(written, Mapping):
+        raise IllegalAction(f"{written!r:.60} is not an action")
+    try:
+        action = actions.from_dict(state, written)
+        flow.perform(state, action)
+    except IllegalAction as refusal:
+        raise IllegalAction(f"{_describe(written, state)}: {refusal}") from None
+    if isinstance(action, RunRoutes) and not state.trusting:
+        takings = LATEST_TAKINGS[state]
+        claims = [
+            route_notation.completed(claim, route) for claim, route in zip(action.routes, takings.routes, strict=True)
+        ]
+        return {**written, **RunRoutes(action.entity, claims, takings.extra_revenue, takings.subsidy).details()}
+    return {key: value.copy() if type(value) is list else value for key, value in written.items()}
+
+
+def _describe(written: Mapping[str, Any], state: State | None = None) -> str:
+    """Which action it is, who took it and what it was."""
+    who = str(written.get("entity"))
+    if state and written.get("entity_type") == "player":
+        who = next((player.name for player in state.players if player.id == who), who)
+    details = [
+        written[key]
+        for key in ("corporation", "company", "shares", "train", "tile", "hex", "city", "kind")
+        if key in written
+    ]
+    what = " ".join(
+        ", ".join(map(str, each)) if isinstance(each, list) else str(each) for each in (written.get("type"), *details)
+    )
+    number = f"action {written['id']}: " if "id" in written else ""
+    if "entity" not in written or "type" not in written:
+        return f"{number:.40}the action is incomplete"
+    return f"{number:.40}{who:.60} cannot {what:.200}"
