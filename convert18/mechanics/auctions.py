@@ -1,0 +1,231 @@
+"""Auctions of one lot at a time, in which the bidders go round until all but one have passed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from convert18.engine import companies, flow, trading, turns
+from convert18.engine.actions import Bid, Pass
+from convert18.engine.entities import Company, Corporation, Entity
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.auction import (
+    BIDS,
+    LOTS,
+    PRICE_CUT,
+    Bidding,
+    StandingBid,
+    highest_bid,
+    opening_lots,
+    withdraw_bid,
+)
+from convert18.engine.steps.stock import StockTurnStep
+from convert18.engine.variables import RoundVar
+from convert18.errors import IllegalAction
+
+ON_THE_BLOCK = RoundVar[Entity | None](None)
+BIDDERS = RoundVar[tuple[Entity, ...]](())  # Those who are still in the auction.
+OPENER = RoundVar[Entity | None](None)
+_CHEAPEST = RoundVar[Company | None](None)
+
+
+class OpenAuction(Bidding):
+    """The bidding on one lot. A subclass says when one opens, and what winning does."""
+
+    def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
+        """The auction has closed, with no winner if everyone passed."""
+        raise NotImplementedError
+
+    def seating(self, game: State) -> Sequence[Entity]:
+        """Who may join an auction, in order."""
+        return game.order
+
+    def actor(self, game: State) -> Entity | None:
+        lot, bidders = ON_THE_BLOCK[game], BIDDERS[game]
+        if lot is None or not bidders:
+            return super().actor(game)
+        best = highest_bid(game, lot)
+        return bidders[(bidders.index(best.bidder) + 1) % len(bidders)] if best else bidders[0]
+
+    def open_auction(self, game: State, lot: Entity) -> None:
+        ON_THE_BLOCK[game], BIDDERS[game] = lot, tuple(self.seating(game))
+        self.drop_those_outbid(game, lot)
+
+    def open_with(self, game: State, bid: Bid) -> None:
+        """Put a lot up for auction by bidding on it."""
+        self.place_bid(game, bid)
+        OPENER[game] = bid.entity
+        self.open_auction(game, bid.lot)
+
+    def raise_bid(self, game: State, bid: Bid) -> None:
+        lot = ON_THE_BLOCK[game]
+        if bid.lot is not lot:
+            raise IllegalAction(f"the auction is for {lot}")
+        self.place_bid(game, bid)
+        self.drop_those_outbid(game, bid.lot)
+
+    def drop_those_outbid(self, game: State, lot: Entity) -> None:
+        best, least = highest_bid(game, lot), self.min_bid(game, lot)
+        for bidder in BIDDERS[game]:
+            if not (best and best.bidder is bidder) and self.max_bid(game, bidder, lot) < least:
+                game.note("{} cannot bid {:$} for {}", bidder, least, lot)
+                self._withdraw(game, bidder, lot)
+        self.close_if_decided(game, lot)
+
+    def drop_out(self, game: State, bidder: Entity) -> None:
+        lot = ON_THE_BLOCK[game]
+        assert lot
+        game.note("{} drops out of the bidding on {}", bidder, lot)
+        self._withdraw(game, bidder, lot)
+        self.close_if_decided(game, lot)
+
+    def _withdraw(self, game: State, bidder: Entity, lot: Entity) -> None:
+        BIDDERS[game] = tuple(other for other in BIDDERS[game] if other is not bidder)
+        withdraw_bid(game, bidder, lot)
+
+    def close_if_decided(self, game: State, lot: Entity) -> None:
+        winner = highest_bid(game, lot)
+        if len(BIDDERS[game]) <= (1 if winner else 0):
+            ON_THE_BLOCK[game], BIDDERS[game], BIDS[game] = None, (), ()
+            self.award(game, lot, winner)
+
+
+class SelectionAuctionStep(OpenAuction):
+    """The companies are auctioned one by one. If nobody bids for the first, its price falls."""
+
+    def begin_round(self, game: State) -> None:
+        LOTS[game] = lots = tuple(opening_lots(game))
+        _CHEAPEST[game], OPENER[game] = next(iter(lots), None), game.order[game.position]
+        self.offer_next(game)
+
+    def offer_next(self, game: State) -> None:
+        """Put the next company up. A title in which the players choose one leaves this empty."""
+        if LOTS[game]:
+            self.open_auction(game, LOTS[game][0])
+
+    def selectable(self, game: State) -> Sequence[Company]:
+        """What a player may put up while no auction is open."""
+        return LOTS[game]
+
+    def seating(self, game: State) -> Sequence[Entity]:
+        return game.order[game.position :] + game.order[: game.position]
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (Bid, Pass) if LOTS[game] and entity is self.actor(game) else ()
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        lot = ON_THE_BLOCK[game]
+        for each in (lot,) if lot else self.selectable(game):
+            yield from self.bid_range(game, bidder, each)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        game.passed -= {bid.entity}
+        if ON_THE_BLOCK[game]:
+            self.raise_bid(game, bid)
+        elif bid.lot in self.selectable(game):
+            self.open_with(game, bid)
+        else:
+            raise IllegalAction(f"{bid.lot} cannot be put up for auction")
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        if ON_THE_BLOCK[game]:
+            self.drop_out(game, action.entity)
+            return
+        game.note("{} passes", action.entity)
+        game.passed |= {action.entity}
+        if game.passed.issuperset(game.order):
+            self.all_passed(game)
+        else:
+            self.next_selector(game)
+
+    def next_selector(self, game: State) -> None:
+        """Move on to the next player who has not passed and can afford a bid."""
+        while not game.passed.issuperset(game.order):
+            turns.advance(game)
+            player = game.order[game.position]
+            if all(self.max_bid(game, player, lot) < self.min_bid(game, lot) for lot in LOTS[game]):
+                game.passed |= {player}
+            if player not in game.passed:
+                return
+
+    def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
+        assert isinstance(lot, Company)
+        if winner is None:
+            self.all_passed(game)
+            return
+        LOTS[game] = tuple(other for other in LOTS[game] if other is not lot)
+        self.hand_over(game, lot, winner)
+        game.position, game.passed = game.order.index(OPENER[game]), frozenset()
+        self.next_selector(game)
+        OPENER[game] = game.order[game.position]
+        self.offer_next(game)
+
+    def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:
+        companies.sell_to_player(game, company, winner.bidder, winner.price)
+
+    def all_passed(self, game: State) -> None:
+        game.passed = frozenset()
+        cheapest = _CHEAPEST[game]
+        if cheapest is None or cheapest not in LOTS[game]:
+            companies.pay_revenues(game)
+            flow.after_operating_set(game)
+            self.open_auction(game, LOTS[game][0])
+            return
+        companies.amend(game, cheapest, discount=game.terms[cheapest].discount + PRICE_CUT)
+        game.note("The price of {} falls to {:$}", cheapest, game.terms[cheapest].min_bid)
+        if game.terms[cheapest].min_bid > 0:
+            self.open_auction(game, cheapest)
+        else:
+            self.award(game, cheapest, StandingBid(game.order[game.position], cheapest, 0))
+
+
+class StockTurnWithBids(OpenAuction, StockTurnStep):
+    """In place of a purchase, a player may put an unstarted corporation up for auction.
+
+    A subclass gives `opening_bid` and `award`, which must end the turn or leave something to wait for.
+    """
+
+    task = "buy or sell shares, or bid"
+
+    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
+        """What a player may put up."""
+        return [corporation for corporation in game.corporations if corporation not in game.started]
+
+    def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
+        if isinstance(lot, Corporation) and trading.gain_objection(
+            game, bidder, self.founding_bundle(game, lot), False
+        ):
+            return 0
+        return game.cash[bidder]
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if ON_THE_BLOCK[game]:
+            return (Bid, Pass) if entity is self.actor(game) else ()
+        return super().offers(game, entity)
+
+    def open_kinds(self, game: State, player: Entity) -> Offers:
+        yield from super().open_kinds(game, player)
+        if not self.has_bought(game) and self.can_bid_any(game, player):
+            yield Bid
+
+    def can_bid_any(self, game: State, player: Entity) -> bool:
+        return next(self.list_bid(game, player), None) is not None
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        lot = ON_THE_BLOCK[game]
+        for each in (lot,) if lot else self.auctionable(game, bidder):
+            yield from self.bid_range(game, bidder, each)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if ON_THE_BLOCK[game]:
+            self.raise_bid(game, bid)
+        elif bid.lot in self.auctionable(game, bid.entity):
+            self.open_with(game, bid)
+        else:
+            raise IllegalAction(f"{bid.lot} cannot be put up for auction")
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        if ON_THE_BLOCK[game]:
+            self.drop_out(game, action.entity)
+        else:
+            super().on_pass(game, action)

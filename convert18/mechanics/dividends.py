@@ -1,0 +1,67 @@
+"""Other ways to share out revenue, and to move the share price by it."""
+
+from collections.abc import Callable, Sequence
+
+from convert18.engine import money
+from convert18.engine.entities import BANK, Minor, Operator
+from convert18.engine.hooks import standard
+from convert18.engine.market import Direction
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps import running
+
+Moves = Sequence[tuple[Direction, int]]
+
+
+def is_minor(game: State, operator: Operator) -> bool:
+    """A minor, or a corporation of that type."""
+    return isinstance(operator, Minor) or game.charter[operator].type == "minor"
+
+
+def half_pay(book: Rulebook) -> None:
+    """A corporation may keep half of its revenue, rounded down to a whole amount for each share."""
+
+    def kinds(game: State, operator: Operator, usual: Sequence[str]) -> Sequence[str]:
+        return ("payout", "half", "withhold") if len(usual) > 1 else usual
+
+    def kept(game: State, operator: Operator, kind: str, revenue: int, usual: int) -> int:
+        shares = game.charter[operator].total_shares
+        return revenue // 2 // shares * shares if kind == "half" else usual
+
+    book.adjust(running.dividend_kinds, kinds)
+    book.adjust(running.withheld, kept)
+
+
+def minors_split_revenue(book: Rulebook) -> None:
+    """A minor has no choice: it keeps half of its revenue, and its owner gets the rest."""
+
+    def kinds(game: State, operator: Operator, usual: Sequence[str]) -> Sequence[str]:
+        return ("payout",) if is_minor(game, operator) else usual
+
+    def kept(game: State, operator: Operator, kind: str, revenue: int, usual: int) -> int:
+        return revenue // 2 if kind == "payout" and is_minor(game, operator) else usual
+
+    def pay(game: State, operator: Operator, amount: int) -> None:
+        if is_minor(game, operator):
+            money.pay(game, BANK, amount, game.owner[operator] or BANK)
+        else:
+            standard(running.pay_shareholders)(game, operator, amount)
+
+    book.adjust(running.dividend_kinds, kinds)
+    book.adjust(running.withheld, kept)
+    book.replace(running.pay_shareholders, pay)
+
+
+def price_follows_dividend(book: Rulebook, steps: Callable[[int, int], int]) -> None:
+    """`steps(paid_out, share_price)` says how far the price moves: to the right, or if negative to the left."""
+
+    def moves(game: State, operator: Operator, paid_out: int) -> Moves:
+        count = steps(paid_out, game.price[operator].price)
+        return [("right" if count > 0 else "left", abs(count))]
+
+    book.replace(running.price_moves, moves)
+
+
+def multiples_of_price(most: int) -> Callable[[int, int], int]:
+    """The commonest scale: back for no dividend, and a step forward for each multiple of the price, up to a limit."""
+    return lambda paid_out, price: sum(paid_out >= price * n for n in range(1, most + 1)) if paid_out > 0 else -1

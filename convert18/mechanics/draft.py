@@ -1,0 +1,187 @@
+"""Drafts: the players take private companies in turn, at prices that nobody bids up."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from convert18.engine import chance, companies, money, turns
+from convert18.engine.actions import Bid, Pass
+from convert18.engine.entities import BANK, Company, Entity
+from convert18.engine.hooks import rule
+from convert18.engine.state import State
+from convert18.engine.step import Offers, Step
+from convert18.engine.variables import GameVar, RoundVar
+from convert18.errors import IllegalAction
+
+PRICE_CUT = 10  # Off the last company, each time that it is refused.
+
+DECK = RoundVar[tuple[Company, ...]](())  # What nobody has taken yet.
+_SHUFFLED = GameVar[tuple[Company, ...]](())
+_PICKS = RoundVar[tuple[tuple[Entity, Company], ...]](())
+_HEADING_BACK = RoundVar(False)
+
+
+def shuffle(game: State) -> None:
+    """Settle the order of the deck. Companies that leave the game afterwards drop out of it."""
+    _SHUFFLED[game] = tuple(chance.shuffled(game, game.companies))
+
+
+def shuffled_deck(game: State) -> tuple[Company, ...]:
+    return tuple(company for company in _SHUFFLED[game] if company not in game.closed)
+
+
+@rule
+def is_blank(game: State, company: Company) -> bool:
+    """Whether a card is there only so that a player can take nothing, unseen."""
+    return False
+
+
+class Draft(Step):
+    """What all drafts share. The price in a `bid` is not read, since there is no choice of it."""
+
+    task = "choose a company"
+
+    def on_offer(self, game: State) -> Sequence[Company]:
+        return DECK[game]
+
+    def price(self, game: State, company: Company) -> int:
+        return game.terms[company].min_bid
+
+    def is_over(self, game: State) -> bool:
+        return not DECK[game]
+
+    def may_pass(self, game: State) -> bool:
+        return True
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity is not self.actor(game) or self.is_over(game):
+            return ()
+        return (Bid, Pass) if self.may_pass(game) else (Bid,)
+
+    def list_bid(self, game: State, player: Entity) -> Iterable[Bid]:
+        return self.workable(game, (Bid(player, self.price(game, each), each) for each in self.on_offer(game)))
+
+    def list_pass(self, game: State, player: Entity) -> Iterator[Pass]:
+        return self.workable(game, [Pass(player)])
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if bid.company is None or bid.company not in self.on_offer(game):
+            raise IllegalAction(f"{bid.lot} is not on offer")
+        self.next_player(game)
+        self.take(game, bid.entity, bid.company)
+
+    def next_player(self, game: State) -> None:
+        turns.advance(game)
+
+    def take(self, game: State, player: Entity, company: Company) -> None:
+        price = self.price(game, company)
+        DECK[game] = tuple(other for other in DECK[game] if other is not company)
+        if price < 0:
+            money.pay(game, BANK, -price, player)
+            game.note("{} is paid {:$} to take {}", player, -price, company)
+        companies.sell_to_player(game, company, player, max(price, 0))
+
+    def cut_price(self, game: State, company: Company, amount: int) -> None:
+        companies.amend(game, company, discount=game.terms[company].discount + amount)
+        game.note("The price of {} falls to {:$}", company, game.terms[company].min_bid)
+
+    def refuse_last_company(self, game: State) -> None:
+        """It gets cheaper. Once the cuts come to its face value, the next player must take it."""
+        (company,) = DECK[game]
+        self.cut_price(game, company, PRICE_CUT)
+        self.next_player(game)
+        if game.terms[company].min_bid == -game.rules.printed.terms[company].discount:
+            self.take(game, game.order[game.position], company)
+
+
+class HiddenDraftStep(Draft):
+    """Each player keeps one card of a hand and puts the rest under the deck. All pay at the end.
+
+    The title calls `shuffle` at set-up.
+    """
+
+    def begin_round(self, game: State) -> None:
+        DECK[game] = shuffled_deck(game)
+
+    def hand_size(self, game: State) -> int:
+        return len(game.players) + 2
+
+    def on_offer(self, game: State) -> Sequence[Company]:
+        return DECK[game][: self.hand_size(game)]
+
+    def is_over(self, game: State) -> bool:
+        deck = DECK[game]
+        return len(deck) < self.hand_size(game) and all(is_blank(game, card) for card in deck)
+
+    def may_pass(self, game: State) -> bool:
+        return len(DECK[game]) == 1
+
+    def list_bid(self, game: State, player: Entity) -> list[Bid]:
+        """A player who overspends could never settle up, so that is listed only where nothing else is."""
+        spent = sum(self.price(game, company) for taker, company in _PICKS[game] if taker is player)
+        bids = list(super().list_bid(game, player))
+        return [bid for bid in bids if spent + bid.price <= game.cash[player]] or bids
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        self.refuse_last_company(game)
+
+    def take(self, game: State, player: Entity, company: Company) -> None:
+        hand = self.on_offer(game)
+        returned = [card for card in chance.shuffled(game, hand) if card is not company]
+        DECK[game] = (*DECK[game][len(hand) :], *returned)
+        _PICKS[game] += ((player, company),)
+        game.note("{} chooses a card", player)
+        if self.is_over(game):
+            game.position = 0
+            self.settle_up(game)
+
+    def settle_up(self, game: State) -> None:
+        for player in game.order:
+            for taker, company in _PICKS[game]:
+                if taker is player and not is_blank(game, company):
+                    companies.sell_to_player(game, company, player, self.price(game, company))
+
+
+class OpenDraftStep(Draft):
+    """All that no player owns is on offer, until it has gone or everyone has passed."""
+
+    def begin_round(self, game: State) -> None:
+        unsold = (company for company in game.companies if not game.owner[company] and company not in game.closed)
+        DECK[game] = tuple(sorted(unsold, key=lambda company: (self.price(game, company), company.name)))
+
+    def is_over(self, game: State) -> bool:
+        return not DECK[game] or game.passed.issuperset(game.order)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        game.passed -= {bid.entity}
+        super().on_bid(game, bid)
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        game.note("{} passes", action.entity)
+        game.passed |= {action.entity}
+        self.next_player(game)
+
+
+class SnakeDraftStep(OpenDraftStep):
+    """An open draft that runs to and fro. The player at each end chooses twice, unless they pass."""
+
+    def next_player(self, game: State) -> None:
+        beyond = game.position + (-1 if _HEADING_BACK[game] else 1)
+        if 0 <= beyond < len(game.order):
+            game.position = beyond
+        else:
+            _HEADING_BACK[game] = not _HEADING_BACK[game]
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        game.passed = frozenset()
+        super().on_bid(game, bid)
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        super().on_pass(game, action)
+        if self.actor(game) is action.entity:
+            self.next_player(game)
+
+
+def close_undrafted(game: State) -> None:
+    for company in game.companies:
+        if game.owner[company] is None and company not in game.closed:
+            game.note("Nobody has taken {}, and it leaves the game", company)
+            companies.close(game, company)

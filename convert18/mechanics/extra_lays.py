@@ -1,0 +1,20 @@
+"""Tile lays beyond the usual ones."""
+
+from collections.abc import Sequence
+
+from convert18.engine import construction
+from convert18.engine.construction import TileLay
+from convert18.engine.entities import Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+
+EXTRA_YELLOW = TileLay(lay="not_if_upgraded")
+
+
+def extra_yellow_in_first_turn(book: Rulebook) -> None:
+    """An operator that has yet to operate may lay one more yellow tile, unless it upgrades."""
+
+    def add(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
+        return lays if entity in game.last_run else (*lays, EXTRA_YELLOW)
+
+    book.adjust(construction.tile_lays, add)

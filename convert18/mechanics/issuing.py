@@ -1,0 +1,98 @@
+"""Corporations that sell their own shares to the market and buy them back, at a step off the share price."""
+
+from convert18.engine import certificates, depot, market, money, trading
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import POOL, Corporation, Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps import emergency
+from convert18.engine.steps.shares import IssueStep
+from convert18.engine.steps.train import HAS_ISSUED
+from convert18.engine.variables import TurnVar
+
+WINDOW_SHUT = TurnVar(False)  # The operator has issued or redeemed in this turn, or it is too late to.
+
+
+class AnyTimeIssueStep(IssueStep):
+    """Once in a turn, at any time until the title sets `WINDOW_SHUT`. Play never waits for it."""
+
+    blocks = False
+
+    def is_active(self, game: State) -> bool:
+        return not WINDOW_SHUT[game]
+
+    def finish(self, game: State) -> None:
+        WINDOW_SHUT[game] = True
+
+
+def off_market_price(book: Rulebook) -> None:
+    """Shares are issued a step below the share price and redeemed a step above it. Neither moves the price.
+
+    The market may not be left with more than the players hold. What an issue would raise counts as buying power.
+    """
+    book.replace(trading.issuable, _issuable)
+    book.replace(trading.redeemable, _redeemable)
+    book.replace(money.buying_power, _cash_and_issue)
+
+
+def emergency_issues(book: Rulebook) -> None:
+    """A corporation with no train may issue once more, at a price that is a further step lower for each share."""
+    book.replace(emergency.emergency_issuable, _emergency_issuable)
+
+
+def issue_in_emergency(game: State, bundle: Bundle) -> None:
+    trading.sell(game, bundle)
+    market.move(game, bundle.corporation, "left", certificates.share_count(game, bundle))
+    HAS_ISSUED[game] = True
+
+
+def _most_to_issue(game: State, corporation: Corporation) -> int:
+    """As a percentage."""
+    stakes = game.percent[corporation]
+    with_players = sum([stakes.get(player, 0) for player in game.players])
+    return max(0, min(stakes.get(corporation, 0), with_players - stakes.get(POOL, 0)))
+
+
+def _blocks(game: State, corporation: Corporation) -> list[Bundle]:
+    most = _most_to_issue(game, corporation)
+    return [bundle for bundle in certificates.bundles(game, corporation, corporation) if bundle.percent <= most]
+
+
+def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
+    price = market.cell_after(game, corporation, "left").price
+    return [bundle._replace(share_price=price) for bundle in _blocks(game, corporation)]
+
+
+def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
+    price = market.cell_after(game, corporation, "right").price
+    bundles = (bundle._replace(share_price=price) for bundle in certificates.bundles(game, POOL, corporation))
+    return [bundle for bundle in bundles if certificates.price_of(game, bundle) <= game.cash[corporation]]
+
+
+def _cash_and_issue(game: State, entity: Entity) -> int:
+    cash = game.cash[entity]
+    if isinstance(entity, Corporation) and not WINDOW_SHUT[game] and (percent := _most_to_issue(game, entity)):
+        cash += certificates.as_shares(game, entity, percent) * market.cell_after(game, entity, "left").price
+    return cash
+
+
+def _emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:
+    """Enough for some side of the cheapest train, and no more than its dearest needs. Failing that, all it can."""
+    if game.trains[corporation] or HAS_ISSUED[game] or (train := depot.cheapest(game)) is None:
+        return []
+    lacking = [model.price - game.cash[corporation] for model in depot.sides(game, train)]
+    if max(lacking) <= 0:
+        return []
+    bundles = [
+        bundle._replace(share_price=price)
+        for bundle in _blocks(game, corporation)
+        if (price := market.cell_after(game, corporation, "left", 1 + certificates.share_count(game, bundle)).price)
+    ]
+    enough = []
+    for bundle in sorted(bundles, key=lambda bundle: certificates.price_of(game, bundle)):
+        raised = certificates.price_of(game, bundle)
+        if raised >= min(lacking):
+            enough.append(bundle)
+        if raised >= max(lacking):
+            break
+    return enough or bundles[-1:]

@@ -1,0 +1,157 @@
+"""Loans that corporations take from the bank: borrowing, interest and repayment.
+
+All loans of a title are alike, so only their number is kept. A title whose share prices move with its loans listens to
+`take` and `repay`.
+"""
+
+from typing import NamedTuple
+
+from convert18.engine import money, snapshot
+from convert18.engine.entities import BANK, Corporation, Entity
+from convert18.engine.hooks import rule
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Step
+from convert18.engine.variables import GameTable, GameVar
+from convert18.errors import IllegalAction
+
+HELD = GameTable[Entity, int](0)
+TAKEN = GameVar(0)  # Out of the bank's supply, whether or not anyone still owes them.
+
+
+class LoanTerms(NamedTuple):
+    value: int = 0  # What it costs to repay one.
+    supply: int = 0
+    fee: int = 0  # Kept back when one is taken.
+
+    @property
+    def proceeds(self) -> int:
+        return self.value - self.fee
+
+
+def offer_loans(book: Rulebook, on_offer: LoanTerms) -> None:
+    """The title also replaces `limit` and `interest_due`."""
+    book.replace(terms, lambda game: on_offer)
+    book.replace(snapshot.loan_count, lambda game, operator: HELD[game, operator])
+
+
+@rule
+def terms(game: State) -> LoanTerms:
+    return LoanTerms()
+
+
+@rule
+def limit(game: State, corporation: Corporation) -> int:
+    """How many loans a corporation may hold."""
+    return game.charter[corporation].total_shares
+
+
+@rule
+def interest_due(game: State, borrower: Entity) -> int:
+    return 0
+
+
+def in_bank(game: State) -> int:
+    return terms(game).supply - TAKEN[game]
+
+
+def available(game: State, borrower: Entity) -> int:
+    """How many more loans an entity could take. It is negative for one that is over its limit."""
+    if not isinstance(borrower, Corporation):
+        return 0
+    return min(limit(game, borrower) - HELD[game, borrower], in_bank(game))
+
+
+@rule
+def can_take(game: State, borrower: Entity) -> bool:
+    return available(game, borrower) > 0
+
+
+def can_repay(game: State, borrower: Entity) -> bool:
+    return HELD[game, borrower] > 0 and game.cash[borrower] >= terms(game).value
+
+
+@rule
+def borrowing_power(game: State, borrower: Entity) -> int:
+    """Cash and the proceeds of all the loans that could be taken, less those over the limit."""
+    return game.cash[borrower] + available(game, borrower) * terms(game).proceeds
+
+
+@rule
+def take(game: State, borrower: Entity) -> None:
+    if not can_take(game, borrower):
+        raise IllegalAction(f"{borrower} cannot take another loan")
+    HELD[game, borrower] += 1
+    TAKEN[game] += 1
+    money.pay(game, BANK, terms(game).proceeds, borrower)
+    game.note("{} borrows {:$}", borrower, terms(game).proceeds)
+
+
+@rule
+def repay(game: State, borrower: Entity) -> None:
+    pay_back(game, borrower)
+
+
+def pay_back(game: State, borrower: Entity) -> None:
+    """Repay one loan, without whatever the title adds to `repay`."""
+    if not HELD[game, borrower]:
+        raise IllegalAction(f"{borrower} has no loan to repay")
+    money.pay(game, borrower, terms(game).value)
+    HELD[game, borrower] -= 1
+    TAKEN[game] -= 1
+    game.note("{} repays a loan of {:$}", borrower, terms(game).value)
+
+
+def repay_all_affordable(game: State, borrower: Entity) -> None:
+    while can_repay(game, borrower):
+        repay(game, borrower)
+
+
+def borrow_up_to(game: State, borrower: Entity, amount: int) -> None:
+    """Take loans until the borrower has an amount in cash, or can take no more."""
+    while game.cash[borrower] < amount and can_take(game, borrower):
+        take(game, borrower)
+
+
+def transfer(game: State, giver: Entity, taker: Entity) -> int:
+    """Pass all loans on, whatever the taker's limit, and say how many they were."""
+    count = write_off(game, giver)
+    HELD[game, taker] += count
+    return count
+
+
+def write_off(game: State, borrower: Entity) -> int:
+    """Cancel all loans, and say how many they were. They stay out of the supply until `restock`."""
+    count = HELD[game, borrower]
+    HELD[game, borrower] = 0
+    return count
+
+
+def restock(game: State, count: int) -> None:
+    TAKEN[game] -= count
+
+
+@rule
+def pay_interest(game: State, borrower: Entity) -> int:
+    """Pay the interest, borrowing if need be. If it cannot be paid in full, pay nothing and return what is owed."""
+    while (owed := interest_due(game, borrower)) > game.cash[borrower]:
+        if available(game, borrower) <= 0:
+            return owed
+        take(game, borrower)
+    if owed > 0:
+        money.pay(game, borrower, owed)
+        game.note("{} pays {:$} in interest", borrower, owed)
+    return 0
+
+
+class Borrowing(Step):
+    """Mixed into a step whose payments take loans as they need them."""
+
+    def buying_power(self, game: State, entity: Entity) -> int:
+        return borrowing_power(game, entity)
+
+    def funds(self, game: State, entity: Entity) -> int:
+        return game.cash[entity] + max(available(game, entity), 0) * terms(game).proceeds
+
+    def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
+        borrow_up_to(game, entity, amount)

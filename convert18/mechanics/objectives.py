@@ -1,0 +1,32 @@
+"""Objectives: a corporation is rewarded, once, for a station on the hex that its `assign_hexes` ability names."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from convert18.engine import abilities, stations
+from convert18.engine.entities import Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps.token import TokenStep
+
+Reward = Callable[[State, Operator], None]
+
+
+def reward_objectives(book: Rulebook, reward: Reward) -> None:
+    book.use_steps(Token=partial(_ObjectiveTokenStep, reward))
+
+
+class _ObjectiveTokenStep(TokenStep):
+    def __init__(self, reward: Reward, **options: Any) -> None:
+        super().__init__(**options)
+        self.reward = reward
+
+    def after_placing(self, game: State, operator: Operator) -> None:
+        held = {city.hex.id for city in stations.cities_of(game, operator)}
+        for ability in game.abilities[operator]:
+            if ability.kind == "assign_hexes" and held.issuperset(ability.hexes):
+                game.note("{} reaches its objective, {}", operator, ability.hexes)
+                abilities.remove(game, ability)
+                self.reward(game, operator)
+        super().after_placing(game, operator)

@@ -1,0 +1,29 @@
+"""Ports: offboards that add to a route with two other stops."""
+
+from collections.abc import Callable, Sequence
+
+from convert18.engine import board, routes
+from convert18.engine.entities import Operator
+from convert18.engine.routes import Bonus, Route
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Stop
+from convert18.engine.state import State
+from convert18.engine.trains import Train
+
+_GROUP = "port"
+
+
+def port_bonus(book: Rulebook, bonus: Callable[[State, Operator, Train, Sequence[Stop]], Bonus]) -> None:
+    """`bonus(game, operator, train, ports)` is what a route to any one port earns beyond its stops' revenues."""
+    hexes = [hex.id for hex in book.setup.hexes if any(_GROUP in stop.groups for stop in hex.tile.stops)]
+
+    def check(game: State, route: Route, objection: str | None) -> str | None:
+        if len(route.stops) < 3 and any(_GROUP in stop.groups for stop in route.stops):
+            return "a route to a port needs two other stops"
+        return objection
+
+    def add(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> Sequence[Bonus]:
+        return [*others, bonus(game, operator, train, [board.site_at(game, name).stops[0] for name in hexes])]
+
+    book.adjust(routes.route_objection, check)
+    book.adjust(routes.route_bonuses, add)

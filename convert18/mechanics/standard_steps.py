@@ -1,0 +1,233 @@
+"""Upstream's less common standard steps, with which a title that has no rule code may still build its rounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from convert18.engine import abilities, certificates, companies, money, rounds, stations, trading, turns
+from convert18.engine.actions import Bid, CorporateBuyShares, CorporateSellShares, Pass, RemoveToken
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import CompanyStep, Offers, Step
+from convert18.engine.steps.auction import BIDS, LOTS, Bidding, StandingBid, opening_lots, withdraw_bid
+from convert18.engine.steps.shares import one_of
+from convert18.engine.steps.stock import take_shares
+from convert18.engine.variables import RoundVar, TurnVar
+from convert18.errors import IllegalAction
+from convert18.mechanics.auctions import SelectionAuctionStep
+
+_HEADING_BACK = RoundVar(False)
+_BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
+
+
+def supply(book: Rulebook) -> None:
+    book.use_rounds(Draft=DraftRound)
+    book.use_steps(
+        ConcessionAuction=NominationAuctionStep,
+        CorporateBuyShares=CorporateBuyStep,
+        CorporateSellShares=CorporateSellStep,
+        ReturnToken=ReturnTokenStep,
+        SelectionAuction=SelectionAuctionStep,
+        SimpleDraft=OneEachDraftStep,
+    )
+
+
+class DraftRound(rounds.Round):
+    """The order may run to and fro (`snake_order`), or start one seat later each time round (`rotating_order`)."""
+
+    title = "Draft round"
+
+    def advance(self, game: State) -> None:
+        last = len(game.order) - 1
+        if self.options.get("rotating_order") and game.position == last:
+            game.order = (*game.order[1:], game.order[0])
+            if not self.options.get("reverse_order"):
+                game.players = (*game.players[1:], game.players[0])  # The site turns the seats along with the order.
+        if not self.options.get("snake_order"):
+            super().advance(game)
+        elif game.position == (0 if _HEADING_BACK[game] else last):
+            _HEADING_BACK[game] = not _HEADING_BACK[game]
+        else:
+            game.position += -1 if _HEADING_BACK[game] else 1
+
+
+class OneEachDraftStep(Step):
+    """The players buy companies at face value until each has one. The rest leave the game."""
+
+    task = "choose a company"
+
+    def is_over(self, game: State) -> bool:
+        return all(game.privates[player] for player in game.players)
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (Bid,) if entity is self.actor(game) and not self.is_over(game) else ()
+
+    def list_bid(self, game: State, player: Entity) -> list[Bid]:
+        unsold = (company for company in game.companies if game.owner[company] is None)
+        return [
+            Bid(player, game.terms[each].value, each) for each in unsold if game.terms[each].value <= game.cash[player]
+        ]
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if bid.company is None or bid not in self.list_bid(game, bid.entity):
+            raise IllegalAction(f"{bid.lot} is not on offer at that price")
+        _sell_bare(game, bid.company, bid.entity, bid.price)
+        turns.advance(game)
+        if self.is_over(game):
+            game.companies = tuple(company for company in game.companies if game.owner[company])
+            game.position = 0
+
+
+def _sell_bare(game: State, company: Company, player: Entity, price: int) -> None:
+    """On the site, no shares come with a company that is sold in these steps."""
+    money.pay(game, player, price)
+    companies.give(game, company, player)
+    game.note("{} buys {} for {:$}", player, company, price)
+
+
+class NominationAuctionStep(Bidding):
+    """Each player in turn may put any company up for auction, until all have gone or everyone has passed."""
+
+    def begin_round(self, game: State) -> None:
+        LOTS[game] = tuple(opening_lots(game))
+
+    def actor(self, game: State) -> Entity | None:
+        return min(BIDS[game], key=lambda bid: bid.price).bidder if BIDS[game] else super().actor(game)
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        is_open = LOTS[game] and not game.passed.issuperset(game.order)
+        return (Bid, Pass) if is_open and entity is self.actor(game) else ()
+
+    def open_lots(self, game: State) -> list[Company]:
+        return [lot for lot in LOTS[game] if not BIDS[game] or BIDS[game][0].lot is lot]
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        for lot in self.open_lots(game):
+            for bid in self.bid_range(game, bidder, lot):
+                # With no rival, the site waits for the one bidder to drop out, and then fails.
+                richest = max(game.cash[rival] for rival in game.order if rival is not bidder)
+                if BIDS[game] or bid.price < richest:
+                    yield (
+                        bid
+                        if BIDS[game]
+                        else Bid(
+                            bidder,
+                            bid.price,
+                            lot,
+                            max_price=min(bid.prices[-1], richest - 1),
+                            price_step=bid.price_step,
+                        )
+                    )
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if bid.lot not in self.open_lots(game):
+            raise IllegalAction(f"{bid.lot} is not up for auction")
+        opens = not BIDS[game]
+        game.passed -= {bid.entity}
+        self.place_bid(game, bid)
+        if opens:  # The others hold token bids, which set the order in which they are asked.
+            seats = game.order[game.position + 1 :] + game.order[: game.position]
+            rivals = [rival for rival in seats if game.cash[rival] > bid.price]
+            BIDS[game] += tuple(StandingBid(rival, bid.lot, place - len(rivals)) for place, rival in enumerate(rivals))
+            self.settle(game)
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        game.note("{} passes", action.entity)
+        if BIDS[game]:
+            withdraw_bid(game, action.entity, BIDS[game][0].lot)
+            self.settle(game)
+        else:
+            game.passed |= {action.entity}
+            turns.advance(game)
+
+    def settle(self, game: State) -> None:
+        if len(BIDS[game]) == 1:
+            ((winner, lot, price),) = BIDS[game]
+            assert isinstance(lot, Company)
+            BIDS[game], LOTS[game] = (), tuple(other for other in LOTS[game] if other is not lot)
+            _sell_bare(game, lot, winner, price)
+            turns.advance(game)
+
+
+class ReturnTokenStep(CompanyStep):
+    """A company takes one of its corporation's stations off the map. The dearest token is the one that comes back."""
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (RemoveToken,) if isinstance(entity, Company) and abilities.usable(game, entity, "return_token") else ()
+
+    def list_remove_token(self, game: State, company: Entity) -> list[RemoveToken]:
+        owner = game.owner[company]
+        cities = stations.cities_of(game, owner) if isinstance(owner, Corporation) else []
+        return [
+            RemoveToken(company, city, slot)
+            for city in (cities if len(cities) > 1 else ())
+            for slot, token in enumerate(game.slots[city])
+            if token and token.owner is owner
+        ]
+
+    def on_remove_token(self, game: State, action: RemoveToken) -> None:
+        if action not in self.list_remove_token(game, action.entity):
+            raise IllegalAction("that is not a station that its corporation can give up")
+        chosen = game.slots[action.city][action.slot]
+        assert chosen
+        last = [token for token in game.tokens[chosen.owner] if token in game.placed][-1]
+        city = game.placed[last]
+        stations.lift(game, chosen)
+        game.note("{} takes back its station on {}", chosen.owner, action.city.hex)
+        if last is not chosen:
+            stations.lift(game, last)
+            stations.put(game, chosen, city)
+        ability = abilities.usable(game, action.entity, "return_token")[0]
+        money.pay(game, BANK, last.price if ability["reimburse"] else 0, chosen.owner)
+        abilities.use(game, ability)
+
+
+class CorporateBuyStep(Step):
+    """A corporation buys shares of others from the market, and perhaps from its president."""
+
+    task = "buy other corporations' shares"
+
+    def on_offer(self, game: State, buyer: Entity) -> list[Bundle]:
+        sellers = [POOL]
+        if game.settings.corporate_buy_share_allow_buy_from_president and (president := game.owner[buyer]):
+            sellers.append(president)
+        only = _BOUGHT_INTO[game][-1:] if game.rules.setup.rules.get("CORPORATE_BUY_SHARE_SINGLE_CORP_ONLY") else ()
+        return [
+            bundle
+            for corporation in only or game.corporations
+            if corporation in game.started and corporation is not buyer
+            for seller in sellers
+            for bundle in certificates.one_of_each_size(game, seller, corporation)
+            if not bundle.presidents_cert and certificates.price_of(game, bundle) <= game.cash[buyer]
+        ]
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (CorporateBuyShares, Pass) if entity is self.actor(game) and self.on_offer(game, entity) else ()
+
+    def list_corporate_buy_shares(self, game: State, buyer: Entity) -> list[CorporateBuyShares]:
+        return [CorporateBuyShares(buyer, bundle) for bundle in self.on_offer(game, buyer)]
+
+    def on_corporate_buy_shares(self, game: State, action: CorporateBuyShares) -> None:
+        bundle = one_of(game, action.shares, self.on_offer(game, action.entity))
+        take_shares(game, action.entity, bundle, certificates.price_of(game, bundle))
+        _BOUGHT_INTO[game] += (bundle.corporation,)
+
+
+class CorporateSellStep(Step):
+    task = "sell other corporations' shares"
+
+    def sellable(self, game: State, seller: Entity) -> list[Bundle]:
+        others = (each for each in game.corporations if each is not seller and each not in _BOUGHT_INTO[game])
+        return [bundle for each in others for bundle in certificates.bundles(game, seller, each)]
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (CorporateSellShares, Pass) if entity is self.actor(game) and self.sellable(game, entity) else ()
+
+    def list_corporate_sell_shares(self, game: State, seller: Entity) -> list[CorporateSellShares]:
+        return [CorporateSellShares(seller, bundle) for bundle in self.sellable(game, seller)]
+
+    def on_corporate_sell_shares(self, game: State, action: CorporateSellShares) -> None:
+        trading.sell_and_drop_price(game, one_of(game, action.shares, self.sellable(game, action.entity)))
+        rounds.reorder_remaining_operators(game)

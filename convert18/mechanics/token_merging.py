@@ -1,0 +1,125 @@
+"""The tokens of corporations that merge: pooling them, and giving up those that the survivor may not keep."""
+
+from collections.abc import Iterator, Sequence
+
+from convert18.engine import stations
+from convert18.engine.actions import RemoveToken
+from convert18.engine.entities import Entity, Operator
+from convert18.engine.hooks import rule
+from convert18.engine.sites import Hex, Stop
+from convert18.engine.state import State
+from convert18.engine.stations import Token
+from convert18.engine.step import Offers, Step
+from convert18.engine.variables import RoundVar
+from convert18.errors import IllegalAction
+
+REDUCING = RoundVar[tuple[Operator, ...]](
+    ()
+)  # The survivor, then those it absorbs, while it chooses tokens to give up.
+
+
+@rule
+def limit(game: State, survivor: Operator) -> int:
+    """How many tokens come out of a merger."""
+    return int(game.rules.constants["LIMIT_TOKENS_AFTER_MERGER"])
+
+
+def placed_tokens(game: State, operators: Sequence[Operator]) -> list[Token]:
+    return [token for operator in operators for token in game.tokens[operator] if token in game.placed]
+
+
+def doubled_hexes(game: State, operators: Sequence[Operator]) -> list[Hex]:
+    """The hexes on which these operators have more than one station between them."""
+    hexes = [game.placed[token].hex for token in placed_tokens(game, operators)]
+    return [hex for hex in dict.fromkeys(hexes) if hexes.count(hex) > 1]
+
+
+def must_reduce(game: State, survivor: Operator, others: Sequence[Operator]) -> bool:
+    everyone = (survivor, *others)
+    return len(placed_tokens(game, everyone)) > limit(game, survivor) or bool(doubled_hexes(game, everyone))
+
+
+def lift_duplicates(game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+    """Return the survivor's tokens from the cities in which one of the others has a station too."""
+    shared = [game.placed[token] for token in placed_tokens(game, others)]
+    for token in placed_tokens(game, [survivor]):
+        if game.placed[token] in shared:
+            stations.lift(game, token)
+
+
+def exchange(game: State, old: Token, new: Token) -> None:
+    """Replace a station. The new token takes the city's first open slot, which need not be the old one's."""
+    city = game.placed[old]
+    beside = old not in game.slots[city]
+    stations.lift(game, old)
+    stations.place(game, new, city, beside=beside)
+
+
+@rule
+def pool_tokens(game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+    """Give the survivor a free token for each of the others', in the same place. Spare ones over the limit are lost."""
+    for operator in others:
+        for old in game.tokens[operator]:
+            new = stations.add_token(game, survivor)
+            if old in game.placed:
+                exchange(game, old, new)
+    spare = sorted(stations.unplaced(game, survivor), key=lambda token: token.price)
+    game.tokens[survivor] = (*placed_tokens(game, [survivor]), *spare)[: limit(game, survivor)]
+
+
+def merge_tokens(game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+    """Pool the tokens now or, if some must go first, once `ReduceTokensStep` has seen to that."""
+    if must_reduce(game, survivor, others):
+        game.note("{} must give up a station", survivor)
+        REDUCING[game] = (survivor, *others)
+        game.waiting = None
+    else:
+        pool_tokens(game, survivor, others)
+
+
+class ReduceTokensStep(Step):
+    task = "give up a station"
+
+    def is_active(self, game: State) -> bool:
+        return bool(REDUCING[game])
+
+    def actor(self, game: State) -> Entity | None:
+        return REDUCING[game][0]
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (RemoveToken,) if entity is self.actor(game) else ()
+
+    def removable(self, game: State) -> list[Token]:
+        """Hexes that the survivor shares with one of the others come first."""
+        survivor, *others = REDUCING[game]
+        tokens = placed_tokens(game, REDUCING[game])
+        shared = {city.hex for city in stations.cities_of(game, survivor)}
+        shared &= {game.placed[token].hex for token in placed_tokens(game, others)}
+        return [token for token in tokens if game.placed[token].hex in shared] or tokens
+
+    def list_remove_token(self, game: State, survivor: Entity) -> Iterator[RemoveToken]:
+        places = ((token, game.placed[token]) for token in self.removable(game))
+        return self.workable(
+            game, (RemoveToken(survivor, city, _by_slot(game, city).index(token)) for token, city in places)
+        )
+
+    def on_remove_token(self, game: State, action: RemoveToken) -> None:
+        survivor, *others = REDUCING[game]
+        hex, slots = action.city.hex, _by_slot(game, action.city)
+        token = slots[action.slot] if 0 <= action.slot < len(slots) else None
+        if token is None or token not in self.removable(game):
+            raise IllegalAction(f"slot {action.slot} on {hex.id} holds no station that may be given up now")
+        stations.lift(game, token)
+        game.note("{} gives up a station on {}", survivor, hex)
+        if not must_reduce(game, survivor, others):
+            REDUCING[game] = ()
+            self.conclude(game, survivor, others)
+
+    def conclude(self, game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+        pool_tokens(game, survivor, others)
+
+
+def _by_slot(game: State, city: Stop) -> list[Token | None]:
+    """A city's tokens as game files number them: its slots, then any beside them."""
+    slots = game.slots[city]
+    return [*slots, *(token for token in stations.tokens_in(game, city) if token not in slots)]

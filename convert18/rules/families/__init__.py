@@ -1,0 +1,1 @@
+"""What the titles of one family share. Each member calls its family's function; none inherits from another."""

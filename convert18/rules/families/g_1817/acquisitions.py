@@ -1,0 +1,307 @@
+"""The acquisition round: from the cheapest up, corporations are auctioned to the presidents of others."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from convert18.engine import certificates, market, money, stations, turns
+from convert18.engine.actions import Action, Assign, Bid, Merge, Pass, PayoffLoan, TakeLoan
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Player
+from convert18.engine.hooks import rule
+from convert18.engine.rounds import Round
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.auction import BIDS, StandingBid, highest_bid
+from convert18.engine.variables import GameVar, RoundVar
+from convert18.errors import IllegalAction
+from convert18.mechanics import loans
+from convert18.mechanics.auctions import BIDDERS, ON_THE_BLOCK, OpenAuction
+from convert18.rules.families.g_1817 import cash_crisis, charters, interest, operating
+from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
+from convert18.rules.families.g_1817.zones import LIQUIDATION, zone
+
+_BID_STEP = 10
+
+
+class Sale(NamedTuple):
+    """A sale goes through stages: its president's offer, the auction, the choice of a buyer, and the buyer's loans."""
+
+    corporation: Corporation
+    zone: str | None  # None for a friendly sale.
+    seized_cash: int = 0  # What the bank took over from a corporation in liquidation.
+    seized_loans: int = 0
+    winner: StandingBid | None = None
+    buyer: Corporation | None = None
+    inherited_loans: int = 0  # Each that is not repaid costs the buyer a step of its share price.
+    may_borrow: bool = True
+    may_repay: bool = True
+
+
+SALE = RoundVar[Sale | None](None)
+_QUEUE = RoundVar[tuple[Corporation, ...]](())
+_ZONED = GameVar[frozenset[tuple[Corporation, str | None]]](frozenset())
+
+
+def note_zones(game: State) -> None:
+    """A corporation that falls into a zone after this is not sold until the next acquisition round."""
+    _ZONED[game] = frozenset((corporation, zone(game, corporation)) for corporation in game.corporations)
+
+
+def _has_just_fallen(game: State, corporation: Corporation) -> bool:
+    name = zone(game, corporation)
+    return name is not None and (corporation, name) not in _ZONED[game]
+
+
+def current_sale(game: State) -> Sale:
+    sale = SALE[game]
+    assert sale
+    return sale
+
+
+@rule
+def change_hands(game: State, corporation: Corporation, buyer: Corporation | None) -> None:
+    """A corporation's assets go to its buyer or, with none, out of the game."""
+    if buyer:
+        game.note("{} acquires {}", buyer, corporation)
+        charters.take_assets(game, buyer, corporation)
+        return
+    game.note("The bank winds {} up", corporation)
+    operating.scrap_trains(game, corporation)
+    for token in game.tokens[corporation]:
+        stations.lift(game, token)
+
+
+class AcquisitionRound(Round):
+    title = "Acquisition round"
+
+    def participants(self, game: State) -> Sequence[Entity]:
+        presidents = {game.owner[corporation] for corporation in game.corporations}
+        return [player for player in game.players if player in presidents]
+
+    def after_action(self, game: State, action: Action) -> None:
+        step = turns.waiting_step(game)
+        if game.bankrupt and isinstance(step, AcquisitionStep):
+            step.allow_for_bankruptcies(game)
+            game.waiting = None
+
+
+class AcquisitionStep(OpenAuction, interest.LoanHandling):
+    task = "sell or acquire a corporation"
+
+    def begin_round(self, game: State) -> None:
+        _QUEUE[game] = tuple(market.by_share_price(game, filter(game.floated.__contains__, game.corporations))[::-1])
+        self.next_sale(game)
+
+    def is_active(self, game: State) -> bool:
+        return SALE[game] is not None
+
+    def actor(self, game: State) -> Entity | None:
+        sale = current_sale(game)
+        if ON_THE_BLOCK[game]:
+            return super().actor(game)
+        return sale.buyer or (sale.winner.bidder if sale.winner else last_president(game, sale.corporation))
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        sale = current_sale(game)
+        if entity is not self.actor(game):
+            if sale.winner or not isinstance(entity, Player):
+                return ()
+            if not game.trusting:
+                return (Pass,)  # It is never listed, but real games have passes out of turn, and the site counts them.
+        if ON_THE_BLOCK[game]:
+            return (Bid, Pass)
+        if sale.buyer:
+            if self.can_borrow(game):
+                return (TakeLoan, Pass)
+            return (PayoffLoan, Pass) if self.can_repay(game) else (Pass,)
+        return (Merge,) if sale.winner else (Assign, Pass)
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        sale = current_sale(game)
+        if ON_THE_BLOCK[game]:
+            self.drop_out(game, action.entity)
+        elif sale.buyer:
+            SALE[game] = sale._replace(may_borrow=False) if self.can_borrow(game) else sale._replace(may_repay=False)
+            self.close_if_financed(game)
+        else:
+            game.note("{} is not offered for sale", sale.corporation)
+            self.next_sale(game)
+
+    # Putting a corporation up
+
+    def next_sale(self, game: State) -> None:
+        SALE[game] = None
+        while _QUEUE[game]:
+            corporation, _QUEUE[game] = _QUEUE[game][0], _QUEUE[game][1:]
+            if _has_just_fallen(game, corporation):
+                continue
+            sale = SALE[game] = Sale(corporation, zone(game, corporation))
+            if sale.zone == LIQUIDATION:
+                seized = loans.write_off(game, corporation)
+                SALE[game] = sale._replace(seized_cash=game.cash[corporation], seized_loans=seized)
+                money.surrender_cash(game, corporation)
+            if sale.zone:
+                game.note("{} is in the {} zone and is auctioned", corporation, sale.zone)
+                self.open_auction(game, corporation)
+                return
+            if any(self.buyers(game, corporation, self.opening_bid(game, corporation))):
+                return
+            SALE[game] = None
+
+    def list_assign(self, game: State, president: Entity) -> list[Assign]:
+        return [Assign(president, current_sale(game).corporation)]
+
+    def on_assign(self, game: State, action: Assign) -> None:
+        corporation = current_sale(game).corporation
+        if action.target is not corporation:
+            raise IllegalAction(f"only {corporation} can be offered now")
+        game.note("{} is offered for sale", corporation)
+        self.open_auction(game, corporation)
+
+    def allow_for_bankruptcies(self, game: State) -> None:
+        """The next sale is set up before the last one's debts are settled, so a bankruptcy can overtake it."""
+        while (sale := SALE[game]) and not sale.buyer:
+            if _has_just_fallen(game, sale.corporation):
+                ON_THE_BLOCK[game], BIDDERS[game], BIDS[game] = None, (), ()
+                self.next_sale(game)
+            elif ON_THE_BLOCK[game] and (bidder := self.actor(game)) and bidder in game.bankrupt:
+                self.drop_out(game, bidder)
+            else:
+                return
+
+    # The auction
+
+    def seating(self, game: State) -> Sequence[Entity]:
+        president, *others = clockwise_from(game, last_president(game, current_sale(game).corporation))
+        return [player for player in (*others, president) if player in game.order]
+
+    def bid_step(self, game: State) -> int:
+        return _BID_STEP
+
+    def opening_bid(self, game: State, lot: Entity) -> int:
+        """A friendly sale starts at the corporation's market value."""
+        sale = current_sale(game)
+        value = charters.size(game, sale.corporation) * game.price[sale.corporation].price
+        return _BID_STEP if sale.zone else -(-value // _BID_STEP) * _BID_STEP
+
+    def min_bid(self, game: State, lot: Entity) -> int:
+        best = highest_bid(game, lot)
+        return best.price + _BID_STEP if best else self.opening_bid(game, lot)
+
+    def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
+        """A president may bid only the least for their own corporation."""
+        corporation = current_sale(game).corporation
+        own = (each for each in charters.run_by(game, bidder) if each is not corporation and not zone(game, each))
+        most = max((self.means(game, buyer, corporation) for buyer in own), default=0)
+        return min(most, self.min_bid(game, lot)) if game.owner[corporation] is bidder else most
+
+    def means(self, game: State, buyer: Corporation, corporation: Corporation) -> int:
+        """The most that a buyer could pay, with the treasury that it would gain and within its limit on loans."""
+        inherited = loans.HELD[game, corporation]
+        room = min(loans.limit(game, buyer) - loans.HELD[game, buyer] - inherited, loans.in_bank(game))
+        return game.cash[buyer] + game.cash[corporation] + self.treasury_value(game) + room * interest.LOAN_VALUE
+
+    def treasury_value(self, game: State) -> int:
+        """What the bank pays for the treasury shares in a friendly sale."""
+        corporation = current_sale(game).corporation
+        shares = certificates.shares_held(game, corporation, corporation)
+        return 0 if current_sale(game).zone else shares * game.price[corporation].price
+
+    def buyers(self, game: State, corporation: Corporation, price: int) -> Iterator[Corporation]:
+        """The corporations that could pay a price for another."""
+        for buyer in game.corporations:
+            if buyer in game.floated and buyer is not corporation and not zone(game, buyer):
+                if self.means(game, buyer, corporation) >= price:
+                    yield buyer
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        return self.bid_range(game, bidder, current_sale(game).corporation)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        self.raise_bid(game, bid)
+
+    def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
+        sale = SALE[game] = current_sale(game)._replace(winner=winner)
+        if winner:
+            game.note("{} wins {} with a bid of {:$}", winner.bidder, lot, winner.price)
+            choices = self.list_merge(game, winner.bidder)
+            if len(choices) == 1:
+                self.on_merge(game, choices[0])
+        elif sale.zone == LIQUIDATION:
+            change_hands(game, sale.corporation, None)
+            self.close(game)
+        else:
+            game.note("Nobody bids for {}", lot)
+            self.next_sale(game)
+
+    # Paying
+
+    def list_merge(self, game: State, president: Entity) -> list[Merge]:
+        sale = current_sale(game)
+        assert sale.winner
+        buyers = self.buyers(game, sale.corporation, sale.winner.price)
+        return [Merge(president, buyer) for buyer in buyers if game.owner[buyer] is president]
+
+    def on_merge(self, game: State, action: Merge) -> None:
+        sale, buyer = current_sale(game), action.corporation
+        assert sale.winner
+        if buyer is None or Merge(action.entity, buyer) not in self.list_merge(game, action.entity):
+            raise IllegalAction(f"{sale.corporation} must go to a corporation of the winner's that can pay the bid")
+        money.pay(game, BANK, self.treasury_value(game), sale.corporation)
+        SALE[game] = sale._replace(buyer=buyer, inherited_loans=loans.HELD[game, sale.corporation])
+        change_hands(game, sale.corporation, buyer)
+        loans.borrow_up_to(game, buyer, sale.winner.price)
+        money.pay(game, buyer, sale.winner.price)
+        self.close_if_financed(game)
+
+    def can_borrow(self, game: State) -> bool:
+        sale = current_sale(game)
+        return sale.may_borrow and sale.buyer is not None and loans.can_take(game, sale.buyer)
+
+    def can_repay(self, game: State) -> bool:
+        sale = current_sale(game)
+        return sale.may_repay and sale.inherited_loans > 0 and bool(sale.buyer and loans.can_repay(game, sale.buyer))
+
+    def on_take_loan(self, game: State, action: TakeLoan) -> None:
+        super().on_take_loan(game, action)
+        self.close_if_financed(game)
+
+    def on_payoff_loan(self, game: State, action: PayoffLoan) -> None:
+        self.repay(game, self.borrower(game, action))
+        SALE[game] = current_sale(game)._replace(may_borrow=False)
+        self.close_if_financed(game)
+
+    def repay(self, game: State, buyer: Corporation) -> None:
+        loans.pay_back(game, buyer)
+        sale = current_sale(game)
+        SALE[game] = sale._replace(inherited_loans=sale.inherited_loans - 1)
+
+    def close_if_financed(self, game: State) -> None:
+        """The buyer may borrow, must then come down to its limit, and may then repay more of what it inherited."""
+        buyer = current_sale(game).buyer
+        assert buyer
+        if self.can_borrow(game):
+            return
+        while loans.HELD[game, buyer] > loans.limit(game, buyer):
+            self.repay(game, buyer)
+        if not self.can_repay(game):
+            interest.move_price(game, buyer, "left", current_sale(game).inherited_loans)
+            self.close(game)
+
+    def close(self, game: State) -> None:
+        """Share out the proceeds, which those who are short pay. What the loans exceed them by, the president pays."""
+        sale = current_sale(game)
+        corporation, president = sale.corporation, last_president(game, sale.corporation)
+        price = sale.winner.price if sale.winner else 0
+        proceeds = price + sale.seized_cash - sale.seized_loans * interest.LOAN_VALUE
+        loans.restock(game, sale.seized_loans)
+        if proceeds > 0:
+            per_share = proceeds // charters.size(game, corporation)
+            game.note("{} pays its shareholders {:$} a share", corporation, per_share)
+            for player in game.players:
+                money.force_payment(game, BANK, per_share * certificates.shares_held(game, player, corporation), player)
+        elif proceeds < 0 and game.owner[corporation] is not POOL:
+            game.note("{} pays {:$} of the debts of {}", president, -proceeds, corporation)
+            money.force_payment(game, president, -proceeds)
+        cash_crisis.FIRST_TO_SETTLE[game] = president
+        charters.retire(game, corporation)
+        self.next_sale(game)

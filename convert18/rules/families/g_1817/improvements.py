@@ -1,0 +1,124 @@
+"""Mines, ranches and bridges: markers that companies put on the map, and that add to every route that uses them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from convert18.engine import abilities, reach, routes, stations, trains, upgrades
+from convert18.engine.actions import Assign, LayTile
+from convert18.engine.entities import Entity, Operator
+from convert18.engine.routes import Bonus
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Hex, Site, Stop
+from convert18.engine.state import State
+from convert18.engine.step import as_operator
+from convert18.engine.steps import company, company_track, track
+from convert18.engine.tiles import Tile
+from convert18.engine.trains import Train
+from convert18.errors import IllegalAction
+from convert18.mechanics import bonuses
+
+BONUS = 10
+BRIDGE, FARM, MINE, RANCH = "bridge", "farm", "mine", "ranch"
+_TRACKSIDE = frozenset((FARM, MINE, RANCH))  # These pay any train that passes, and their tile stays for good.
+_MODERN_TRAIN_BONUS = {7: 10, 8: 20}  # For each of the corporation's stations, by the train's distance.
+
+
+def route_rules(book: Rulebook) -> None:
+    bonuses.one_stop_a_hex(book)
+    book.adjust(routes.route_bonuses, _add_markers)
+    if book.has_option("modern_trains"):
+        book.adjust(routes.stop_bonus, _add_stations)
+
+
+def _add_markers(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> list[Bonus]:
+    found = list(others)
+    for place, markers in game.markers.items():
+        found += _marker_bonuses(place.id, markers)
+    return found
+
+
+@cache
+def _marker_bonuses(hex_id: str, markers: frozenset[str]) -> list[Bonus]:
+    bridges = [Bonus(BONUS, hex_id)] if BRIDGE in markers else []
+    return bridges + [Bonus(BONUS, hex_id, over="track") for _ in markers & _TRACKSIDE]
+
+
+def _add_stations(game: State, operator: Operator, train: Train, stop: Stop, bonus: int) -> int:
+    distance = trains.model(game, train).distance
+    if isinstance(distance, int) and distance in _MODERN_TRAIN_BONUS and stop in stations.cities_of(game, operator):
+        return bonus + _MODERN_TRAIN_BONUS[distance]
+    return bonus
+
+
+class TrackStep(track.TrackStep):
+    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
+        if _TRACKSIDE.isdisjoint(game.markers.get(site.hex, ())):
+            return super().candidate_tiles(game, layer, site)
+        return ()
+
+
+class MarkerStep(company.AssignStep):
+    """A company builds a bridge, which then stays where it is."""
+
+    def marker(self, company: Entity) -> str:
+        return BRIDGE
+
+    def operators(self, game: State, company: Entity) -> Sequence[Operator]:
+        return ()
+
+    def on_assign(self, game: State, action: Assign) -> None:
+        builder, hex, marker = action.entity, action.target, self.marker(action.entity)
+        ability = abilities.first_usable(game, builder, "assign_hexes")
+        if ability is None or not isinstance(hex, Hex) or not (game.trusting or hex.id in ability.hexes):
+            raise IllegalAction(f"{builder} cannot put its marker on {hex} now")
+        if abilities.is_marked(game, hex, marker):
+            raise IllegalAction(f"{hex} already has that marker")
+        abilities.move_marker(game, marker, hex, ())
+        abilities.use(game, ability)
+
+
+class CompanyTrackStep(company_track.CompanyTrackStep):
+    """A mine or ranch lies on the corporation's own track and points at a stop. A company's city ousts ranches."""
+
+    def marker(self, game: State, company: Entity) -> str | None:
+        constants = game.rules.constants
+        if company.id in constants["MINE_COMPANIES"]:
+            return MINE
+        return RANCH if company.id in constants["RANCH_COMPANIES"] else None
+
+    def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
+        allowed, marker = super().open_edges(game, layer), self.marker(game, layer)
+        if marker is None:
+            return allowed
+        reached = reach.of(game, as_operator(game.owner[layer])).edges
+        return {
+            hex: reached[hex] for hex in allowed if hex in reached and not (marker == RANCH and _by_big_city(game, hex))
+        }
+
+    def rotation_objection(self, game: State, layer: Entity, site: Site, tile: Tile, open_edges: int) -> str | None:
+        objection = super().rotation_objection(game, layer, site, tile, open_edges)
+        if objection is None and self.marker(game, layer):
+            if not any(_points_at_stop(game, layer, site.hex, edge) for edge in tile.exits):
+                return "it must point at a neighbouring stop that it joins or could come to join"
+        return objection
+
+    def on_lay_tile(self, game: State, action: LayTile) -> None:
+        super().on_lay_tile(game, action)
+        if marker := self.marker(game, action.entity):
+            abilities.move_marker(game, marker, action.hex, ())
+        else:
+            for neighbor in filter(None, game.neighbors[action.hex]):
+                abilities.unmark(game, neighbor, RANCH)
+
+
+def _by_big_city(game: State, hex: Hex) -> bool:
+    return any(game.sites[neighbor].tile.label == "B" for neighbor in filter(None, game.neighbors[hex]))
+
+
+def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
+    neighbor = game.neighbors[hex][edge]
+    if neighbor is None or not (site := game.sites[neighbor]).stops:
+        return False
+    return (edge + 3) % 6 in site.tile.exits or any(
+        game.supply.get(tile.name) for tile in upgrades.successors(game, site, layer)
+    )

@@ -1,0 +1,125 @@
+"""The operating round: a turn ends with interest, loans and, for a corporation with no train, liquidation."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from convert18.engine import abilities, companies, depot, operators, phases, rounds, trains, turns
+from convert18.engine.actions import Action
+from convert18.engine.entities import Operator
+from convert18.engine.hooks import rule
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Step, as_operator
+from convert18.engine.steps import running
+from convert18.engine.steps.train import BuyTrainStep
+from convert18.engine.trains import Train
+from convert18.engine.variables import GameVar
+from convert18.mechanics import dividends
+from convert18.rules.families.g_1817 import cash_crisis, charters, interest
+from convert18.rules.families.g_1817.zones import ACQUISITION, LIQUIDATION, liquidate, zone
+
+_ACQUISITION_PRICE = 40  # What a dividend is measured against in that zone, whose cells are worth nothing.
+_SCRAPPED = GameVar[tuple[Train, ...]](())
+
+
+def operating_rules(book: Rulebook) -> None:
+    book.adjust(operators.operating_order, _without_the_liquidated)
+    dividends.half_pay(book)
+    book.adjust(running.withheld, _exact_half_for_a_sole_owner)
+    book.replace(running.price_moves, _price_moves)
+
+
+def _without_the_liquidated(game: State, order: list[Operator]) -> list[Operator]:
+    return [corporation for corporation in order if zone(game, corporation) != LIQUIDATION]
+
+
+def _exact_half_for_a_sole_owner(game: State, corporation: Operator, kind: str, revenue: int, usual: int) -> int:
+    return revenue // 2 if kind == "half" and charters.size(game, corporation) == 2 else usual
+
+
+def _price_moves(game: State, corporation: Operator, paid_out: int) -> dividends.Moves:
+    if paid_out <= 0:
+        return [("left", 1)]
+    price = _ACQUISITION_PRICE if zone(game, corporation) == ACQUISITION else game.price[corporation].price
+    return [("right", steps_for_dividend(game, paid_out, price))]
+
+
+@rule
+def steps_for_dividend(game: State, paid_out: int, price: int) -> int:
+    return min(paid_out // price, 2)
+
+
+@rule
+def has_train(game: State, corporation: Operator) -> bool:
+    """Whether a corporation has a train that saves it from liquidation."""
+    return bool(game.trains[corporation])
+
+
+def scrap_trains(game: State, corporation: Operator) -> None:
+    """Take a corporation's trains out of the game, with none of the effects of selling or rusting them."""
+    _SCRAPPED[game] += game.trains[corporation]
+    for train in game.trains[corporation]:
+        del game.train_owner[train]
+    game.trains[corporation] = ()
+
+
+class TrainStep(BuyTrainStep):
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        others = super().other_trains(game, buyer)
+        return [train for train in others if zone(game, as_operator(game.train_owner[train])) != LIQUIDATION]
+
+    def can_buy(self, game: State, buyer: Operator) -> bool:
+        """The site also waits while a scrapped train has not aged, although nobody may buy it."""
+        if super().can_buy(game, buyer):
+            return True
+        seen = phases.SEEN_TRAINS[game]
+        models = (trains.model(game, train) for train in _SCRAPPED[game] if train not in game.unbuyable)
+        fresh = any(seen.isdisjoint(model.rusts_on + model.obsolete_on) for model in models)
+        return fresh and self.has_room(game, buyer) and self.buying_power(game, buyer) > 0
+
+
+class OperatingRound(rounds.OperatingRound):
+    def __init__(self, steps: Sequence[Step], **options: Any) -> None:
+        super().__init__(steps, **options)
+        self.train_step = [step for step in steps if isinstance(step, TrainStep)][-1]
+
+    def begin(self, game: State) -> None:
+        interest.RATE[game] = interest.going_rate(game)
+        _set_mail_revenues(game)
+        super().begin(game)
+
+    def after_action(self, game: State, action: Action) -> None:
+        corporation = as_operator(game.order[game.position])
+        cash_crisis.FIRST_TO_SETTLE[game] = operators.player_behind(game, corporation)
+        if self.train_step in game.done and not interest.INTEREST_SETTLED[game]:
+            interest.INTEREST_SETTLED[game] = True
+            interest.settle_interest(game, corporation)
+            game.waiting = None
+        elif cash_crisis.anyone_owes(game):
+            game.waiting = None
+        if turns.waiting_step(game) is None and corporation is game.operator and not has_train(game, corporation):
+            liquidate(game, corporation, "has no train")
+        super().after_action(game, action)
+
+
+def _set_mail_revenues(game: State) -> None:
+    """A mail contract pays only a corporation that has a train."""
+    for corporation in game.corporations:
+        for company in game.privates[corporation]:
+            for ability in abilities.usable(game, company, "revenue_change", times=("has_train",)):
+                earning = game.trains[corporation]
+                companies.amend(game, company, revenue=ability["revenue"] if earning else 0)
+
+
+def export_all(game: State, symbol: str) -> None:
+    while game.upcoming and game.upcoming[0].symbol == symbol:
+        depot.export(game)
+
+
+@rule
+def export_trains(game: State) -> None:
+    """After each operating round the next train goes or, while there are any, all the 2 trains."""
+    if game.upcoming and game.upcoming[0].symbol == "2":
+        export_all(game, "2")
+    elif game.upcoming:
+        depot.export(game)

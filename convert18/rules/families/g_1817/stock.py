@@ -1,0 +1,211 @@
+"""The stock round: a player trades, shorts and bids, or else acts for one corporation."""
+
+from collections.abc import Iterable, Iterator
+
+from convert18.engine import certificates, companies, market, rounds, trading
+from convert18.engine.actions import Action, Bid, BuyShares, Pass, SellShares, Short, TakeLoan
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import POOL, Corporation, Entity
+from convert18.engine.hooks import rule
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers, refuse_if
+from convert18.engine.steps.shares import one_of
+from convert18.engine.steps.stock import SOLD, TRADES
+from convert18.engine.variables import TurnVar
+from convert18.mechanics import loans, short_selling
+from convert18.mechanics.auctions import ON_THE_BLOCK
+from convert18.rules.families.g_1817 import charters
+from convert18.rules.families.g_1817.founding import FOUNDING, FoundingStep
+from convert18.rules.families.g_1817.interest import LoanHandling
+from convert18.rules.families.g_1817.zones import liquidate, trade_objection, zone
+
+CORPORATE_ACTION = TurnVar[Action | None](None)  # The latest that the player has taken for a corporation.
+_FEWER_SHORTS = 5
+
+
+def stock_rules(book: Rulebook) -> None:
+    book.set(sell_buy_order="sell_buy")
+    short_selling.allow_shorts(book)
+    book.adjust(trading.gain_objection, _none_in_the_zones)
+    book.replace(rounds.is_sold_out, _is_sold_out)
+    book.after(rounds.end_stock_round, _check_tokens)
+    if book.has_option("short_squeeze"):
+        book.after(rounds.reward_sold_out, _squeeze)
+    if book.has_option("five_shorts"):
+        book.replace(most_shorts, lambda game, corporation: _FEWER_SHORTS)
+
+
+def _none_in_the_zones(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool, usual: str | None) -> str | None:
+    return trade_objection(game, bundle) or usual
+
+
+def _long_positions(game: State, corporation: Corporation) -> int:
+    return sum([stake for stake in certificates.player_stakes(game, corporation).values() if stake > 0])
+
+
+def _is_sold_out(game: State, corporation: Corporation) -> bool:
+    return charters.size(game, corporation) > 2 and _long_positions(game, corporation) >= 100
+
+
+def _squeeze(game: State, corporation: Corporation) -> None:
+    if _long_positions(game, corporation) > 100:
+        market.move(game, corporation, "up")
+
+
+def _check_tokens(game: State) -> None:
+    """New corporations must have their tokens by now, so the train station has done its work."""
+    for corporation in game.corporations:
+        if corporation in game.floated and charters.tokens_lacking(game, corporation) > 0:
+            liquidate(game, corporation, "has not bought its tokens")
+    station = game.rules.companies.get(game.rules.constants["TRAIN_STATION_PRIVATE_NAME"])
+    if station and isinstance(game.owner[station], Corporation):
+        companies.close(game, station)
+
+
+@rule
+def is_open_to_shorts(game: State, corporation: Corporation) -> bool:
+    if corporation not in game.last_run or "no_new_shorts" in game.phase.status:
+        return False
+    return charters.size(game, corporation) > 2
+
+
+@rule
+def most_shorts(game: State, corporation: Corporation) -> int:
+    return charters.size(game, corporation)
+
+
+class StockRound(rounds.StockRound):
+    def begin(self, game: State) -> None:
+        for corporation in game.corporations:
+            if not zone(game, corporation):
+                short_selling.cover_from_treasury(game, corporation)
+        super().begin(game)
+
+
+class StockStep(FoundingStep, LoanHandling):
+    def candidates(self, game: State) -> Iterable[Entity]:
+        player = self.actor(game)
+        return (player, *charters.run_by(game, player)) if player else ()
+
+    def waits(self, game: State) -> bool:
+        """As the offers would say, but whether a sale is forced makes no difference here."""
+        if FOUNDING[game] or ON_THE_BLOCK[game]:
+            return True
+        player = game.order[game.position]
+        if not CORPORATE_ACTION[game] and next(iter(self.open_kinds(game, player)), None):
+            return True
+        return self.can_act_for_any(game, player)
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        player = self.actor(game)
+        if isinstance(entity, Corporation):
+            bidding = FOUNDING[game] or (ON_THE_BLOCK[game] and not game.trusting)
+            if player and game.owner[entity] is player and not bidding and not self.must_sell(game, player):
+                return self.corporate_kinds(game, entity)
+        if entity is not player:
+            return ()
+        if CORPORATE_ACTION[game]:
+            return (Pass,) if self.can_act_for_any(game, entity) else ()
+        if FOUNDING[game]:
+            return self.founding_kinds(game, entity)
+        return (Bid, Pass) if ON_THE_BLOCK[game] else self.turn_kinds(game, entity)
+
+    def turn_kinds(self, game: State, player: Entity) -> Offers:
+        if self.must_sell(game, player):
+            yield from (kind for kind in self.open_kinds(game, player) if kind is not BuyShares)
+            return
+        for kind in self.open_kinds(game, player):
+            yield kind
+            yield Pass
+        if self.can_act_for_any(game, player):
+            yield Pass
+
+    def open_kinds(self, game: State, player: Entity) -> Offers:
+        if self.has_bought(game):
+            return
+        if self.can_bid_any(game, player):
+            yield Bid
+        if self.can_buy_any(game, player):
+            yield BuyShares
+        if next(self.list_sell_shares(game, player), None):
+            yield SellShares
+        if next(self.list_short(game, player), None):
+            yield Short
+
+    def finish(self, game: State) -> None:
+        if action := CORPORATE_ACTION[game]:
+            TRADES[game] += (action,)
+        super().finish(game)
+
+    # A player's own trades
+
+    def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
+        if isinstance(buyer, Corporation):
+            return (BuyShares(buyer, bundle) for bundle in self.redeemable(game, buyer))
+        return super().list_buy_shares(game, buyer)
+
+    def on_buy_shares(self, game: State, action: BuyShares) -> None:
+        if isinstance(action.entity, Corporation):
+            self.redeem(game, action.entity, action)
+        else:
+            super().on_buy_shares(game, action)
+            charters.buy_first_tokens(game, action.shares.corporation)
+
+    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
+        return trade_objection(game, bundle) or super().sale_objection(game, seller, bundle)
+
+    def short_objection(self, game: State, seller: Entity, corporation: Corporation) -> str | None:
+        if corporation not in game.floated or zone(game, corporation) or not is_open_to_shorts(game, corporation):
+            return "that corporation cannot be sold short now"
+        if certificates.percent_held(game, seller, corporation) > 0:
+            return "a shareholder cannot sell short"
+        if any(isinstance(trade, Short) for trade in TRADES[game]):
+            return "only one short sale is allowed in a turn"
+        if short_selling.outstanding(game, corporation) >= most_shorts(game, corporation):
+            return "that corporation has all the shorts that it may have"
+        return None
+
+    def list_short(self, game: State, seller: Entity) -> Iterator[Short]:
+        return (Short(seller, each) for each in game.corporations if not self.short_objection(game, seller, each))
+
+    def on_short(self, game: State, action: Short) -> None:
+        refuse_if(self.short_objection(game, action.entity, action.corporation))
+        short_selling.sell_short(game, action.entity, action.corporation)
+        SOLD[game, action.entity] |= {action.corporation}
+        TRADES[game] += (action,)
+
+    # Acting for a corporation
+
+    def can_act_for_any(self, game: State, player: Entity) -> bool:
+        if TRADES[game]:
+            return False
+        return any(next(iter(self.corporate_kinds(game, each)), None) for each in charters.run_by(game, player))
+
+    def corporate_kinds(self, game: State, corporation: Corporation) -> Offers:
+        latest = CORPORATE_ACTION[game]
+        if TRADES[game] or (latest and latest.entity is not corporation):
+            return ()
+        return self.corporate_choices(game, corporation)
+
+    def corporate_choices(self, game: State, corporation: Corporation) -> Offers:
+        """What a corporation could do, if its president has not yet done anything else."""
+        if loans.can_take(game, corporation) and not isinstance(CORPORATE_ACTION[game], BuyShares):
+            yield TakeLoan
+        if self.redeemable(game, corporation):
+            yield BuyShares
+
+    def on_take_loan(self, game: State, action: TakeLoan) -> None:
+        super().on_take_loan(game, action)
+        charters.buy_first_tokens(game, self.borrower(game, action))
+        CORPORATE_ACTION[game] = action
+
+    def redeemable(self, game: State, corporation: Corporation) -> list[Bundle]:
+        bundles = [] if zone(game, corporation) else certificates.bundles(game, POOL, corporation)
+        return [bundle for bundle in bundles if certificates.price_of(game, bundle) <= game.cash[corporation]]
+
+    def redeem(self, game: State, corporation: Corporation, action: BuyShares) -> None:
+        bundle = one_of(game, action.shares, self.redeemable(game, corporation))
+        refuse_if(trade_objection(game, bundle))
+        trading.buy(game, corporation, bundle, certificates.price_of(game, bundle))
+        CORPORATE_ACTION[game] = action

@@ -1,0 +1,10 @@
+"""1846 for two players: the same rule sheet, whose two-player parts then apply."""
+
+from convert18.engine.rulebook import Rulebook
+from convert18.rules.families.midwest.original import original_rules
+
+FINGERPRINT = "99867e150c0002b9"
+
+
+def rules(book: Rulebook) -> None:
+    original_rules(book)

@@ -1,0 +1,71 @@
+"""Investor companies, each of which is exchanged for a share that its railway holds back."""
+
+from collections.abc import Iterator
+
+from convert18.engine import certificates, companies, flow, money, opening, trading
+from convert18.engine.actions import BuyShares
+from convert18.engine.certificates import Bundle, Certificate
+from convert18.engine.entities import BANK, Company, Corporation, Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps.shares import ExchangeStep
+from convert18.engine.steps.stock import TRADES
+from convert18.engine.variables import GameVar
+
+_MUST_EXCHANGE = GameVar(False)
+
+
+def investor_shares(book: Rulebook) -> None:
+    book.use_steps(Exchange=_ExchangeStep)
+    book.after(opening.set_up, _reserve_shares)
+    book.on_event("must_exchange_investor_companies", _call_in_investors)
+    book.before(flow.begin_round, _exchange_the_rest)
+
+
+def _open_investors(game: State) -> Iterator[tuple[Company, Corporation]]:
+    for symbol in game.rules.constants["INVESTOR_COMPANIES"]:
+        company = game.rules.companies[symbol]
+        for ability in game.abilities[company]:
+            if ability.kind == "exchange":
+                yield company, game.rules.corporations[ability["corporations"][0]]
+
+
+def _set_buyable(game: State, cert: Certificate, buyable: bool) -> None:
+    for holder, certs in game.certs[cert.corporation].items():
+        if cert in certs:
+            changed = [each._replace(buyable=buyable) if each == cert else each for each in certs]
+            certificates.set_held(game, holder, cert.corporation, changed)
+
+
+def _reserve_shares(game: State) -> None:
+    """The bank pays for them at once."""
+    for _, corporation in _open_investors(game):
+        _, *ordinary = certificates.held(game, corporation, corporation)
+        _set_buyable(game, next(cert for cert in ordinary if cert.buyable), False)
+        money.pay(game, BANK, game.charter[corporation].min_price, corporation)
+
+
+def _call_in_investors(game: State) -> None:
+    _MUST_EXCHANGE[game] = True
+
+
+def _exchange_the_rest(game: State, round_name: str, number: int) -> None:
+    if round_name == "stock" and _MUST_EXCHANGE[game]:
+        for company, corporation in _open_investors(game):
+            cert = next(cert for cert in certificates.held(game, corporation, corporation) if not cert.buyable)
+            trading.buy(game, game.owner[company] or BANK, Bundle.of(corporation, cert), 0)
+            _set_buyable(game, cert, True)
+            companies.close(game, company)
+
+
+class _ExchangeStep(ExchangeStep):
+    """The exchange is the turn's purchase."""
+
+    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
+        if "investor_exchange" in game.phase.status:
+            yield from (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.floated)
+
+    def on_buy_shares(self, game: State, action: BuyShares) -> None:
+        super().on_buy_shares(game, action)
+        _set_buyable(game, action.shares.certs[0], True)
+        TRADES[game] += (action,)

@@ -1,0 +1,125 @@
+"""Stock rounds: the order in which railways open, double certificates, and buying out the other shareholders."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from convert18.engine import certificates, money, operators, trading
+from convert18.engine.actions import BuyShares, SellShares
+from convert18.engine.certificates import Bundle, Certificate
+from convert18.engine.entities import POOL, Company, Corporation, Entity, Player
+from convert18.engine.hooks import standard
+from convert18.engine.market import Cell
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps import stock
+from convert18.mechanics import share_register
+from convert18.rules.g_1847_ae import works
+
+_SINGLE = 10  # The percentage of an ordinary certificate.
+_NATIONALIZING_STAKE, _NATIONALIZING_PRICE = 70, 150  # Percentages of the corporation, and of the share price.
+
+
+def share_rules(book: Rulebook) -> None:
+    book.use_steps(BuySellParShares=_StockStep)
+    book.replace(operators.par_cells, _fixed_par)
+    book.adjust(operators.can_start, _waits_its_turn)
+    book.replace(stock.companies_for_players, _companies_for_players)
+    book.replace(certificates.bundles, _bundles)
+    book.replace(trading.certs_for_swap, _singles_or_a_double)
+    book.replace(trading.may_buy_from_player, lambda game, buyer, bundle: _controls(game, buyer, bundle.corporation))
+    share_register.follow_the_register(book)
+
+
+def _fixed_par(game: State, corporation: Corporation) -> list[Cell]:
+    return [cell for cell in game.rules.market.par_cells if cell.price == game.charter[corporation].min_price]
+
+
+def _waits_its_turn(game: State, corporation: Corporation, founder: Entity, can_start: bool) -> bool:
+    forerunner = "HLB" if corporation.id in game.rules.constants["LAST_TRANCH_CORPORATIONS"] else "Saar"
+    return can_start and game.rules.corporations[forerunner] in game.floated
+
+
+def _companies_for_players(game: State, buyer: Entity) -> Sequence[Company]:
+    if "can_buy_companies_from_other_players" not in game.phase.status:
+        return ()
+    tradable = (game.rules.companies[symbol] for symbol in game.rules.constants["COMPANIES_PURCHASABLE_BY_PLAYERS"])
+    return [each for each in tradable if isinstance(game.owner[each], Player) and game.owner[each] is not buyer]
+
+
+def _is_double(cert: Certificate) -> bool:
+    return cert.percent > _SINGLE and not cert.president
+
+
+def _singles_or_a_double(game: State, president: Entity, corporation: Corporation) -> Sequence[Certificate]:
+    certs = certificates.held(game, president, corporation)
+    singles = [cert for cert in certs if not _is_double(cert)]
+    return singles[:2] if len(singles) > 1 else [cert for cert in certs if _is_double(cert)][:1]
+
+
+def _bundles(game: State, holder: Entity, corporation: Corporation) -> list[Bundle]:
+    """A holder of a double certificate may sell any mixture, but never part of the president's certificate."""
+    certs = certificates.held(game, holder, corporation)
+    if corporation not in game.started or not any(map(_is_double, certs)):
+        return standard(certificates.bundles)(game, holder, corporation)
+    ordered = sorted(certs, key=lambda cert: (cert.president, cert.percent))
+    mixtures: dict[tuple[int, bool, bool], Bundle] = {}
+    for count in range(1, len(ordered) + 1):
+        for chosen in combinations(ordered, count):
+            doubles, office = sum(map(_is_double, chosen)), chosen[-1].president
+            if (mixture := (count - doubles - office, office, doubles == 1)) not in mixtures:
+                mixtures[mixture] = Bundle.of(holder, *chosen)
+    first, second, *_ = sorted(game.percent[corporation].values(), reverse=True)
+    lead = first - second if game.owner[corporation] is holder else -1  # The site counts treasury and market too.
+    allowed = [bundle for bundle in mixtures.values() if not bundle.presidents_cert or bundle.percent > lead]
+    return sorted(allowed, key=lambda bundle: bundle.percent)
+
+
+def _controls(game: State, player: Entity, corporation: Corporation) -> bool:
+    """Whether a player may nationalise a railway: buy its shares from the others, whether they will or no."""
+    stake = certificates.percent_held(game, player, corporation)
+    return stake >= _NATIONALIZING_STAKE and corporation.id != works.WORKS
+
+
+def _is_next_on_sale(game: State, cert: Certificate) -> bool:
+    """A treasury sells one double certificate last. If it has two, it sells the other first."""
+    unsold = [each for each in certificates.held(game, cert.corporation, cert.corporation) if each.buyable]
+    return len(unsold) == 1 or _is_double(cert) == (sum(map(_is_double, unsold)) == 2)
+
+
+class _StockStep(stock.StockTurnStep):
+    def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
+        others = [player for player in game.players if player is not buyer and _controls(game, buyer, corporation)]
+        return (corporation, POOL, *others)
+
+    def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
+        price = super().purchase_price(game, buyer, bundle)
+        return money.percent_of(price, _NATIONALIZING_PRICE) if isinstance(bundle.holder, Player) else price
+
+    def can_buy_any(self, game: State, buyer: Entity) -> bool:
+        """The site looks neither at which certificate is next, nor at whether anyone is left to buy out."""
+        if next(super().list_buy_shares(game, buyer), None):
+            return True
+        return not self.has_bought(game) and any(
+            money.percent_of(game.price[corporation].price, _NATIONALIZING_PRICE) <= game.cash[buyer]
+            for corporation in game.corporations
+            if _controls(game, buyer, corporation)
+        )
+
+    def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
+        return (each for each in super().list_buy_shares(game, buyer) if not self.offer_objection(game, each))
+
+    def offer_objection(self, game: State, action: BuyShares) -> str | None:
+        bundle = action.shares
+        if bundle.holder is bundle.corporation and bundle.certs[0].buyable:
+            if not _is_next_on_sale(game, bundle.certs[0]):
+                return "a certificate of another size is next on sale"
+        return super().offer_objection(game, action)
+
+    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
+        if bundle.corporation.id == works.WORKS and bundle.holder is seller and not self.has_bought(game):
+            return None
+        return super().sale_objection(game, seller, bundle)
+
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        super().on_sell_shares(game, action)
+        works.after_sale(game, action)

@@ -1,0 +1,97 @@
+"""Track: building regions in the first phases, extra lays, and the title's own upgrades of double towns."""
+
+from collections.abc import Iterable, Sequence
+
+from convert18.engine import board, companies, construction, flow, operators, phases, upgrades
+from convert18.engine.construction import TileLay
+from convert18.engine.entities import Corporation, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Hex, Site
+from convert18.engine.state import State
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.tiles import Tile
+from convert18.engine.variables import GameVar
+
+_QUARRY_HEX, _QUARRY_PHASE = "E9", "5"
+_QUARRY_COMPANY, _QUARRY_REVENUE = "R", 50
+_DOUBLE_TOWN_UPGRADES = {"1": "88", "55": "88", "56": "87", "69": "204"}
+
+_NEWLY_FLOATED = GameVar[frozenset[Entity]](frozenset())
+_ONE_LAY = GameVar(False)
+_REGIONS_OPEN = GameVar(False)
+
+
+def track_rules(book: Rulebook) -> None:
+    book.use_steps(Track=_TrackStep)
+    book.replace(construction.tile_lays, _tile_lays)
+    book.after(operators.float_corporation, _note_newcomer)
+    book.after(flow.after_operating_round, _forget_newcomers)
+    book.on_event("only_one_yellow", _end_second_lay)
+    book.on_event("yellow_tracks_not_restricted", _open_regions)
+    book.replace(upgrades.named_upgrades, _named_upgrades)
+    book.adjust(upgrades.restriction_objection, _double_towns_merge_freely)
+    book.after(board.lay, _open_quarry)
+
+
+def _tile_lays(game: State, entity: Entity) -> Sequence[TileLay]:
+    name = "YELLOW_OR_UPGRADE" if _ONE_LAY[game] else "TWO_YELLOW"
+    lays = game.rules.constants["TWO_YELLOW_OR_YELLOW_AND_UPGRADE" if entity in _NEWLY_FLOATED[game] else name]
+    return [TileLay(**lay) for lay in lays]
+
+
+def _note_newcomer(game: State, corporation: Corporation) -> None:
+    _NEWLY_FLOATED[game] |= {corporation}
+
+
+def _forget_newcomers(game: State) -> None:
+    _NEWLY_FLOATED[game] = frozenset()
+
+
+def _end_second_lay(game: State) -> None:
+    _ONE_LAY[game] = True
+
+
+def _region(game: State, operator: Entity) -> str | None:
+    """The name of the icon on the hexes where an operator may build at first."""
+    return next(
+        (card.extra.get("hex_color") for card in game.rules.setup.corporations if card.sym == operator.id), None
+    )
+
+
+def _open_regions(game: State) -> None:
+    _REGIONS_OPEN[game] = True
+    regions = {_region(game, corporation) for corporation in game.corporations}
+    game.icons = {hex: tuple(icon for icon in icons if icon.name not in regions) for hex, icons in game.icons.items()}
+
+
+def _named_upgrades(game: State, site: Site) -> tuple[str, ...] | None:
+    if site.tile.name in _DOUBLE_TOWN_UPGRADES:
+        return (_DOUBLE_TOWN_UPGRADES[site.tile.name],)
+    return () if site.tile.name in game.rules.constants["DOUBLE_SLOT_GREEN_CITIES"] else None
+
+
+def _double_towns_merge_freely(
+    game: State, site: Site, tile: Tile, operator: Operator, objection: str | None
+) -> str | None:
+    return None if site.tile.name in _DOUBLE_TOWN_UPGRADES else objection
+
+
+def _open_quarry(game: State, hex: Hex, tile: Tile, copy: int) -> None:
+    if hex.id == _QUARRY_HEX:
+        companies.amend(game, game.rules.companies[_QUARRY_COMPANY], revenue=_QUARRY_REVENUE)
+
+
+class _TrackStep(TrackStep):
+    def closure(self, game: State, layer: Entity, hex: Hex) -> str | None:
+        """Why an operator may not yet build on a hex."""
+        if hex.id == _QUARRY_HEX and not phases.has_reached(game, _QUARRY_PHASE):
+            return f"{hex.id} opens in phase {_QUARRY_PHASE}"
+        if _REGIONS_OPEN[game] or _region(game, layer) in [icon.name for icon in game.icons.get(hex, ())]:
+            return None
+        return f"{layer} may build only on {_region(game, layer)} hexes for now"
+
+    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
+        return () if self.closure(game, layer, site.hex) else super().candidate_tiles(game, layer, site)
+
+    def placement_objection(self, game: State, layer: Entity, site: Site, tile: Tile) -> str | None:
+        return self.closure(game, layer, site.hex) or super().placement_objection(game, layer, site, tile)

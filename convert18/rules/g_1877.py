@@ -1,0 +1,93 @@
+"""1877: Venezuela. 1817 with no private companies, where a new corporation is half sold and can buy trains at once."""
+
+from collections.abc import Iterator
+
+from convert18.engine import board, certificates, chance, depot, ending, money, opening, turns
+from convert18.engine.actions import BuyTrain
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers, as_operator
+from convert18.engine.steps.auction import StandingBid
+from convert18.engine.trains import Train
+from convert18.rules.families.g_1817 import charters, family_rules, sequence, stock
+from convert18.rules.families.g_1817.cash_crisis import last_president
+from convert18.rules.families.g_1817.operating import TrainStep
+from convert18.title.tile import Label
+
+FINGERPRINT = "2b514720bd21edb9"
+
+_MINE_LABEL = "⛏️"
+_MINES = 2
+
+
+def rules(book: Rulebook) -> None:
+    family_rules(book)
+    for name in ("initial", "stock"):
+        book.set_round(name, sequence.stock_round(_StockStep()))
+    book.replace(stock.is_open_to_shorts, lambda game, corporation: True)
+    book.on_event("signal_end_game", _play_one_more_set)
+    book.after(opening.set_up, _leave_out_mines if book.has_option("no_mines") else _place_mines)
+    if not book.has_option("cross_train"):
+        book.after(depot.sell, _bar_resale)
+
+
+def _place_mines(game: State) -> None:
+    for name in chance.shuffled(game, game.rules.constants["MINE_HEXES"])[:_MINES]:
+        site = board.site_at(game, name)
+        board.redraw(game, site.hex, (*site.tile.design.parts, Label(_MINE_LABEL)))
+
+
+def _leave_out_mines(game: State) -> None:
+    game.supply |= {name: () for name, tile in game.rules.tiles.items() if tile.label == _MINE_LABEL}
+
+
+def _bar_resale(game: State, train: Train, buyer: Operator, price: int) -> None:
+    game.unbuyable |= {train}
+
+
+def _play_one_more_set(game: State) -> None:
+    """In a stock round, that is the set which follows it."""
+    ending.check(game)
+    if game.round.kind == "stock":
+        game.final_turn = game.turn
+
+
+class _FirstTrains(TrainStep):
+    """Purchases from the depot, with cash in hand."""
+
+    def buying_power(self, game: State, entity: Entity) -> int:
+        return game.cash[entity]
+
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return []
+
+
+class _StockStep(stock.StockStep):
+    first_trains = _FirstTrains()
+
+    def fund(self, game: State, corporation: Corporation, winner: StandingBid) -> None:
+        """The bank takes the bid, pays half price for every share, and puts all but the president's in the market."""
+        money.pay(game, winner.bidder, winner.price)
+        money.pay(game, BANK, game.price[corporation].price * charters.size(game, corporation) // 2, corporation)
+        certificates.hand_over(game, certificates.held(game, corporation, corporation), corporation, POOL)
+
+    def open(self, game: State, corporation: Corporation) -> None:
+        """Play goes on with a turn of the new president's."""
+        super().open(game, corporation)
+        president = last_president(game, corporation)
+        game.passed -= {president}
+        game.position = game.order.index(president)
+        turns.begin_turn(game)
+
+    def corporate_choices(self, game: State, corporation: Corporation) -> Offers:
+        yield from super().corporate_choices(game, corporation)
+        if corporation not in game.last_run and self.first_trains.can_buy(game, corporation):
+            yield BuyTrain
+
+    def list_buy_train(self, game: State, corporation: Corporation) -> Iterator[BuyTrain]:
+        return self.first_trains.list_buy_train(game, corporation)
+
+    def on_buy_train(self, game: State, action: BuyTrain) -> None:
+        self.first_trains.buy(game, as_operator(action.entity), action)
+        stock.CORPORATE_ACTION[game] = action

@@ -1,0 +1,71 @@
+"""Buying trains. Nobody sells shares or goes bankrupt for one, and only a president's own corporations trade them."""
+
+from convert18.engine import depot, money, trains
+from convert18.engine.actions import BuyTrain, Pass
+from convert18.engine.entities import Entity, Operator
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.train import BuyTrainStep
+from convert18.engine.trains import Train, TrainModel
+
+
+def _price_step(game: State) -> int:
+    return int(game.rules.constants["TRAIN_PRICE_MULTIPLE"])
+
+
+def _lowest_price(game: State, train: Train) -> int:
+    """A fifth of its face value, rounded down."""
+    return trains.model(game, train).price // 5 // _price_step(game) * _price_step(game)
+
+
+def _means(game: State, buyer: Operator) -> int:
+    return game.cash[buyer] + (0 if game.trains[buyer] else game.cash[game.owner[buyer] or buyer])
+
+
+class BuyTramStep(BuyTrainStep):
+    def offers(self, game: State, entity: Entity) -> Offers:
+        buyer = self.operator(game)
+        if entity is not buyer or not self.buyable_trains(game, buyer):
+            return ()
+        if not game.trains[buyer] and self.depot_trains(game, buyer):
+            return (BuyTrain,)
+        return (BuyTrain, Pass) if self.can_buy(game, buyer) else ()
+
+    def president_may_pay(self, game: State, operator: Operator) -> bool:
+        return not game.trains[operator]
+
+    def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return list(depot.on_offer(game)) if _means(game, buyer) >= depot.min_price(game) else []
+
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return [
+            train
+            for train in depot.held_by_others(game, buyer)
+            if game.owner[game.train_owner[train]] is game.owner[buyer]
+            and _lowest_price(game, train) <= _means(game, buyer)
+        ]
+
+    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
+        least = _lowest_price(game, train)
+        return least, max(least, game.cash[buyer])
+
+    def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
+        (least, most), step = self.spend_range(game, buyer, train), _price_step(game)
+        return BuyTrain(buyer, least, train, model.name, max_price=most - most % step, price_step=step)
+
+    def purchase_objection(self, game: State, buyer: Operator, action: BuyTrain) -> str | None:
+        if action.price % _price_step(game):
+            return f"a train's price is a multiple of {money.as_text(game, _price_step(game))}"
+        return super().purchase_objection(game, buyer, action)
+
+    def finish(self, game: State) -> None:
+        """The president of a corporation that is left with no train gives it all their cash."""
+        operator = self.operator(game)
+        if not game.trains[operator] and (president := game.owner[operator]) and game.cash[president]:
+            self.take_from_president(game, operator, game.cash[president])
+        super().finish(game)
+
+
+class LastChanceStep(BuyTramStep):
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return () if game.trains[self.operator(game)] else super().offers(game, entity)

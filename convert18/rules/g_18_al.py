@@ -1,0 +1,108 @@
+"""18AL: historical objectives, the Warrior Coal Field, named trains and a lumber terminal."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from convert18.engine import abilities, board, companies, money, opening, operators, reach, routes, stations, upgrades
+from convert18.engine.actions import Assign
+from convert18.engine.entities import BANK, Company, Entity, Operator
+from convert18.engine.routes import Route, RunBonus
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Hex, Site
+from convert18.engine.state import State
+from convert18.engine.step import as_operator
+from convert18.engine.steps.company import AssignStep, BuyCompanyStep
+from convert18.engine.steps.stock import StockTurnStep
+from convert18.engine.tiles import tile_at
+from convert18.engine.variables import GameVar
+from convert18.errors import IllegalAction
+from convert18.mechanics import bonuses, company_prices, extra_lays, rusting
+from convert18.mechanics.objectives import reward_objectives
+from convert18.title.tile import Tile
+
+FINGERPRINT = "d161765c62480322"
+
+_COAL_COMPANY, _COAL_BONUS = "SNAR", 10
+_OBJECTIVE_REWARD = 100
+_LUMBER_TERMINAL = "445"
+_NAMED_TRAINS = {frozenset({"G8", "G4"}): 20, frozenset({"Q2", "A4"}): 40}  # Each pays for joining two hexes.
+_NASHVILLE_AS_OFFBOARD = "offboard=revenue:yellow_40|brown_50;path=a:0,b:_0;path=a:1,b:_0"
+
+_NAMED_TRAINS_OWNER = GameVar[Entity | None](None)
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(Assign=_CoalFieldStep, BuyCompany=BuyCompanyStep, BuySellParShares=StockTurnStep)
+    company_prices.within_half_of_face_value(book)
+    reward_objectives(book, _pay_reward)
+    bonuses.hex_bonuses(book)
+    book.on_event("remove_tokens", _close_coal_field)
+    book.after(companies.sell_to_operator, _hand_over_named_trains)
+    book.replace(routes.run_bonuses, _named_train_bonuses)
+    book.replace(upgrades.named_upgrades, _lumber_terminal_stays)
+
+    if book.has_option("double_yellow_first_or"):
+        extra_lays.extra_yellow_in_first_turn(book)
+    if book.has_option("hard_rust_t4"):
+        rusting.swap_rusting_and_obsolescence(book, "4")
+    if book.has_option("LN_home_city_moved"):
+        book.after(opening.set_up, _move_home_to_decatur)
+
+
+def _pay_reward(game: State, operator: Operator) -> None:
+    money.pay(game, BANK, _OBJECTIVE_REWARD, operator)
+    game.note("{} receives {:$}", operator, _OBJECTIVE_REWARD)
+
+
+class _CoalFieldStep(AssignStep):
+    """A corporation with a train opens the field in a city that it reaches. The bonus outlasts the company."""
+
+    def on_assign(self, game: State, action: Assign) -> None:
+        operator, hex = as_operator(game.owner[action.entity]), action.target
+        if not game.trains[operator]:
+            raise IllegalAction(f"{operator} needs a train to open the coal field")
+        if not isinstance(hex, Hex) or not (game.trusting or hex in reach.of(game, operator).hexes):
+            raise IllegalAction(f"{operator} has no route to {hex}")
+        super().on_assign(game, action)
+        abilities.grant(game, operator, "hex_bonus", hexes=[hex.id], amount=_COAL_BONUS)
+        for marked in list(game.icons):
+            board.remove_icons(game, marked, "coal")
+
+
+def _close_coal_field(game: State) -> None:
+    for corporation in game.corporations:
+        for ability in abilities.usable(game, corporation, "hex_bonus"):
+            abilities.unmark(game, game.rules.hexes[ability.hexes[0]], _COAL_COMPANY)
+            abilities.remove(game, ability)
+
+
+def _hand_over_named_trains(game: State, company: Company, buyer: Entity, price: int) -> None:
+    """The buyer keeps them for good. The site does not take them away when the president changes."""
+    if company.id == "M&C":
+        _NAMED_TRAINS_OWNER[game] = buyer
+
+
+def _named_train_bonuses(game: State, operator: Operator) -> Sequence[RunBonus]:
+    if operator is not _NAMED_TRAINS_OWNER[game]:
+        return ()
+    return [RunBonus(amount, partial(_pay_last_route, ends, amount)) for ends, amount in _NAMED_TRAINS.items()]
+
+
+def _pay_last_route(ends: frozenset[str], amount: int, run: Sequence[Route]) -> list[int]:
+    """A bonus is paid once in a run, for the last route that joins its ends."""
+    earners = [route for route in run if ends <= {stop.hex.id for stop in route.stops}]
+    return [amount if earners and route is earners[-1] else 0 for route in run]
+
+
+def _lumber_terminal_stays(game: State, site: Site) -> tuple[str, ...] | None:
+    return () if site.tile.name == _LUMBER_TERMINAL else None
+
+
+def _move_home_to_decatur(game: State) -> None:
+    """The L&N starts in Decatur, and a tile with no slot covers Nashville."""
+    corporation, nashville, decatur = game.rules.corporations["L&N"], board.site_at(game, "A4"), game.rules.hexes["C4"]
+    stations.delete_reservations(game, corporation)
+    offboard = Tile.from_code(nashville.tile.name, nashville.tile.color, _NASHVILLE_AS_OFFBOARD)
+    board.replace_site(game, nashville.hex.site(tile_at(offboard, 0), 0))
+    stations.reserve(game, decatur, corporation)
+    operators.amend(game, corporation, homes=(decatur.id,))

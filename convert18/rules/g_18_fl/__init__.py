@@ -1,0 +1,106 @@
+"""18FL: corporations of five shares or ten, stations and hotels priced by distance, a port and a hurricane."""
+
+from collections.abc import Sequence
+
+from convert18.engine import abilities, board, companies, market, money, opening, reach, routes, stations, turns
+from convert18.engine.actions import Assign
+from convert18.engine.entities import BANK, Corporation, Operator
+from convert18.engine.market import Cell, Direction
+from convert18.engine.rounds import OperatingRound
+from convert18.engine.routes import Bonus
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps.company import AssignStep
+from convert18.engine.steps.running import DividendStep
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.trains import Train, model
+from convert18.engine.upgrades import PRESUMED_ROUTE
+from convert18.mechanics import bonuses, conversion, dividends
+from convert18.mechanics.rationed_trains import RationedTrainStep
+from convert18.rules.g_18_fl import starting, tokens
+
+FINGERPRINT = "3fd93829109e8185"
+
+_TRACK_COMPANY = "TR"
+_PORT_BONUS = 20
+_KEYS = ("M26", "M24")
+
+
+def rules(book: Rulebook) -> None:
+    book.use_rounds(Operating=OperatingRound)
+    book.use_steps(BuyCert=starting.SealedBidStep, BuySellParShares=starting.SizingStockStep)
+    book.use_steps(Assign=_PortStep, Track=_TrackStep, Dividend=DividendStep, BuyTrain=_BuyTrainStep)
+    book.after(opening.set_up, _place_homes)
+    tokens.stations_and_hotels(book)
+
+    conversion.five_shares_to_ten(book)
+    book.after(conversion.convert, _fund_new_shares)
+    dividends.price_follows_dividend(book, dividends.multiples_of_price(2))
+    book.adjust(market.next_cell, _cap_five_share_price)
+
+    bonuses.one_stop_a_hex(book)
+    book.replace(routes.route_bonuses, _port_bonus)
+    book.on_event("close_port", _close_port)
+    book.on_event("hurricane", _wreck_the_keys)
+
+
+def _place_homes(game: State) -> None:
+    for corporation in game.corporations:
+        stations.place_home_token(game, corporation)
+
+
+def _fund_new_shares(game: State, corporation: Corporation) -> None:
+    if corporation in game.floated:
+        amount = 5 * game.price[corporation].price
+        money.pay(game, BANK, amount, corporation)
+        game.note("{} receives {:$}", corporation, amount)
+
+
+def _cap_five_share_price(game: State, operator: Operator, cell: Cell, direction: Direction, beyond: Cell) -> Cell:
+    capped = direction == "right" and "max_price" in cell.types and game.charter[operator].type == conversion.SMALL
+    return cell if capped else beyond
+
+
+class _TrackStep(TrackStep):
+    """It waits for as long as the Tallahassee Railroad is open, whoever owns that."""
+
+    def can_lay(self, game: State, operator: Operator) -> bool:
+        return game.rules.companies[_TRACK_COMPANY] not in game.closed or super().can_lay(game, operator)
+
+
+class _BuyTrainStep(RationedTrainStep):
+    def is_unrationed(self, game: State, train: Train) -> bool:
+        return train.unlimited and model(game, train) is train.front
+
+
+class _PortStep(AssignStep):
+    """The company closes, and the port is for whichever corporation play is waiting for."""
+
+    def on_assign(self, game: State, action: Assign) -> None:
+        beneficiary = turns.acting_afresh(game)
+        assert beneficiary
+        super().on_assign(game, action)
+        abilities.mark(game, beneficiary, tokens.PORT_COMPANY)
+        companies.close(game, game.rules.companies[tokens.PORT_COMPANY])
+
+
+def _port_bonus(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:
+    if not abilities.is_marked(game, operator, tokens.PORT_COMPANY):
+        return ()
+    ports = (game.rules.hexes[name] for name in game.rules.constants["STEAMBOAT_HEXES"])
+    return [Bonus(_PORT_BONUS, hex) for hex in ports if abilities.is_marked(game, hex, tokens.PORT_COMPANY)]
+
+
+def _close_port(game: State) -> None:
+    game.markers.clear()
+    for name in game.rules.constants["STEAMBOAT_HEXES"]:
+        board.remove_icons(game, game.rules.hexes[name], "port")
+
+
+def _wreck_the_keys(game: State) -> None:
+    """The tiles and the hotel leave the game. The site goes on believing in the routes that they gave."""
+    PRESUMED_ROUTE[game] |= {each for each in game.corporations if each in game.last_run and reach.can_run(game, each)}
+    for name in _KEYS:
+        hex = game.rules.hexes[name]
+        board.replace_site(game, game.rules.printed.sites[hex])
+        tokens.HOTELS[game, hex] = None

@@ -1,0 +1,92 @@
+"""The sealed bids for the order in which companies are chosen, and choosing a new corporation's size."""
+
+from collections.abc import Iterable
+
+from convert18.engine import companies, money
+from convert18.engine.actions import Bid, Choose, Par
+from convert18.engine.entities import Company, Corporation, Entity
+from convert18.engine.hooks import standard
+from convert18.engine.state import State
+from convert18.engine.step import Offers, Step
+from convert18.engine.steps.stock import StockTurnStep
+from convert18.engine.variables import RoundVar, TurnVar
+from convert18.errors import IllegalAction
+from convert18.mechanics import conversion
+
+_HIGHEST_BID = 10
+
+_SEALED = RoundVar[tuple[int, ...]](())  # In seating order.
+_UNSIZED = TurnVar[Corporation | None](None)
+
+
+class SealedBidStep(Step):
+    """Everyone pays their bid, and then takes one company, highest bidder first. The cheapest brings priority."""
+
+    task = "bid, or choose a company"
+
+    def is_bidding(self, game: State) -> bool:
+        return len(_SEALED[game]) < len(game.order)
+
+    def unsold(self, game: State) -> list[Company]:
+        return [company for company in game.companies if not game.owner[company]]
+
+    def actor(self, game: State) -> Entity | None:
+        if self.is_bidding(game):
+            return game.order[len(_SEALED[game])]
+        choosers = (player for player in game.order if not game.privates[player])
+        return max(choosers, key=lambda player: _SEALED[game][game.order.index(player)], default=None)
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        return (Bid,) if entity is self.actor(game) else ()
+
+    def list_bid(self, game: State, player: Entity) -> list[Bid]:
+        if self.is_bidding(game):
+            return [Bid(player, 0, max_price=_HIGHEST_BID, price_step=game.settings.min_bid_increment)]
+        return [Bid(player, game.terms[company].min_bid, company) for company in self.unsold(game)]
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if self.is_bidding(game):
+            self.seal(game, bid)
+        elif bid.company is None or bid.company not in self.unsold(game):
+            raise IllegalAction(f"{bid.lot} is not for sale")
+        else:
+            companies.sell_to_player(game, bid.company, bid.entity, game.terms[bid.company].min_bid)
+            if bid.company is min(game.companies, key=lambda company: game.terms[company].min_bid):
+                game.position = game.order.index(bid.entity)
+
+    def seal(self, game: State, bid: Bid) -> None:
+        if not 0 <= bid.price <= _HIGHEST_BID:
+            raise IllegalAction(f"a bid is from nothing to {money.as_text(game, _HIGHEST_BID)}")
+        game.note("{} makes a sealed bid", bid.entity)
+        _SEALED[game] += (bid.price,)
+        if not self.is_bidding(game):
+            for player, price in zip(game.order, _SEALED[game], strict=True):
+                money.pay(game, player, price)
+                game.note("{} pays a bid of {:$}", player, price)
+
+
+class SizingStockStep(StockTurnStep):
+    """In a phase with two sizes of corporation, its founder chooses."""
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if _UNSIZED[game]:
+            return (Choose,) if entity is self.actor(game) else ()
+        return super().offers(game, entity)
+
+    def start(self, game: State, action: Par) -> None:
+        super().start(game, action)
+        if len(game.phase.extras["corporation_sizes"]) > 1:
+            _UNSIZED[game] = action.corporation
+
+    def list_choose(self, game: State, player: Entity) -> Iterable[Choose]:
+        return [Choose(player, size) for size in game.phase.extras["corporation_sizes"]]
+
+    def on_choose(self, game: State, action: Choose) -> None:
+        corporation, sizes = _UNSIZED[game], game.phase.extras["corporation_sizes"]
+        assert corporation
+        if action.choice not in sizes:
+            raise IllegalAction(f"a corporation has {' or '.join(map(str, sizes))} shares")
+        if action.choice != game.charter[corporation].total_shares:
+            standard(conversion.convert)(game, corporation)  # The new shares bring no money.
+        _UNSIZED[game] = None
+        game.done |= {self}  # Not `finish`: on the site, a founder who had passed before still counts as having passed.

@@ -1,0 +1,100 @@
+"""18GA: a free 2 train, a free station in Waycross, and border cities in which nobody can build one."""
+
+from convert18.engine import abilities, board, companies, depot, opening, phases, stations, trains, turns
+from convert18.engine.abilities import Ability
+from convert18.engine.actions import Pass, PlaceToken
+from convert18.engine.entities import Company, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Stop
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.company import BuyCompanyStep
+from convert18.engine.steps.token import TOKENED, CompanyTokenStep, TokenPlacing, TokenStep
+from convert18.mechanics import company_prices, extra_lays, rusting
+from convert18.mechanics.named_upgrades import upgrade_only_to
+from convert18.mechanics.several_homes import station_on_every_home
+
+FINGERPRINT = "8fecac06ff6aedfe"
+
+_FREE_TRAIN = "2-5"
+_WAYCROSS, _WAYCROSS_COMPANY = "I9", "W&SR"
+_BORDER_CITIES = ("E1", "J4")
+_UPGRADES = {("D10", "yellow"): "453a", ("G13", "yellow"): "454a", ("I11", "green"): "457a", ("F6", "green"): "458a"}
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(SpecialToken=_WaycrossTokenStep, Token=_TokenStep, BuyCompany=BuyCompanyStep)
+    company_prices.within_half_of_face_value(book)
+    upgrade_only_to(book, _UPGRADES)
+    book.after(opening.set_up, _set_up)
+    book.after(companies.sell_to_operator, _hand_over_free_train)
+    book.after(companies.close_all, _clear_waycross)
+
+    if book.has_option("double_yellow_first_or"):
+        extra_lays.extra_yellow_in_first_turn(book)
+    if book.has_option("soft_rust_4t"):
+        rusting.swap_rusting_and_obsolescence(book, "4")
+    if book.has_option("remove_cog_token"):
+        book.after(opening.set_up, _take_a_token_from_cog)
+    if book.has_option("cotton_port"):
+        station_on_every_home(book)
+
+
+def _set_up(game: State) -> None:
+    nobody = Operator("N")
+    for name in _BORDER_CITIES:
+        stations.put(game, stations.Token(nobody, 0, "neutral"), board.site_at(game, name).cities[0])
+    stations.place_home_token(game, game.rules.corporations["ACL"])  # It blocks Jacksonville from the start.
+    depot.remove(game, game.rules.trains[_FREE_TRAIN])
+
+
+def _take_a_token_from_cog(game: State) -> None:
+    corporation = game.rules.corporations["CoG"]
+    game.tokens[corporation] = game.tokens[corporation][:-1]
+
+
+def _hand_over_free_train(game: State, company: Company, buyer: Entity, price: int) -> None:
+    """The Ocilla Southern brings a train that cannot be sold, if 2 trains still run and there is room."""
+    train = game.rules.trains[_FREE_TRAIN]
+    if company.id == "OSR" and isinstance(buyer, Operator):
+        if trains.has_room(game, buyer) and not phases.has_reached(game, "4"):
+            game.note("{} receives a free {} train", buyer, train.symbol)
+            depot.give(game, train, buyer)
+            game.unbuyable |= {train}
+
+
+def _can_use_waycross_company(game: State, operator: Entity | None) -> bool:
+    company = game.rules.companies[_WAYCROSS_COMPANY]
+    if game.owner[company] is not operator or not isinstance(operator, Operator) or TOKENED[game]:
+        return False
+    city = board.site_at(game, _WAYCROSS).cities[0]
+    return bool(abilities.usable(game, company, "token")) and not stations.token_objection(game, city, operator)
+
+
+def _clear_waycross(game: State) -> None:
+    board.remove_icons(game, game.rules.hexes[_WAYCROSS], "wsr")
+
+
+class _WaycrossTokenStep(CompanyTokenStep):
+    """The free station is the turn's one station, and is placed when that would be."""
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity.id == _WAYCROSS_COMPANY and isinstance(turns.waiting_step(game), TokenPlacing):
+            return (PlaceToken,) if _can_use_waycross_company(game, turns.acting(game)) else ()
+        return ()
+
+    def on_place_token(self, game: State, action: PlaceToken) -> None:
+        super().on_place_token(game, action)
+        _clear_waycross(game)
+
+
+class _TokenStep(TokenStep):
+    """It also waits while the free station could be placed, and never uses that up itself."""
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity is not self.actor(game):
+            return ()
+        return super().offers(game, entity) or ((Pass,) if _can_use_waycross_company(game, entity) else ())
+
+    def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
+        return None

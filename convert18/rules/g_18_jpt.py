@@ -1,0 +1,84 @@
+"""18JP-T: each corporation has a power of its own."""
+
+from collections.abc import Sequence
+
+from convert18.engine import abilities, certificates, construction, money, opening, routes, stations, trains
+from convert18.engine.actions import LayTile
+from convert18.engine.construction import TileLay
+from convert18.engine.entities import BANK, POOL, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Stop
+from convert18.engine.state import State
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.steps.train import BuyTrainStep
+from convert18.engine.trains import Train
+from convert18.engine.variables import GameTable, TurnVar
+from convert18.mechanics.named_upgrades import upgrade_only_to
+from convert18.mechanics.objectives import reward_objectives
+
+FINGERPRINT = "bb37528d05c9ecd7"
+
+_TOBU, _TOKYU, _SEIBU = "TR", "TC", "SER"
+_TOBU_SHARES_IN_MARKET = 3
+_TOKYU_DISCOUNT = 0.2
+
+_LAYS_TWICE = GameTable[Entity, bool](False)
+_LAYS_EARNED = TurnVar(0)
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(Track=_TrackStep, BuyTrain=BuyTrainStep)
+    upgrade_only_to(book, {("F92", "green"): "611"})
+    reward_objectives(book, _unlock_power)
+    book.after(opening.set_up, _offer_tobu_in_market)
+    book.after(stations.place_home_token, _place_tobus_second_home)
+    book.adjust(construction.tile_lays, _add_extra_lays)
+    book.adjust(routes.stop_bonus, _double_own_destinations)
+
+
+def _offer_tobu_in_market(game: State) -> None:
+    tobu = game.rules.corporations[_TOBU]
+    certificates.hand_over(game, certificates.held(game, tobu, tobu)[::-1][:_TOBU_SHARES_IN_MARKET], tobu, POOL)
+
+
+def _place_tobus_second_home(game: State, operator: Operator) -> None:
+    if operator.id == _TOBU and (token := game.tokens[operator][1]) not in game.placed:
+        hex = game.rules.hexes[game.rules.constants["TR_SECOND_STARTING_TOKEN"]]
+        stations.place(game, token, game.sites[hex].cities[0])
+
+
+def _unlock_power(game: State, operator: Operator) -> None:
+    if operator.id == _TOBU:
+        _LAYS_TWICE[game, operator] = True
+    else:
+        abilities.grant(game, operator, "train_discount", discount=_TOKYU_DISCOUNT, trains=[])
+
+
+def _add_extra_lays(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
+    return [*lays] * (1 + _LAYS_TWICE[game, entity] + _LAYS_EARNED[game])
+
+
+class _TrackStep(TrackStep):
+    """Towns earn Tokyu another lay and Seibu a subsidy. Green T tiles earn one for the owner of the TMGBT."""
+
+    def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
+        has_town, tile = bool(game.sites[action.hex].tile.towns), action.tile
+        super().use_ordinary_lay(game, action, payer)
+        if (tile.color, tile.label) == ("green", "T") and game.owner[game.rules.companies["TMGBT"]] is payer:
+            _subsidise(game, payer, game.rules.constants["T_TILE_SUBSIDY"])
+        if has_town and payer.id == _SEIBU:
+            _subsidise(game, payer, game.rules.constants["TOWN_TILE_SUBSIDY"])
+        if has_town and payer.id == _TOKYU:
+            _LAYS_EARNED[game] += 1
+
+
+def _subsidise(game: State, operator: Entity, amount: int) -> None:
+    money.pay(game, BANK, amount, operator)
+    game.note("{} earns a subsidy of {:$} for the tile", operator, amount)
+
+
+def _double_own_destinations(game: State, operator: Operator, train: Train, stop: Stop, bonus: int) -> int:
+    for ability in game.abilities[operator]:
+        if ability.kind == "hex_bonus" and stop.hex.id in ability.hexes:
+            return bonus + routes.stop_revenue(game, stop, trains.model(game, train))
+    return bonus

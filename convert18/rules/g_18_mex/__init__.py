@@ -1,0 +1,99 @@
+"""18MEX: mail contracts, three minors that trade themselves in, and a national railway that absorbs a corporation."""
+
+from collections.abc import Sequence
+
+from convert18.engine import companies, money, opening, rounds, routes
+from convert18.engine.actions import BuyCompany, Par
+from convert18.engine.entities import BANK, Company, Corporation, Entity, Minor, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.company import BuyCompanyStep
+from convert18.engine.steps.train_limits import OneDepotTrainStep
+from convert18.engine.trains import Train, TrainModel
+from convert18.mechanics import company_prices, rusting
+from convert18.rules.g_18_mex import merger, minors, national_shares, track
+
+FINGERPRINT = "12cea03d585fc231"
+
+_BOLEO, _ORIENT = "CdB", "KCMO"
+_SOLD_EARLY_UNDER = {_BOLEO: "baja_variant", _ORIENT: "early_buy_of_kcmo"}
+_MAIL_COACH = TrainModel("mail", 0, 1)  # A city's plain value, whatever the trains would multiply.
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(BuyCompany=_EarlyBuyCompanyStep, BuySellParShares=_StockTurnStep, SingleDepotTrainBuy=_BuyTrainStep)
+    minors.add_to(book)
+    national_shares.add_to(book)
+    merger.add_to(book)
+    track.add_to(book)
+    book.after(rounds.begin_operating, _pay_mail)
+    book.after(opening.set_up, _set_opening_prices)
+    book.on_event("companies_buyable", _set_usual_prices)
+    book.adjust(companies.for_sale, _restrict_sales)
+    if book.has_option("hard_rust_t4"):
+        rusting.swap_rusting_and_obsolescence(book, "4")
+
+
+def _pay_mail(game: State, operator: Operator) -> None:
+    if isinstance(operator, Corporation) and game.trains[operator]:
+        home = game.sites[game.rules.hexes[game.charter[operator].homes[0]]]
+        if income := routes.stop_revenue(game, home.cities[0], _MAIL_COACH):
+            money.pay(game, BANK, income, operator)
+            game.note("{} earns {:$} for carrying mail", operator, income)
+
+
+def _set_usual_prices(game: State) -> None:
+    company_prices.reprice(game, company_prices.within_half)
+    if boleo := game.rules.companies.get(_BOLEO):
+        companies.amend(game, boleo, max_price=game.terms[boleo].value)
+
+
+def _set_opening_prices(game: State) -> None:
+    _set_usual_prices(game)
+    if _ORIENT in _sold_early(game):
+        orient = game.rules.companies[_ORIENT]
+        companies.amend(game, orient, min_price=1, max_price=game.terms[orient].value)
+
+
+def _sold_early(game: State) -> Sequence[str]:
+    """The companies that an optional rule puts on sale in the first phase. No others then are, even to players."""
+    if game.phase.index:
+        return ()
+    return [symbol for symbol, option in _SOLD_EARLY_UNDER.items() if option in game.rules.setup.optional_rules]
+
+
+def _restrict_sales(game: State, buyer: Entity, for_sale: list[Company]) -> list[Company]:
+    if isinstance(buyer, Minor):
+        return []
+    early = _sold_early(game)
+    return [company for company in for_sale if company.id in early] if early else for_sale
+
+
+class _EarlyBuyCompanyStep(BuyCompanyStep):
+    def can_buy_any(self, game: State, buyer: Entity) -> bool:
+        if _sold_early(game) and not self.blocks:
+            return any(self.list_buy_company(game, buyer))
+        return super().can_buy_any(game, buyer)
+
+
+class _StockTurnStep(national_shares.SwappingTurnStep):
+    """In two cases the site holds a turn open for a purchase that cannot be made."""
+
+    def open_kinds(self, game: State, player: Entity) -> Offers:
+        yield from super().open_kinds(game, player)
+        if not self.has_bought(game):
+            if game.cash[player] > 0 and any(company.id in _sold_early(game) for company in game.privates[player]):
+                yield BuyCompany
+            if merger.seems_startable(game, player):
+                yield Par
+
+
+class _BuyTrainStep(OneDepotTrainStep):
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        """Those that go only at face value are not on offer to a buyer who lacks it."""
+        return [
+            train
+            for train in super().other_trains(game, buyer)
+            if train.front.price <= game.cash[buyer] or not self.face_value_only(game, buyer, train)
+        ]

@@ -1,0 +1,89 @@
+"""Track: two yellow tiles a turn, the double hex of Mexico City and Puebla, and the Copper Canyon."""
+
+from collections.abc import Iterator, Sequence
+
+from convert18.engine import abilities, board, companies, construction, flow, operators, upgrades
+from convert18.engine.actions import Action, LayTile
+from convert18.engine.construction import TileLay
+from convert18.engine.entities import Corporation, Entity, Minor, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Site
+from convert18.engine.state import State
+from convert18.engine.steps.company_track import CompanyTrackStep
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.tiles import Tile
+from convert18.engine.variables import GameVar
+from convert18.errors import IllegalAction
+from convert18.mechanics.extra_lays import EXTRA_YELLOW
+
+_MEXICO_CITY, _PUEBLA = "O10", "P11"
+_OTHER_HALF = {_MEXICO_CITY: _PUEBLA, _PUEBLA: _MEXICO_CITY}
+_CANYON, _CANYON_TILE, _CANYON_COMPANY = "F5", "470", "KCMO"
+_MINORS_LAYS = (TileLay(lay=True),)
+
+_JUST_FLOATED = GameVar[frozenset[Entity]](frozenset())  # Since the last operating round ended.
+
+
+def add_to(book: Rulebook) -> None:
+    book.use_steps(Track=_TrackStep, SpecialTrack=CompanyTrackStep)
+    book.adjust(construction.tile_lays, _lays)
+    book.adjust(upgrades.restriction_objection, _puebla_follows_mexico_city)
+    book.replace(upgrades.named_upgrades, lambda game, site: () if site.tile.name == _CANYON_TILE else None)
+    book.after(flow.after_action, _settle_canyon_rights)
+    if book.has_option("triple_yellow_first_or"):
+        book.after(operators.float_corporation, _note_float)
+        book.after(flow.after_operating_round, _forget_floats)
+
+
+def _lays(game: State, entity: Entity, usual: Sequence[TileLay]) -> Sequence[TileLay]:
+    if isinstance(entity, Minor):
+        return _MINORS_LAYS
+    return (*usual, EXTRA_YELLOW, EXTRA_YELLOW) if entity in _JUST_FLOATED[game] else (*usual, EXTRA_YELLOW)
+
+
+def _note_float(game: State, corporation: Corporation) -> None:
+    _JUST_FLOATED[game] |= {corporation}
+
+
+def _forget_floats(game: State) -> None:
+    _JUST_FLOATED[game] = frozenset()
+
+
+def _puebla_follows_mexico_city(
+    game: State, site: Site, tile: Tile, operator: Operator, usual: str | None
+) -> str | None:
+    return None if site.hex.id == _PUEBLA and board.site_at(game, _MEXICO_CITY).tile.color == tile.color else usual
+
+
+def _settle_canyon_rights(game: State, action: Action) -> None:
+    """The company closes once it has laid its tile, and loses the tile if anyone else builds there first."""
+    if isinstance(action, LayTile) and action.hex.id == _CANYON:
+        company = game.rules.companies[_CANYON_COMPANY]
+        if action.entity is company:
+            companies.close(game, company)
+        for ability in game.abilities[company]:
+            game.note("{} can no longer lay its tile", company)
+            abilities.remove(game, ability)
+
+
+class _TrackStep(TrackStep):
+    def can_lay(self, game: State, operator: Operator) -> bool:
+        """A minor with no tile at home builds only if it could pay for one there."""
+        if isinstance(operator, Minor):
+            home = board.site_at(game, game.charter[operator].homes[0]).tile
+            if home.color == "white":
+                return home.cost <= game.cash[operator]
+        return super().can_lay(game, operator)
+
+    def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:
+        for lay in super().list_lay_tile(game, operator):
+            yield from self.workable(game, [lay]) if lay.hex.id in _OTHER_HALF else [lay]
+
+    def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
+        super().use_ordinary_lay(game, action, payer)
+        if other := _OTHER_HALF.get(action.hex.id):
+            site = board.site_at(game, other)
+            name = f"{action.tile.name.removesuffix(action.tile.label or '')}{site.tile.label}"
+            if not game.supply.get(name):
+                raise IllegalAction(f"tile {action.tile.name} has no other half left for {other}")
+            self.lay(game, LayTile(action.entity, site.hex, game.rules.tiles[name], game.supply[name][0]), payer)

@@ -1,0 +1,87 @@
+"""18MS: ten operating rounds on a timetable, rewards at Chattanooga and New Orleans, and no bankruptcy."""
+
+from collections.abc import Sequence
+
+from convert18.engine import construction, money, reach, routes
+from convert18.engine.abilities import Ability
+from convert18.engine.actions import PlaceToken
+from convert18.engine.construction import TileLay, Work
+from convert18.engine.entities import BANK, Entity, Operator
+from convert18.engine.routes import Bonus
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Stop
+from convert18.engine.state import State
+from convert18.engine.step import as_operator
+from convert18.engine.steps.company_track import CompanyTrackStep
+from convert18.engine.steps.token import TokenStep
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.trains import Train
+from convert18.engine.variables import GameVar
+from convert18.rules.g_18_ms import private_companies, timetable, train_finance
+
+FINGERPRINT = "a4c7038a5af2f6ae"
+
+_CHATTANOOGA, _CHATTANOOGA_APPROACH, _CHATTANOOGA_REWARD = "B12", "B10", 50
+_NEW_ORLEANS, _NEW_ORLEANS_REWARD = "I1", 100
+_NEW_ORLEANS_RUN = (Bonus(10, _NEW_ORLEANS),)
+
+_CHATTANOOGA_REACHED = GameVar(False)
+_NEW_ORLEANS_TRADERS = GameVar[frozenset[Operator]](frozenset())
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(Track=TrackStep, SpecialTrack=CompanyTrackStep, Token=_TokenStep)
+    timetable.add_to(book)
+    private_companies.add_to(book)
+    train_finance.add_to(book)
+    _give_first_turn_more_lays(book)
+    book.after(construction.pay_tile_income, _reward_first_to_chattanooga)
+    book.replace(routes.route_bonuses, _new_orleans_run)
+    book.on_event("remove_tokens", _end_new_orleans_trade)
+
+
+def _give_first_turn_more_lays(book: Rulebook) -> None:
+    first_lays = tuple(TileLay(**lay) for lay in book.setup.constants["FIRST_OR_TILE_LAYS"])
+
+    def lays(game: State, entity: Entity, usual: Sequence[TileLay]) -> Sequence[TileLay]:
+        return usual if entity in game.last_run else first_lays
+
+    book.adjust(construction.tile_lays, lays)
+
+
+def _reward_first_to_chattanooga(game: State, work: Work, terrain: Sequence[str | None]) -> None:
+    if work.site.hex.id == _CHATTANOOGA_APPROACH and not _CHATTANOOGA_REACHED[game]:
+        if game.rules.hexes[_CHATTANOOGA] in reach.of(game, as_operator(work.payer)).hexes:
+            _CHATTANOOGA_REACHED[game] = True
+            _reward(game, work.payer, _CHATTANOOGA, _CHATTANOOGA_REWARD)
+
+
+def _reward(game: State, earner: Entity, hex_id: str, amount: int) -> None:
+    hex = game.rules.hexes[hex_id]
+    game.icons.pop(hex, None)
+    money.pay(game, BANK, amount, earner)
+    game.note("{} earns {:$} for reaching {}", earner, amount, hex)
+
+
+def _new_orleans_run(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:
+    return _NEW_ORLEANS_RUN if operator in _NEW_ORLEANS_TRADERS[game] else ()
+
+
+def _end_new_orleans_trade(game: State) -> None:
+    _NEW_ORLEANS_TRADERS[game] = frozenset()
+
+
+class _TokenStep(TokenStep):
+    def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
+        """A company's discount is had only by placing through the company."""
+        return None
+
+    def reward_new_orleans(self, game: State, operator: Operator) -> None:
+        _reward(game, operator, _NEW_ORLEANS, _NEW_ORLEANS_REWARD)
+        if game.phase.name != "6":  # The site gives the route bonus again in phase D, and never ends it.
+            _NEW_ORLEANS_TRADERS[game] |= {operator}
+
+    def on_place_token(self, game: State, action: PlaceToken) -> None:
+        super().on_place_token(game, action)
+        if action.city.hex.id == _NEW_ORLEANS:
+            self.reward_new_orleans(game, as_operator(action.entity))

@@ -1,0 +1,92 @@
+"""Paying for trains: a president may help with a permanent one for a fee, and borrows in place of going bankrupt."""
+
+from collections.abc import Iterator
+
+from convert18.engine import certificates, depot, flow, money, phases, trains
+from convert18.engine.actions import BuyTrain
+from convert18.engine.entities import BANK, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps.train import BuyTrainStep, must_buy_train
+from convert18.engine.trains import Train, TrainModel
+from convert18.rules.g_18_ms.timetable import next_phase
+
+_FEE = 50  # For the president's help, and for a loan.
+_INTEREST_PERCENT = 50
+
+
+def add_to(book: Rulebook) -> None:
+    book.use_steps(BuyTrain=_BuyTrainStep)
+    book.before(flow.begin_round, _charge_interest)
+
+
+def _charge_interest(game: State, name: str, number: int) -> None:
+    if (name, number) == ("operating", 1):
+        for player in game.players:
+            if game.cash[player] < 0:
+                interest = money.percent_of(-game.cash[player], _INTEREST_PERCENT)
+                money.force_payment(game, player, interest)
+                game.note("{}'s debt grows by {:$}", player, interest)
+
+
+def _president(game: State, operator: Operator) -> Entity:
+    president = game.owner[operator]
+    assert president
+    return president
+
+
+def _most_with_help(game: State, buyer: Operator, train: Train) -> int:
+    """A corporation that has a train can be helped to a permanent one, if it pays half itself."""
+    cash = game.cash[buyer]
+    if not game.trains[buyer] or "+" in train.symbol:
+        return cash
+    return cash + max(0, min(cash + 1, game.cash[_president(game, buyer)] - _FEE))
+
+
+class _BuyTrainStep(BuyTrainStep):
+    def needs_loan(self, game: State, buyer: Operator, price: int) -> bool:
+        cash = game.cash[buyer]
+        return price > cash + max(0, game.cash[_president(game, buyer)]) and must_buy_train(game, buyer)
+
+    def loan_objection(self, game: State, buyer: Operator) -> str | None:
+        president = _president(game, buyer)
+        if not self.needs_loan(game, buyer, depot.min_price(game)):
+            return f"{president} may not borrow while a cheaper train can be paid for"
+        for corporation in game.corporations:
+            if not all(
+                self.bundle_objection(game, each) for each in certificates.bundles(game, president, corporation)
+            ):
+                return f"{president} must sell shares before borrowing"
+        return None
+
+    def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
+        usual = super().bargain(game, buyer, train, model)
+        if game.trains[buyer]:
+            usual.max_price = min(self.spend_range(game, buyer, train)[1], _most_with_help(game, buyer, train))
+        return usual
+
+    def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
+        """The site crashes on a loan, so one is listed only where there is no other way on."""
+        purchases = list(super().list_buy_train(game, buyer))
+        return iter([each for each in purchases if not self.needs_loan(game, buyer, each.price)] or purchases)
+
+    def payment_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
+        if action.price <= _most_with_help(game, buyer, action.train):
+            return None
+        if self.needs_loan(game, buyer, action.price):
+            return self.loan_objection(game, buyer)
+        return super().payment_objection(game, buyer, action, model)
+
+    def take_from_president(self, game: State, buyer: Operator, amount: int) -> None:
+        president = _president(game, buyer)
+        fee = _FEE if game.trains[buyer] or amount > game.cash[president] else 0
+        money.force_payment(game, president, amount, buyer)
+        money.force_payment(game, president, fee, BANK)
+        game.note("{} contributes {:$}, and pays a fee of {:$}", president, amount, fee)
+
+    def on_buy_train(self, game: State, action: BuyTrain) -> None:
+        super().on_buy_train(game, action)
+        name = trains.model(game, action.train).name
+        phase = "D" if name.endswith("D") else name
+        if phase in ("6", "D") and not phases.has_reached(game, phase):
+            next_phase(game)

@@ -1,0 +1,85 @@
+"""18MT: corporations that deal in their own and each other's shares, and take one another over."""
+
+from collections.abc import Iterable, Sequence
+
+from convert18.engine import construction, ending, routes, upgrades
+from convert18.engine.construction import TileLay
+from convert18.engine.entities import Company, Entity, Operator, Player
+from convert18.engine.routes import Bonus, Route
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Site
+from convert18.engine.state import State
+from convert18.engine.steps import running
+from convert18.engine.steps.company_track import CompanyTrackStep
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.tiles import Tile
+from convert18.mechanics import company_prices, extra_lays, priority
+from convert18.mechanics.dividends import Moves
+from convert18.rules.g_18_mt import dealing, stock, takeover, train_buying
+
+FINGERPRINT = "f47193ea03b74c4c"
+
+_EAST_WEST_BONUS = 100
+_WORTHLESS_COMPANY = "SOO"
+_JUNCTION_TILE = "mts"
+_YIELDS_TO = {"338": "770", "770": "63"}  # A brown city may be laid only where the next larger does not fit.
+
+
+def rules(book: Rulebook) -> None:
+    stock.share_rules(book)
+    dealing.corporations_deal_in_shares(book)
+    takeover.takeovers(book)
+    train_buying.issue_before_emergency(book)
+    priority.order_after_auction(book, "after_last_to_act")
+
+    company_prices.within_half_of_face_value(book)
+    book.on_event("close_companies", lambda game: None)  # Each company's own card says whether it closes.
+    book.adjust(ending.worth, _without_soo_line)
+
+    book.use_steps(Track=_TrackStep, SpecialTrack=_JunctionStep, Dividend=running.DividendStep)
+    book.adjust(construction.tile_lays, _second_yellow)
+    book.replace(running.price_moves, _price_moves)
+    book.replace(routes.route_objection, _end_towns_count)
+    coasts = [
+        [hex.id for hex in book.setup.hexes if any(side in stop.groups for stop in hex.tile.stops)] for side in "EW"
+    ]
+    east_west = [Bonus(_EAST_WEST_BONUS, *coasts)]
+    book.replace(routes.route_bonuses, lambda game, operator, train: east_west)
+
+
+def _without_soo_line(game: State, player: Player, worth: int) -> int:
+    company = game.rules.companies[_WORTHLESS_COMPANY]
+    return worth - game.terms[company].value if game.owner[company] is player else worth
+
+
+def _second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
+    return (*lays, extra_lays.EXTRA_YELLOW) if "extra_tile_lays" in game.phase.status else lays
+
+
+def _price_moves(game: State, operator: Operator, paid_out: int) -> Moves:
+    if paid_out >= 2 * game.price[operator].price:
+        return [("right", 1), ("up", 1)]
+    return [("right" if paid_out > 0 else "left", 1)]
+
+
+def _end_towns_count(game: State, route: Route) -> str | None:
+    stops, distance = route.stops, route.model.distance
+    assert not isinstance(distance, int)
+    counted = 2 + sum([stop.kind != "town" for stop in stops[1:-1]])
+    return "a town at the end of a route counts as a city" if counted > distance[0].pay else None
+
+
+class _TrackStep(TrackStep):
+    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
+        tiles = {tile.name: tile for tile in super().candidate_tiles(game, layer, site) if tile.name != _JUNCTION_TILE}
+
+        def fits(name: str | None) -> bool:
+            turned = tiles[name].rotations if name in tiles else ()
+            return any(not upgrades.rotation_objection(game, site, tile, layer) for tile in turned)
+
+        return [tile for name, tile in tiles.items() if not fits(_YIELDS_TO.get(name))]
+
+
+class _JunctionStep(CompanyTrackStep):
+    def may_replace(self, game: State, layer: Entity, site: Site, tile: Tile, special: bool) -> bool:
+        return isinstance(layer, Company) and site.tile.name in game.rules.constants["PLAIN_GREEN"]

@@ -1,0 +1,101 @@
+"""Stock rounds in which corporations are shareholders too, and can become presidents."""
+
+from collections.abc import Iterable, Sequence
+
+from convert18.engine import certificates, market, trading
+from convert18.engine.actions import Action, BuyShares, SellShares
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import POOL, Corporation, Entity, Operator, Player
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps import running
+from convert18.engine.steps.stock import TRADES, StockTurnStep
+from convert18.engine.variables import GameTable
+from convert18.errors import IllegalAction
+
+# The order in which the site lists a corporation's holdings: as it first bought each, or saw it pay a dividend.
+_ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
+
+
+def share_rules(book: Rulebook) -> None:
+    book.use_steps(BuySellParShares=_StockStep)
+    book.replace(trading.contenders, _players_and_corporations)
+    book.adjust(trading.seats_apart, _players_then_dearest_corporation)
+    book.replace(trading.price_drop, _price_drop)
+    book.after(trading.buy, lambda game, buyer, bundle, price: _encounter(game, [buyer], bundle.corporation))
+    book.after(running.pay_shareholders, lambda game, payer, amount: _encounter(game, game.corporations, payer))
+
+
+def holdings(game: State, holder: Corporation) -> list[Corporation]:
+    """The other corporations of which one holds shares."""
+    return [each for each in game.corporations if each is not holder and game.certs[each].get(holder)]
+
+
+def _encounter(game: State, holders: Iterable[Entity], corporation: Operator) -> None:
+    for holder in holders:
+        if corporation not in _ENCOUNTERED[game, holder]:
+            _ENCOUNTERED[game, holder] += (corporation,)
+
+
+def _players_and_corporations(game: State, corporation: Corporation) -> dict[Entity, int]:
+    return {holder: stake for holder, stake in game.percent[corporation].items() if holder not in (POOL, corporation)}
+
+
+def _players_then_dearest_corporation(game: State, first: Entity | None, second: Entity, seats: int) -> int:
+    if first and isinstance(second, Corporation):
+        return len(game.players) + int(game.rules.constants["MAX_SHARE_VALUE"]) - game.price[second].price
+    if isinstance(first, Corporation):
+        raise IllegalAction(f"a player cannot win a presidency back from {first}")
+    return seats
+
+
+def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+    """One share alone moves the price only if the president or the treasury sells it."""
+    shares = certificates.share_count(game, bundle)
+    return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
+
+
+class _StockStep(StockTurnStep):
+    def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
+        holders = game.certs[corporation]
+        return (corporation, POOL, *[each for each in holders if type(each) is Corporation and each is not corporation])
+
+    def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
+        holder = bundle.holder
+        if isinstance(holder, Corporation) and holder is not bundle.corporation and game.owner[holder] is not buyer:
+            if "corporate_shares_open" not in game.phase.status:
+                return f"only the president of {holder} may buy its holdings in this phase"
+        return super().purchase_objection(game, buyer, bundle)
+
+    def can_buy_any(self, game: State, buyer: Entity) -> bool:
+        """Of each corporation's holdings in others, the site looks only at the first."""
+        for purchase in self.list_buy_shares(game, buyer):
+            corporation, holder = purchase.shares[:2]
+            if holder is corporation or not isinstance(holder, Corporation):
+                return True
+            if not self.has_bought(game):
+                if corporation is min(holdings(game, holder), key=_ENCOUNTERED[game, holder].index):
+                    return True
+        return False
+
+    def choices(self, game: State, entity: Entity, kind: type[Action]) -> Iterable[Action]:
+        """While a corporation presides over another, some trades would hand that back to a player."""
+        listed = super().choices(game, entity, kind)
+        if kind is BuyShares and any(isinstance(game.owner[each], Corporation) for each in game.corporations):
+            return self.workable(game, listed)
+        return listed
+
+    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
+        corporation = bundle.corporation
+        if objection := super().sale_objection(game, seller, bundle):
+            return objection
+        if any(isinstance(trade, SellShares) and trade.shares.corporation is corporation for trade in TRADES[game]):
+            return "a turn's sales of one corporation must be made at once"
+        if game.owner[corporation] is seller:
+            stakes = game.percent[corporation]
+            others = (holder for holder in stakes if holder is not seller)
+            largest = max(others, key=lambda holder: (stakes[holder], isinstance(holder, Player)))
+            if isinstance(largest, Corporation) and largest is not corporation:
+                if stakes[largest] > stakes[seller] - bundle.percent:
+                    return f"that would make {largest} the president"
+        return None

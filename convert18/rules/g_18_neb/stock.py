@@ -1,0 +1,138 @@
+"""Stock rounds: a president may give their turn to a corporation, and late corporations are capitalised in full."""
+
+from collections.abc import Iterable, Iterator
+
+from convert18.engine import certificates, money, opening, operators, trading
+from convert18.engine.actions import BuyShares, Pass, SellShares
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.steps.shares import ExchangeStep, one_of
+from convert18.engine.steps.stock import TRADES, StockTurnStep
+from convert18.engine.variables import GameVar
+from convert18.mechanics import treasury_shares
+
+LOCAL = "local"  # A type of corporation.
+_FULL_CAPITAL_AT = 5  # Shares left in the treasury.
+
+_FULL_CAPITAL = GameVar(False)
+_AWAITING_CAPITAL = GameVar[frozenset[Operator]](frozenset())
+
+
+def share_rules(book: Rulebook) -> None:
+    book.use_steps(BuySellParShares=_StockStep, Exchange=_ExchangeStep)
+    book.replace(trading.may_buy_from_player, _may_redeem_from_player)
+    book.after(opening.set_up, _hold_back_locals)
+    book.on_event("local_railways_available", _release_locals)
+    book.on_event("full_capitalization", _begin_full_capitalization)
+    book.after(operators.after_par, _promise_capital)
+
+
+def is_local(game: State, operator: Operator) -> bool:
+    return game.charter[operator].type == LOCAL
+
+
+def _hold_back_locals(game: State) -> None:
+    operators.UNSTARTABLE_TYPES[game] |= {LOCAL}
+
+
+def _release_locals(game: State) -> None:
+    operators.UNSTARTABLE_TYPES[game] -= {LOCAL}
+
+
+def _begin_full_capitalization(game: State) -> None:
+    _FULL_CAPITAL[game] = True
+
+
+def _promise_capital(game: State, corporation: Corporation) -> None:
+    if _FULL_CAPITAL[game] and not is_local(game, corporation):
+        _AWAITING_CAPITAL[game] |= {corporation}
+
+
+def _may_redeem_from_player(game: State, buyer: Entity, bundle: Bundle) -> bool:
+    """Not if that would change the president."""
+    corporation, seller = bundle.corporation, bundle.holder
+    left = certificates.percent_held(game, seller, corporation) - bundle.percent
+    return buyer is corporation and (
+        game.owner[corporation] is not seller or left >= certificates.largest_rival_stake(game, seller, corporation)
+    )
+
+
+class _StockStep(StockTurnStep):
+    """In place of all their own trades, a player may have one of their corporations issue shares, or redeem one."""
+
+    def candidates(self, game: State) -> Iterable[Entity]:
+        player = game.order[game.position]
+        return (player, *(each for each in game.corporations if game.owner[each] is player))
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if isinstance(entity, Corporation):
+            yield from self.corporate_kinds(game, entity)
+        elif entity is self.actor(game):
+            kinds = iter(super().offers(game, entity))
+            if first := next(kinds, None):
+                yield first
+                yield from kinds
+            elif any(kind for each in game.corporations for kind in self.corporate_kinds(game, each)):
+                yield Pass
+
+    def corporate_kinds(self, game: State, corporation: Corporation) -> Offers:
+        if game.owner[corporation] is self.actor(game) and not TRADES[game]:
+            if self.issuable(game, corporation):
+                yield SellShares
+            if next(self.redeemable(game, corporation), None):
+                yield BuyShares
+
+    def issuable(self, game: State, corporation: Corporation) -> list[Bundle]:
+        return list(self.sellable(game, corporation, corporation))
+
+    def redeemable(self, game: State, corporation: Corporation) -> Iterator[Bundle]:
+        for holder in (POOL, *game.players):
+            for cert in [cert for cert in certificates.held(game, holder, corporation) if not cert.president][:1]:
+                if not self.purchase_objection(game, corporation, bundle := Bundle.of(holder, cert)):
+                    yield bundle
+
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        if isinstance(seller, Corporation):
+            return (SellShares(seller, bundle) for bundle in self.issuable(game, seller))
+        return super().list_sell_shares(game, seller)
+
+    def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
+        if isinstance(buyer, Corporation):
+            return (BuyShares(buyer, bundle) for bundle in self.redeemable(game, buyer))
+        return super().list_buy_shares(game, buyer)
+
+    def offer_objection(self, game: State, action: BuyShares) -> str | None:
+        if isinstance(action.entity, Corporation):
+            one_of(game, action.shares, list(self.redeemable(game, action.entity)))
+            return None
+        return super().offer_objection(game, action)
+
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        super().on_sell_shares(game, action)
+        if isinstance(action.entity, Corporation):
+            self.finish(game)
+
+    def on_buy_shares(self, game: State, action: BuyShares) -> None:
+        super().on_buy_shares(game, action)
+        corporation = action.shares.corporation
+        unsold = certificates.shares_held(game, corporation, corporation)
+        if corporation in _AWAITING_CAPITAL[game] and unsold == _FULL_CAPITAL_AT:
+            _AWAITING_CAPITAL[game] -= {corporation}
+            treasury_shares.capitalize_fully(game, corporation, unsold)
+
+
+class _ExchangeStep(ExchangeStep):
+    """The exchange is the turn's purchase, and the bank pays for a share that comes from the treasury."""
+
+    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
+        return (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.price)
+
+    def on_buy_shares(self, game: State, action: BuyShares) -> None:
+        super().on_buy_shares(game, action)
+        corporation = action.shares.corporation
+        if action.shares.holder is corporation:
+            money.pay(game, BANK, game.price[corporation].price, corporation)
+        TRADES[game] += (action,)

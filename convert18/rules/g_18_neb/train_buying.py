@@ -1,0 +1,113 @@
+"""Rusted trains return to the depot for local railways, which may buy no others. A game survives a bankruptcy."""
+
+from collections.abc import Iterable, Iterator
+
+from convert18.engine import certificates, companies, depot, market, money, operators, phases, trading
+from convert18.engine.actions import BuyTrain, Pass, ScrapTrain, SellShares
+from convert18.engine.entities import BANK, Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers, as_operator
+from convert18.engine.steps.bankruptcy import BankruptStep, largest_sale
+from convert18.engine.steps.train import LAST_SALE, BuyTrainStep
+from convert18.engine.trains import Train
+from convert18.engine.variables import GameVar, TurnVar
+from convert18.errors import IllegalAction
+from convert18.rules.g_18_neb.stock import is_local
+
+_RUSTED = GameVar[frozenset[Train]](frozenset())
+_HAS_SCRAPPED = TurnVar(False)
+
+
+def purchase_rules(book: Rulebook) -> None:
+    book.use_steps(BuyTrain=_BuyTrainStep, Bankrupt=_BankruptStep)
+    book.replace(depot.rust, _rust_into_depot)
+    book.adjust(phases.outdated_by, _not_yet_rusted)
+    book.replace(depot.cheapest, _cheapest_for_operator)
+
+
+def _rust_into_depot(game: State, train: Train) -> None:
+    _RUSTED[game] |= {train}
+    depot.discard(game, train)
+
+
+def _not_yet_rusted(game: State, newcomer: Train, outdated: list[Train]) -> list[Train]:
+    """In the order of their numbers, which is then the order in which the depot sells them."""
+    return sorted((train for train in outdated if train not in _RUSTED[game]), key=lambda train: train.number)
+
+
+def _suited_to(game: State, buyer: Operator | None, trains: Iterable[Train]) -> list[Train]:
+    wants_rusted = buyer is not None and is_local(game, buyer)
+    return [train for train in trains if (train in _RUSTED[game]) == wants_rusted]
+
+
+def _cheapest_for_operator(game: State) -> Train | None:
+    return min(_suited_to(game, game.operator, depot.on_offer(game)), key=lambda train: train.front.price, default=None)
+
+
+def _length(train: Train) -> int:
+    distance = train.front.distance
+    return distance if isinstance(distance, int) else sum(allowance.visit for allowance in distance)
+
+
+class _BuyTrainStep(BuyTrainStep):
+    """A local railway may scrap its train if it can afford a longer one, and must then buy."""
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        operator, kinds = self.operator(game), super().offers(game, entity)
+        if entity is operator and _HAS_SCRAPPED[game]:
+            return (BuyTrain,)
+        return (*kinds, ScrapTrain, Pass) if entity is operator and self.list_scrap_train(game, operator) else kinds
+
+    def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return _suited_to(game, buyer, super().depot_trains(game, buyer))
+
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return _suited_to(game, buyer, super().other_trains(game, buyer)) if LAST_SALE[game] is None else []
+
+    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
+        """Only for an empty treasury does the president help to buy second-hand."""
+        least, _ = super().spend_range(game, buyer, train)
+        return least, game.cash[buyer] or game.cash[game.owner[buyer] or BANK]
+
+    def list_scrap_train(self, game: State, operator: Operator) -> list[ScrapTrain]:
+        if not is_local(game, operator):
+            return []
+        affordable = (each for each in self.buyable_trains(game, operator) if each.front.price <= game.cash[operator])
+        longest = max(map(_length, affordable), default=0)
+        return [ScrapTrain(operator, train) for train in game.trains[operator] if _length(train) < longest]
+
+    def on_scrap_train(self, game: State, action: ScrapTrain) -> None:
+        operator = as_operator(action.entity)
+        if action not in self.list_scrap_train(game, operator):
+            raise IllegalAction(f"{operator} may not scrap train {action.train}")
+        game.note("{} scraps train {}", operator, action.train)
+        depot.discard(game, action.train)
+        _HAS_SCRAPPED[game] = True
+
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        """The site lets a president sell towards trains that are not for this buyer, and then can sell it none."""
+        operator = self.operator(game)
+        dearest = max((train.front.price for train in _suited_to(game, operator, depot.on_offer(game))), default=0)
+        lacking = dearest - game.cash[operator] - game.cash[seller]
+        for sale in super().list_sell_shares(game, seller):
+            last_share = certificates.unit_price(game, sale.shares)
+            if certificates.price_of(game, sale.shares) - last_share < lacking:
+                yield sale
+
+
+class _BankruptStep(BankruptStep):
+    """The president sells what they can, with no fall in price. Each corporation of which they keep a share closes."""
+
+    def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
+        money.surrender_cash(game, president, operator)
+        by_price = market.by_share_price(game, game.corporations)
+        for corporation in by_price:
+            if bundle := largest_sale(game, president, corporation):
+                trading.sell(game, bundle)
+        for corporation in by_price:
+            if certificates.held(game, president, corporation):
+                operators.close(game, corporation)
+        for company in game.privates[president]:
+            companies.close(game, company)
+        money.surrender_cash(game, president)

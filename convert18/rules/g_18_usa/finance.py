@@ -1,0 +1,109 @@
+"""Loans, dividends and takeovers on a market with twice as many cells, and scrapping a Pullman during them."""
+
+from convert18.engine import certificates, market, rounds, trains
+from convert18.engine.actions import Pass, ScrapTrain, TakeLoan
+from convert18.engine.entities import POOL, Corporation, Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.step import Offers
+from convert18.engine.variables import RoundVar, TurnVar
+from convert18.mechanics import loans
+from convert18.rules.families.g_1817 import acquisitions, interest, mergers, operating
+from convert18.rules.families.g_1817.charters import owns
+from convert18.rules.g_18_usa import privates
+from convert18.rules.g_18_usa.trains import Scrapping, pullmans
+
+_LAND_GRANT_RATE = 5
+_FIRST_LOANS_OF_A_LARGE_GAME = 4
+_HAS_BORROWED = TurnVar(False)
+_KEPT_PULLMAN_BUYING = RoundVar[Corporation | None](None)
+
+
+def loan_rates(book: Rulebook) -> list[int]:
+    constants = book.setup.constants
+    if book.players < privates.LARGE_GAME:
+        return interest.printed_rates(book)
+    first, *rest = range(
+        constants["MIN_LOAN"], constants["EXTENDED_MAX_LOAN"] + 1, constants["LOAN_INTEREST_INCREMENTS"]
+    )
+    return [first] * _FIRST_LOANS_OF_A_LARGE_GAME + sorted(rest * constants["EXTENDED_LOANS_PER_INCREMENT"])
+
+
+def finance_rules(book: Rulebook) -> None:
+    book.replace(interest.price_steps_per_loan, lambda game: 2)
+    book.adjust(loans.limit, lambda game, corporation, limit: limit + owns(game, corporation, privates.LAND_GRANT))
+    book.adjust(loans.interest_due, _one_cheap_loan)
+    book.replace(
+        operating.steps_for_dividend, lambda game, paid, price: sum(paid >= price * n // 2 for n in range(1, 5))
+    )
+    book.after(rounds.move_price_after_stock_round, _drop_again)
+
+
+def _one_cheap_loan(game: State, borrower: Entity, due: int) -> int:
+    return due + _LAND_GRANT_RATE - interest.RATE[game] if due and owns(game, borrower, privates.LAND_GRANT) else due
+
+
+def _drop_again(game: State, corporation: Corporation) -> None:
+    market.move(game, corporation, "down", certificates.shares_held(game, POOL, corporation))
+
+
+class LoanStep(interest.LoanStep, Scrapping):
+    """A corporation that has chosen to borrow repays nothing in the same turn."""
+
+    def can_repay(self, game: State, corporation: Entity) -> bool:
+        return not _HAS_BORROWED[game] and super().can_repay(game, corporation)
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        yield from super().offers(game, entity)
+        if entity is self.actor(game):
+            yield from self.scrapping(game, entity)
+
+    def on_take_loan(self, game: State, action: TakeLoan) -> None:
+        super().on_take_loan(game, action)
+        _HAS_BORROWED[game] = True
+
+
+class _ScrappingWhileWaiting(Scrapping):
+    def offers(self, game: State, entity: Entity) -> Offers:
+        kinds = tuple(super().offers(game, entity))
+        return (*kinds, *self.scrapping(game, entity)) if kinds else ()
+
+
+class ConversionStep(_ScrappingWhileWaiting, mergers.ConversionStep):
+    pass
+
+
+class NewLoansStep(_ScrappingWhileWaiting, mergers.NewLoansStep):
+    pass
+
+
+class AcquisitionStep(acquisitions.AcquisitionStep, Scrapping):
+    """The deal waits for a buyer that could scrap a Pullman, unless it is over its train limit."""
+
+    def may_scrap(self, game: State) -> bool:
+        sale = acquisitions.current_sale(game)
+        return bool(sale.buyer and pullmans(game, sale.buyer)) and _KEPT_PULLMAN_BUYING[game] is not sale.corporation
+
+    def offers(self, game: State, entity: Entity) -> Offers:
+        kinds = tuple(super().offers(game, entity))
+        return (*kinds, ScrapTrain) if kinds and self.may_scrap(game) else kinds
+
+    def means(self, game: State, buyer: Corporation, corporation: Corporation) -> int:
+        grant = interest.LOAN_VALUE * owns(game, corporation, privates.LAND_GRANT)
+        return super().means(game, buyer, corporation) + grant
+
+    def on_pass(self, game: State, action: Pass) -> None:
+        sale = acquisitions.current_sale(game)
+        if sale.buyer:
+            _KEPT_PULLMAN_BUYING[game] = sale.corporation
+        super().on_pass(game, action)
+
+    def on_scrap_train(self, game: State, action: ScrapTrain) -> None:
+        super().on_scrap_train(game, action)
+        self.close_if_financed(game)
+
+    def close_if_financed(self, game: State) -> None:
+        buyer = acquisitions.current_sale(game).buyer
+        assert buyer
+        if not self.may_scrap(game) or trains.counted(game, buyer) > trains.limit(game, buyer):
+            super().close_if_financed(game)

@@ -1,0 +1,155 @@
+"""Which tile may replace which: resources, colours that are skipped from phase 5, and the named cities."""
+
+from collections.abc import Sequence
+
+from convert18.engine import abilities, construction, stations, upgrades
+from convert18.engine.abilities import Ability
+from convert18.engine.construction import TileLay, Work
+from convert18.engine.entities import Entity, Operator
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Hex, Site
+from convert18.engine.state import State
+from convert18.engine.tiles import COLORS, Tile
+from convert18.mechanics.stubs import stubs_must_be_joined
+from convert18.rules.families.g_1817.charters import owns
+from convert18.rules.g_18_usa import privates
+
+UNTURNED_DENVER, DENVER = "X04s", "X04"
+_CLEVELAND, _BROWN_CLEVELAND = "D24", "X13"
+_BIG_CITY, _BECOME_BIG_CITIES = "592", ("X01", "X02", DENVER, "X06")
+
+
+def tile_rules(book: Rulebook) -> None:
+    stubs_must_be_joined(book)
+    engineers = tuple(TileLay(**lay) for lay in book.setup.constants["TRACK_ENGINEER_TILE_LAYS"])
+    book.adjust(
+        construction.tile_lays, lambda game, e, usual: engineers if owns(game, e, privates.ENGINEERS) else usual
+    )
+    book.adjust(construction.next_lay, _second_upgrade)
+    book.adjust(construction.is_upgrade, lambda game, site, tile, usual: usual or colors_skipped(site, tile) > 0)
+    book.adjust(construction.terrain_cost, _mines_pay_for_mountains)
+    book.adjust(upgrades.phase_allows, _early_colors)
+    book.adjust(upgrades.restriction_objection, _richer_ore_is_enough)
+
+
+def is_late(game: State) -> bool:
+    """Whether phase 5 has begun."""
+    return "brown" in game.phase.tiles
+
+
+def is_one_of(game: State, tile: Tile, constant: str) -> bool:
+    return tile.name in game.rules.constants[constant]
+
+
+def resources_of(game: State, tile: Tile) -> list[str]:
+    labels = game.rules.constants["RESOURCE_LABELS"]
+    return [resource for resource, sign in labels.items() if sign in tile.label] if tile.label else []
+
+
+def opens_resource(game: State, tile: Tile) -> bool:
+    """Whether a tile is the first on a deposit, for which companies must supply the resources."""
+    return tile.color == "yellow" and bool(resources_of(game, tile)) and not is_one_of(game, tile, "ORE20_TILES")
+
+
+def suppliers(game: State, corporation: Entity, hex: Hex, tile: Tile) -> list[Ability]:
+    """An ability for each resource of a tile, the least versatile that will do; or none, if any is lacking."""
+    constants, options = game.rules.constants, []
+    held = abilities.usable(game, corporation, "tile_lay", times=(abilities.ANY,))
+    held.sort(key=lambda ability: (len(ability.tiles), ability.holder.id))
+    for resource in resources_of(game, tile):
+        if hex.id not in constants[f"{resource.upper()}_HEXES"]:
+            return []
+        options.append([each for each in held if constants["RESOURCE_LABELS"][resource] in each.tiles])
+    versatile = [each for each in options[0] if each in options[1]] if len(options) > 1 else []
+    spare, chosen = list(versatile), []
+    for able in options:
+        choices = [each for each in able if each not in versatile] or spare
+        if not choices:
+            return []
+        chosen.append(choices.pop(0))
+    return chosen
+
+
+def is_new_home(game: State, corporation: Operator, hex: Hex) -> bool:
+    return corporation not in game.last_run and stations.cities_of(game, corporation)[0].hex is hex
+
+
+def colors_skipped(site: Site, tile: Tile) -> int:
+    """Only plain track is charged for them."""
+    if site.tile.cities or tile.cities:
+        return 0
+    return max(0, COLORS.index(tile.color) - COLORS.index(site.tile.color) - 1)
+
+
+def may_replace(game: State, builder: Operator, site: Site, tile: Tile, special: bool) -> bool:
+    old = site.tile
+    if is_one_of(game, tile, "ORE20_TILES"):
+        return "green" in game.phase.tiles and is_one_of(game, old, "ORE10_TILES") and old.label == tile.label
+    if opens_resource(game, tile):
+        return old.color == "white" and bool(suppliers(game, builder, site.hex, tile))
+    if old.name == UNTURNED_DENVER:
+        return tile.name == DENVER
+    if not _color_follows(game, builder, site, tile):
+        return False
+    return old.could_become(tile) if special else tile in _kindred(game, site)
+
+
+def successors(game: State, builder: Operator, site: Site) -> list[Tile]:
+    """The ordinary upgrades of a site that are in the supply, whatever the phase's colours."""
+    tiles = (tile for tile in _kindred(game, site) if game.supply.get(tile.name))
+    return [tile for tile in tiles if may_replace(game, builder, site, tile, False)]
+
+
+def _color_follows(game: State, builder: Operator, site: Site, tile: Tile) -> bool:
+    old = site.tile
+    if is_one_of(game, tile, "SPECIAL_TILES"):
+        return True
+    if is_late(game) and not old.cities:
+        return old.color in COLORS and COLORS.index(tile.color) > COLORS.index(old.color)
+    if is_late(game) and old.color == "white":
+        return tile.color == "green" or (tile.color == "brown" and is_new_home(game, builder, site.hex))
+    return upgrades.color_follows(game, site, tile, builder)
+
+
+def _kindred(game: State, site: Site) -> Sequence[Tile]:
+    """The tiles that suit a site in all but colour."""
+    known, key = game.rules.known_upgrades, (site.tile, site.hex)
+    if key not in known:
+        known[key] = [tile for tile in game.rules.tiles.values() if _suits(game, site, tile)]
+    return known[key]
+
+
+def _suits(game: State, site: Site, tile: Tile) -> bool:
+    old = site.tile
+    if old.color == "white" and opens_resource(game, tile):
+        return all(site.hex.id in game.rules.constants[f"{each.upper()}_HEXES"] for each in resources_of(game, tile))
+    if site.hex.id == _CLEVELAND and tile.color == "brown":
+        label_suits = tile.name == _BROWN_CLEVELAND
+    else:
+        label_suits = old.name in _BECOME_BIG_CITIES if tile.name == _BIG_CITY else old.label == tile.label
+    return label_suits and upgrades.stops_match(game, site, tile) and old.could_become(tile)
+
+
+def _second_upgrade(game: State, entity: Entity, lay: TileLay | None) -> TileLay | None:
+    if lay and owns(game, entity, privates.PETTIBONE) and construction.UPGRADES_MADE[game] < 2:
+        return lay._replace(upgrade=True)
+    return lay
+
+
+def _mines_pay_for_mountains(game: State, work: Work, cost: int) -> int:
+    if cost and opens_resource(game, work.tile):
+        discounts = [ability["discount"] or 0 for ability in suppliers(game, work.payer, work.site.hex, work.tile)]
+        return max(0, cost - max(discounts, default=0))
+    return cost
+
+
+def _early_colors(game: State, tile: Tile, hex: Hex, layer: Entity, usual: bool) -> bool:
+    """A company's own tiles know no phase, and one company brings plain track a colour early."""
+    if usual or not isinstance(layer, Operator):
+        return True
+    is_next = COLORS.index(tile.color) == len(game.phase.tiles) + 1
+    return is_next and not game.sites[hex].cities and owns(game, layer, privates.PETTIBONE)
+
+
+def _richer_ore_is_enough(game: State, site: Site, tile: Tile, operator: Operator, usual: str | None) -> str | None:
+    return None if is_one_of(game, tile, "ORE20_TILES") else usual

@@ -1,0 +1,144 @@
+"""Steam Over Holland: ten operating rounds, shares issued at will, and ever more of them needed for a start."""
+
+from functools import partial
+
+from convert18.engine import (
+    chance,
+    companies,
+    construction,
+    ending,
+    flow,
+    market,
+    opening,
+    operators,
+    rounds,
+    routes,
+    upgrades,
+)
+from convert18.engine.actions import Dividend, Pass
+from convert18.engine.construction import Work
+from convert18.engine.entities import Company, Entity, Operator
+from convert18.engine.hooks import standard
+from convert18.engine.routes import TAKINGS, Route
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.sites import Site
+from convert18.engine.state import State
+from convert18.engine.steps import running
+from convert18.engine.steps.auction import LOTS
+from convert18.engine.steps.emergency import emergency_issuable
+from convert18.engine.steps.token import TokenStep
+from convert18.engine.steps.track import TrackStep
+from convert18.engine.tiles import Tile
+from convert18.engine.variables import GameVar
+from convert18.mechanics import bonuses, company_prices, dividends
+from convert18.mechanics.auctions import BIDDERS, SelectionAuctionStep
+from convert18.rules.g_steam_over_holland import shares
+from convert18.rules.g_steam_over_holland.emergency import BuyTrainOrCloseStep, issuable_for_a_train
+from convert18.title.tile import Border
+
+FINGERPRINT = "3bbd2c564298efb8"
+
+_OPERATING_ROUNDS_BEGUN = GameVar(0)
+
+
+def rules(book: Rulebook) -> None:
+    book.after(opening.prepare, _draw_a_company_for_each_player)
+    company_prices.up_to_face_value(book)
+    book.use_rounds(Operating=_CountedRound)
+    book.use_steps(
+        SelectionAuction=_AuctionStep,
+        BuySellParShares=shares.StockTurn,
+        IssueShares=shares.IssueAtWillStep,
+        Track=TrackStep,
+        Token=_TokenStep,
+        Dividend=_DividendStep,
+        BuyTrain=BuyTrainOrCloseStep,
+    )
+    shares.share_rules(book)
+    book.replace(emergency_issuable, issuable_for_a_train)
+    for percent in (30, 40, 50, 60):
+        book.on_event(f"float_{percent}", partial(_raise_float, percent=percent))
+
+    book.adjust(upgrades.stops_match, _town_may_become_two)
+    book.adjust(construction.border_cost, _discounts_need_the_companys_lay)
+    book.replace(upgrades.rehome_tokens, _rehome_only_after_a_companys_lay)
+    book.adjust(routes.route_objection, _no_town_at_either_end)
+    bonuses.hex_bonuses(book, once_a_hex=False)
+    dividends.price_follows_dividend(book, dividends.multiples_of_price(2))
+
+    book.set(next_sr_player_order="next_clockwise")
+    book.replace(flow.reorder_players, _richest_first_after_the_auction)
+    book.replace(flow.set_length, lambda game: game.rules.constants["OR_SETS"][0])
+    book.end_when("fixed_round", lambda game: _OPERATING_ROUNDS_BEGUN[game] == game.rules.constants["LAST_OR"])
+    book.replace(ending.timing, lambda game, reason: "current_or")
+
+
+def _draw_a_company_for_each_player(game: State) -> None:
+    drawn = chance.shuffled(game, game.companies)[: len(game.players)]
+    for company in game.companies:
+        if company not in drawn:
+            companies.remove_from_game(game, company)
+
+
+def _raise_float(game: State, percent: int) -> None:
+    for corporation in game.corporations:
+        if corporation not in game.floated:
+            operators.amend(game, corporation, float_percent=percent)
+
+
+def _town_may_become_two(game: State, site: Site, tile: Tile, usual: bool) -> bool:
+    return usual or (len(site.tile.towns), len(tile.towns)) == (1, 2)
+
+
+def _discounts_need_the_companys_lay(game: State, work: Work, border: Border, discounted: int) -> int:
+    return discounted if isinstance(work.layer, Company) else border.cost or 0
+
+
+def _rehome_only_after_a_companys_lay(game: State, old: Site, layer: Entity) -> None:
+    if isinstance(layer, Company):
+        standard(upgrades.rehome_tokens)(game, old, layer)
+
+
+def _no_town_at_either_end(game: State, route: Route, objection: str | None) -> str | None:
+    if objection is None and "town" in (route.stops[0].kind, route.stops[-1].kind):
+        return "a route may not begin or end in a town"
+    return objection
+
+
+def _richest_first_after_the_auction(game: State) -> None:
+    if game.round.kind == "stock":
+        standard(flow.reorder_players)(game)
+    else:
+        game.players = tuple(flow.player_order(game, "most_cash_keep_order"))
+        game.note("{} has priority", game.players[0])
+
+
+class _CountedRound(rounds.OperatingRound):
+    def begin(self, game: State) -> None:
+        _OPERATING_ROUNDS_BEGUN[game] += 1
+        super().begin(game)
+
+
+class _AuctionStep(SelectionAuctionStep):
+    def all_passed(self, game: State) -> None:
+        """On the site, a company that draws no bid ends the auction, and the rest stay unsold too."""
+        game.note("Nobody bids for {}, and the auction ends", LOTS[game][0])
+        LOTS[game] = ()
+
+    def list_pass(self, game: State, player: Entity) -> list[Pass]:
+        # The site crashes if nobody bids for the last company.
+        return [] if len(LOTS[game]) == len(BIDDERS[game]) == 1 else [Pass(player)]
+
+
+class _TokenStep(TokenStep):
+    def can_place(self, game: State, operator: Operator) -> bool:
+        return operator in game.last_run and super().can_place(game, operator)
+
+
+class _DividendStep(running.DividendStep):
+    def list_dividend(self, game: State, operator: Operator) -> list[Dividend]:
+        # The site crashes once a share price has reached the top of the market.
+        ((direction, times),) = running.price_moves(game, operator, TAKINGS[game].revenue)
+        if market.cell_after(game, operator, direction, times).type == "endgame":
+            return [Dividend(operator, "withhold")]
+        return super().list_dividend(game, operator)

@@ -1,0 +1,97 @@
+"""Starting a corporation with all the shares that float it, issuing and redeeming, and the market's ledges."""
+
+from collections.abc import Iterator
+
+from convert18.engine import certificates, market, operators, trading
+from convert18.engine.actions import Par, SellShares
+from convert18.engine.certificates import Bundle
+from convert18.engine.entities import POOL, Corporation, Entity
+from convert18.engine.rulebook import Rulebook
+from convert18.engine.state import State
+from convert18.engine.steps.running import DividendStep
+from convert18.engine.steps.shares import IssueStep, one_of
+from convert18.engine.steps.stock import TRADES, StockTurnStep
+from convert18.engine.variables import RoundTable
+from convert18.errors import IllegalAction
+
+_HAS_ISSUED = RoundTable[Corporation, bool](False)
+
+
+def share_rules(book: Rulebook) -> None:
+    book.replace(trading.issuable, _issuable)
+    book.replace(trading.redeemable, _redeemable)
+    book.replace(trading.price_drop, _price_drop)
+    book.before(trading.sell, _note_issue)
+
+
+def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
+    """Once in a round, no more than the players hold and the market has room for."""
+    if _HAS_ISSUED[game, corporation]:
+        return []
+    most = sum(certificates.player_stakes(game, corporation).values())
+    in_treasury = certificates.bundles(game, corporation, corporation)
+    return [bundle for bundle in in_treasury if bundle.percent <= most and certificates.fits_in_pool(game, bundle)]
+
+
+def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
+    in_market = [] if _HAS_ISSUED[game, corporation] else certificates.bundles(game, POOL, corporation)
+    return [bundle for bundle in in_market if certificates.price_of(game, bundle) <= game.cash[corporation]]
+
+
+def _note_issue(game: State, bundle: Bundle) -> None:
+    if bundle.holder is bundle.corporation:
+        _HAS_ISSUED[game, bundle.corporation] = True
+
+
+def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+    """A step for each share but the first of an issue. Only the president's sales take a price over a ledge."""
+    steps = certificates.share_count(game, bundle) - (bundle.holder is bundle.corporation)
+    match None if by_president else game.price[bundle.corporation].type:
+        case "ignore_sale_unless_president":
+            steps = 0
+        case "max_one_drop_unless_president":
+            steps = 1
+        case "max_two_drops_unless_president":
+            steps = 1 if steps == 1 else 2
+    return "left", steps
+
+
+class IssueAtWillStep(IssueStep):
+    """It never holds play up, and is open until the dividend is settled."""
+
+    blocks = False
+
+    def is_active(self, game: State) -> bool:
+        return super().is_active(game) and game.round.step(DividendStep) not in game.done
+
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        assert isinstance(action.entity, Corporation)
+        trading.sell_and_drop_price(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
+
+
+class StockTurn(StockTurnStep):
+    def can_start_any(self, game: State, player: Entity) -> bool:
+        """The site waits for anyone who could afford one ordinary share."""
+        return any(
+            not self.purchase_objection(game, player, Bundle.of(each, certificates.held(game, each, each)[-1]))
+            for each in game.corporations
+            if each not in game.started
+        )
+
+    def list_par(self, game: State, player: Entity) -> Iterator[Par]:
+        for par in super().list_par(game, player):
+            charter = game.charter[par.corporation]
+            if par.share_price.price * charter.float_percent // charter.share_percent <= game.cash[player]:
+                yield from self.workable(game, [par])
+
+    def start(self, game: State, action: Par) -> None:
+        corporation = action.corporation
+        if not operators.can_start(game, corporation, action.entity):
+            raise IllegalAction(f"{corporation} cannot be started")
+        market.set_par(game, corporation, action.share_price)
+        charter = game.charter[corporation]
+        further = (charter.float_percent - charter.president_percent) // charter.share_percent
+        for cert in certificates.held(game, corporation, corporation)[: 1 + further]:
+            self.buy(game, action.entity, Bundle.of(corporation, cert))
+        operators.after_par(game, corporation)
+        TRADES[game] += (action,)
