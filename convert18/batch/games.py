@@ -1,0 +1,122 @@
+"""Replays and simulates many games."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from convert18.batch.corpora import CorpusHandle
+from convert18.batch.runner import Outcome, naming, run_batch
+from convert18.crosscheck.games import result_fault
+from convert18.files import write_atomically
+from convert18.game import Game
+from convert18.records import dumps, read_record
+from convert18.study.tables import round_rows
+
+
+@dataclass(frozen=True)
+class Score:
+    id: str
+    name: str
+    score: int
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    title: str
+    finished: bool
+    end_reason: str | None
+    actions: int
+    """How many actions the game file holds."""
+    scores: tuple[Score, ...]
+    """In the order of the seats. For an unfinished game, the scores if it ended now."""
+    warnings: tuple[str, ...]
+    file: str | None = None
+    rows: tuple[dict[str, Any], ...] = ()
+    """If asked for: one for each round and player or corporation, with the keys in `convert18.study.COLUMNS`."""
+
+
+def replay_games(
+    files: Iterable[Path],
+    *,
+    corpus: Path | str | None = None,
+    trust: bool = False,
+    executor: Executor | None = None,
+    rows: bool = False,
+) -> Iterator[Outcome[Path, GameSummary]]:
+    """Replay and verify game files."""
+    return run_batch(partial(_replay, CorpusHandle(corpus), trust, rows), files, executor)
+
+
+def simulate_games(
+    title: str,
+    seeds: Iterable[int],
+    *,
+    out: Path | None = None,
+    corpus: Path | str | None = None,
+    players: int | None = None,
+    optional_rules: Sequence[str] | None = None,
+    player: Callable[[Game], Any] | None = None,
+    executor: Executor | None = None,
+) -> Iterator[Outcome[int, GameSummary]]:
+    """Play a game for each seed, and write it to `out/<folder>-<seed>.json`. What is None is drawn from the seed."""
+    choices = {"players": players, "optional_rules": optional_rules, "player": player}
+    for outcome in run_batch(partial(_simulate, CorpusHandle(corpus), title, choices, out), seeds, executor):
+        if outcome.value is None:
+            yield Outcome(outcome.item, error=outcome.error)
+            continue
+        summary, text = outcome.value
+        if summary.file is not None:
+            write_atomically(Path(summary.file), text)
+        yield Outcome(outcome.item, summary)
+
+
+def _replay(corpus: CorpusHandle, trust: bool, with_rows: bool, file: Path) -> GameSummary:
+    record = read_record(file)
+    with naming(file):
+        positions = corpus.open().replay(record, trust=trust)
+        game = next(positions)  # The replay goes on in this object.
+        rows = tuple(round_rows(chain([game], positions), str(file))) if with_rows else ()
+        deque(positions, maxlen=0)
+    return replace(_summary(game, record, file, _outcome_fault(record, game)), rows=rows)
+
+
+def _outcome_fault(record: dict[str, Any], game: Game) -> str | None:
+    if game.finished:
+        return result_fault(record, game.result())
+    if record.get("status") == "finished":
+        return "the file says that the game is finished, but its actions stop before the end"
+    return None
+
+
+def _simulate(
+    corpus: CorpusHandle, name: str, choices: dict[str, Any], out: Path | None, seed: int
+) -> tuple[GameSummary, str]:
+    from convert18.simulation import simulate
+
+    title = corpus.open()[name]
+    with naming(f"seed {seed}"):
+        game = simulate(title, seed=seed, **choices)
+    record = game.record()
+    if out is None:
+        return _summary(game, record, None), ""
+    return _summary(game, record, out / f"{Path(title.data.folder).name}-{seed}.json"), dumps(record)
+
+
+def _summary(game: Game, record: dict[str, Any], file: Path | None, warning: str | None = None) -> GameSummary:
+    result = game.result()
+    return GameSummary(
+        title=record["title"],
+        finished=game.finished,
+        end_reason=game.end_reason,
+        actions=len(record.get("actions") or ()),
+        scores=tuple(
+            Score(player.id, player.name, result[player.id]) for player in game.players if player.id in result
+        ),
+        warnings=(*game.warnings, *filter(None, [warning])),
+        file=None if file is None else str(file),
+    )

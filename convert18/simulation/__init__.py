@@ -1,0 +1,79 @@
+"""Playing whole games from the legal actions, the same for the same seed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
+from typing import Any
+
+from convert18.corpus import Title
+from convert18.engine.actions import Action, EndGame
+from convert18.engine.opening import SITE_FAULT
+from convert18.errors import TitleError
+from convert18.game import Game
+from convert18.simulation.player import BuiltInPlayer
+
+__all__ = ["BuiltInPlayer", "simulate"]
+
+PlayerFunction = Callable[[Game], Action | Mapping[str, Any] | None]
+
+MAX_ACTIONS = 50_000  # Far beyond any real game: it stops a player who goes round in circles.
+_OPTION_CHANCE = 0.3
+_MOST_DEALS = 50
+
+
+def simulate(
+    title: Title,
+    seed: int = 1,
+    players: int | None = None,
+    optional_rules: Iterable[str] | None = None,
+    player: PlayerFunction | None = None,
+) -> Game:
+    """Play a game to its end. A player count or optional rules that are not given are drawn from the seed.
+
+    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why.
+    """
+    game = _dealt(title, *_table(title, seed, players, optional_rules), seed)
+    choose = player or BuiltInPlayer(seed)
+    for _ in range(MAX_ACTIONS):
+        if game.finished:
+            return game
+        action = choose(game)
+        if action is None:
+            return _abandoned(game, f"no action was found for {game.acting}")
+        game.apply(action)
+    return game if game.finished else _abandoned(game, f"it was not over after {MAX_ACTIONS} actions")
+
+
+def _dealt(title: Title, players: int, optional_rules: list[str], seed: int) -> Game:
+    """Deal again, from seeds that follow from this one, while the site could not load the game."""
+    game, random = title.new_game(players, optional_rules, seed), Random(f"deal {seed}")
+    for _ in range(_MOST_DEALS):
+        if not SITE_FAULT[game.state]:
+            break
+        game = title.new_game(players, optional_rules, random.randrange(2**31))
+    return game
+
+
+def _abandoned(game: Game, cause: str) -> Game:
+    game.warnings.append(f"the game was ended by hand: {cause}")
+    game.apply(EndGame(game.players[0]))
+    return game
+
+
+def _table(title: Title, seed: int, players: int | None, optional_rules: Iterable[str] | None) -> tuple[int, list[str]]:
+    """Draw what was left open until the title allows the combination."""
+    random, given = Random(f"table {seed}"), None if optional_rules is None else list(optional_rules)
+    for _ in range(200):
+        count = random.choice(title.data.player_counts) if players is None else players
+        rules = given
+        if rules is None:
+            rules = [rule.sym for rule in title.data.optional_rules if random.random() < _OPTION_CHANCE]
+        if any(len(set(group).intersection(rules)) > 1 for group in title.data.meta.mutex_rules) and given is None:
+            continue
+        try:
+            if len(title.setup(count, rules).optional_rules) == len(rules) or players is not None:
+                return count, rules
+        except TitleError:
+            continue
+    return title.setup(players, given or ()).players, given or []

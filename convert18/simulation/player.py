@@ -1,0 +1,142 @@
+"""The built-in player: random, with enough sense to bring a game to its end and enough curiosity to try everything."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from convert18.engine import certificates, trains
+from convert18.engine.actions import (
+    Action,
+    Bid,
+    BuyCompany,
+    BuyShares,
+    BuyTrain,
+    Dividend,
+    LayTile,
+    Par,
+    Priced,
+    SellShares,
+)
+from convert18.engine.entities import DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.state import State
+from convert18.engine.steps.auction import BIDS
+from convert18.game import Game
+
+_CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
+_USUAL_APPEAL = 0.4
+_APPEAL = {
+    "bankrupt": 0.02,
+    "dividend": 1.0,
+    "lay_tile": 30.0,
+    "pass": 1.0,
+    "payoff_loan": 1.0,
+    "place_token": 1.5,
+    "run_routes": 30.0,
+    "scrap_train": 0.02,
+    "short": 0.05,
+    "take_loan": 0.08,
+}
+
+
+class BuiltInPlayer:
+    """Call it with a game for its choice, or None if there is none. It knows no title, only the kinds of action."""
+
+    def __init__(self, seed: int = 1) -> None:
+        self.random = Random(f"player {seed}")
+
+    def __call__(self, game: Game) -> Action | None:
+        return self.choose(game.state, game.legal_actions())
+
+    def choose(self, game: State, among: Sequence[Action]) -> Action | None:
+        groups: dict[tuple[str, object], list[Action]] = {}
+        for action in [each for each in among if not _overreaches(game, each)] or among:
+            groups.setdefault((action.type, action.entity), []).append(action)
+        if not groups:
+            return None
+        if self.random.random() < _CURIOSITY:
+            return self._priced(game, self.random.choice(self.random.choice(list(groups.values()))))
+        # One favourite of each kind, so that a kind with many choices does not crowd out the others.
+        favourites = [self._favourite(game, choices) for choices in groups.values()]
+        (action,) = self.random.choices([action for action, _ in favourites], [appeal for _, appeal in favourites])
+        return self._priced(game, action)
+
+    def _favourite(self, game: State, choices: Sequence[Action]) -> tuple[Action, float]:
+        appeals = [_appeal(game, action) for action in choices]
+        (index,) = self.random.choices(range(len(choices)), appeals)
+        return choices[index], appeals[index]
+
+    def _priced(self, game: State, action: Action) -> Action:
+        if not isinstance(action, Priced) or len(action.prices) < 2:
+            return action
+        prices: Sequence[int] = action.prices
+        if isinstance(action, Bid):
+            # A corporation that is started by bid keeps the money, and needs it.
+            stretch = 120 if action.corporation else 15
+            prices = prices[: stretch // action.price_step + 1]
+            prices = [price for price in prices if not _overreaches(game, action.at_price(price))] or prices[:1]
+        elif isinstance(action, BuyCompany) and isinstance(action.entity, Player):
+            prices = prices[: game.terms[action.company].value + 1]
+        return action.at_price(self.random.choice(prices))
+
+
+def _overreaches(game: State, action: Action) -> bool:
+    """Whether the bidder could not pay if all their bids won, which can bring an auction to a dead end."""
+    if not isinstance(action, Bid) or not game.settings.only_highest_bid_committed:
+        return False
+    others = sum(bid.price for bid in BIDS[game] if bid.bidder is action.entity and bid.lot is not action.lot)
+    return others > 0 and others + action.price > game.cash[action.entity]
+
+
+def _appeal(game: State, action: Action) -> float:
+    """How much it likes an action. Passing is 1."""
+    if isinstance(action.entity, Company):
+        return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
+    match action:
+        case LayTile():
+            return _APPEAL["lay_tile"] * _promise(game, action)
+        case BuyShares(entity=Player()):
+            return 6.0 if action.shares.corporation in game.floated else 60.0
+        case SellShares(entity=Player()):
+            return 0.002 if action.shares.presidents_cert else 0.05 / certificates.share_count(game, action.shares)
+        case Par():
+            return _founding_appeal(game, action)
+        case Bid():
+            return 2.0 if action.max_price is None else 0.7
+        case BuyCompany():
+            return 0.01 if isinstance(action.entity, Player) else 0.2
+        case BuyTrain(entity=Operator() as buyer):
+            if game.train_owner.get(action.train) is not DEPOT:
+                return 0.04
+            return 30.0 if not game.trains[buyer] else 1.5
+        case Dividend(entity=Operator() as operator) if action.kind != "payout":
+            return 1.0 if _needs_savings(game, operator) else 0.05
+    return _APPEAL.get(action.type, _USUAL_APPEAL)
+
+
+def _founding_appeal(game: State, action: Par) -> float:
+    """A corporation is worth starting if none is waiting to float, and the table can afford to float it."""
+    if any(each in game.started and each not in game.floated for each in game.corporations):
+        return 0.05
+    charter = game.charter[action.corporation]
+    needed = action.share_price.price * max(charter.float_percent // charter.share_percent, 4)
+    return 12.0 if game.cash[action.entity] * 1.5 >= needed else 0.5
+
+
+def _needs_savings(game: State, operator: Operator) -> bool:
+    """Whether its trains will rust while the treasury could not replace them."""
+    models = [trains.model(game, train) for train in game.trains[operator]]
+    lasts = any(not model.rusts_on and not model.obsolete_on for model in models)
+    poor = bool(game.upcoming) and game.cash[operator] < game.upcoming[0].front.price
+    return isinstance(operator, Corporation) and poor and not lasts
+
+
+def _promise(game: State, action: LayTile) -> float:
+    """Track is better for having stops, and for leading to stops or other track."""
+    promise = 1.0 + 3 * len(action.tile.cities)
+    old = game.sites[action.hex].tile
+    for edge in action.tile.exits:
+        if edge not in old.exits and (beyond := game.neighbors[action.hex][edge]):
+            site = game.sites[beyond]
+            promise *= 4 if (edge + 3) % 6 in site.tile.exits else 3 if site.stops and not site.tile.paths else 1
+    return promise
