@@ -1,0 +1,1 @@
+"""A hot-seat game in the terminal."""

@@ -1,0 +1,66 @@
+"""Colours. A title's own colour names pass through `color`, so that only a colour ever reaches the page."""
+
+import re
+
+INK = "#20242b"
+PAPER = "#fbf9f3"
+WHITE = "#ffffff"
+FAINT = "#77736a"
+GRID = "#8d887b"
+WATER = "#2f7fc1"
+WARNING = "#b3261e"
+FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+
+TILE_COLORS = {
+    "white": "#ece5d0",
+    "yellow": "#f8dc4f",
+    "green": "#7cc06c",
+    "brown": "#cf9763",
+    "gray": "#bfc3c7",
+    "gray60": "#a3a7ab",
+    "gray50": "#909498",
+    "gray40": "#7e8286",
+    "red": "#e8806f",
+    "blue": "#93c6ea",
+    "purple": "#bb9bd6",
+    "orange": "#f4ac55",
+    "pink": "#f3b4cc",
+    "salmon": "#f4a58f",
+    "sepia": "#b9a27f",
+    "navy": "#7189c4",
+    "black": "#7e8286",
+    "diesel": WHITE,
+}
+ZONE_COLORS = {
+    "red": "#f4b0a5",
+    "blue": "#a9d1f0",
+    "black": "#9a9ea4",
+    "brown": "#d3a77f",
+    "orange": "#f8c37c",
+    "yellow": "#fae98a",
+    "gray": "#d3d6d9",
+    "green": "#aed9a2",
+    "white": "#f1ede1",
+    "purple": "#cfb7e4",
+    "peach": "#fbd5bb",
+    "olive": "#c9cc8a",
+    "lime": "#d3eb9a",
+    "lilac": "#ddc8f0",
+    "light_blue": "#cde6f7",
+    "pink": "#f7cbdc",
+}
+BORDER_COLORS = {"impassable": WARNING, "water": WATER, "mountain": "#7b5230", "province": "#8a4fa8", "divider": INK}
+ROUTE_COLORS = ("#e6194b", "#1f77ff", "#00b159", "#ff8c00", "#b23aee", "#00bcd4", "#ff69b4", "#b5b500")
+
+_NOT_IN_CSS = {"brightgreen": "#6ec037", "natural": "#fbf4de"}
+_CSS_COLOR = re.compile(r"#(?:[0-9a-f]{3}){1,2}|#[0-9a-f]{8}|[a-z]{3,20}")
+
+
+def color(name: object, default: str = INK) -> str:
+    """A CSS colour name or hex code as it is; anything else is the default."""
+    text = name.strip().lower() if isinstance(name, str) else ""
+    return _NOT_IN_CSS.get(text) or (text if _CSS_COLOR.fullmatch(text) else default)
+
+
+def tile_color(name: str | None) -> str:
+    return TILE_COLORS.get(name or "") or color(name, WHITE)

@@ -1,0 +1,83 @@
+"""What lies on the map at one moment, as plain data. It knows nothing of the engine."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from convert18.title import Company, Minor, Operator, Setup, Tile
+
+
+@dataclass(frozen=True, slots=True)
+class LaidTile:
+    tile: str | Tile
+    """A name in the title's supply, or any tile."""
+    rotation: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    hex: str
+    text: str
+    color: str | None = None
+    text_color: str | None = None
+    city: int | None = 0
+    """An index into the tile's `cities`. A token with no city or no free slot is drawn where there is room."""
+    slot: int = 0
+    reserved: bool = False
+    """The slot is only kept for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Marker:
+    """A few words on a hex, such as the private company that blocks it."""
+
+    hex: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    paths: Sequence[tuple[str, int]]
+    """Each piece of track: a hex, and an index into the `paths` of the tile that is there."""
+    color: str | None = None
+    """By default, each route has a colour of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    tiles: Mapping[str, LaidTile] = field(default_factory=dict)
+    """By hex, where the printed tile has been replaced."""
+    tokens: Sequence[Token] = ()
+    markers: Sequence[Marker] = ()
+    routes: Sequence[Route] = ()
+
+    @classmethod
+    def opening(cls, setup: Setup) -> "Position":
+        """The map as printed, with its home stations, reserved slots and blocked hexes."""
+        cities = {place.id: len(place.tile.cities) for place in setup.hexes if not place.empty}
+        entities: list[Operator | Company] = [*setup.corporations, *setup.minors, *setup.companies]
+        filled: Counter[tuple[str, int | None]] = Counter()
+        tokens = []
+        for entity in entities:
+            for home, stated in dict.fromkeys(_reservations(entity)):
+                if home in cities:
+                    city = 0 if cities[home] == 1 else stated
+                    if isinstance(entity, Minor) and not entity.tokens:
+                        city = None  # A home, such as a mine's, that takes no slot.
+                    tokens.append(Token(home, entity.sym, entity.color, None, city, filled[home, city], reserved=True))
+                    filled[home, city] += 1
+        markers = [
+            Marker(blocked, entity.sym)
+            for entity in entities
+            for ability in entity.abilities
+            if ability.type in ("blocks_hexes", "blocks_hexes_consent") and not ability["hidden"]
+            for blocked in ability["hexes"]
+            if blocked in cities
+        ]
+        return cls(tokens=tokens, markers=markers)
+
+
+def _reservations(entity: Operator | Company) -> Iterator[tuple[str, int | None]]:
+    if isinstance(entity, Operator):
+        yield from entity.homes
+    yield from ((ability["hex"], ability["city"]) for ability in entity.abilities if ability.type == "reservation")

@@ -1,0 +1,15 @@
+"""Studying a recorded game: tables of its rounds, and a report to step through."""
+
+from collections.abc import Iterable
+
+from convert18.game import Game
+from convert18.study.tables import COLUMNS, csv_text, round_rows
+
+__all__ = ["COLUMNS", "csv_text", "game_report", "round_rows"]
+
+
+def game_report(positions: Iterable[Game], seconds_a_run: float = 2) -> str:
+    """The page for what `Corpus.replay` yields. The search for each best run stops after `seconds_a_run`."""
+    from convert18.study.report import write_report  # Replaying does without the drawing libraries.
+
+    return write_report(positions, seconds_a_run)
