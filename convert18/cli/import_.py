@@ -1,0 +1,57 @@
+"""`convert18 import`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from convert18.cli.batches import Batch
+from convert18.cli.options import DEFAULT_CORPUS, JobsOption, JsonOption, SchedulerOption
+from convert18.cli.output import counted, json_array, one_line, say, tell
+from convert18.errors import Convert18Error
+
+
+def import_sources(
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="A title folder, a folder of titles, a checkout or a git URL."),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write <folder>.json.")] = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Convert Ruby titles to JSON. No Ruby is run."""
+    from convert18.batch import import_titles
+
+    batch = Batch("Importing", 0, jobs, scheduler)
+    folders: dict[Path, Path] = {}
+    for source in sources:
+        try:
+            folders |= {folder.resolve(): folder for folder in _title_folders(source)}
+        except Convert18Error as error:
+            batch.fail(str(error))
+    batch.total = len(folders)
+    written = with_gaps = 0
+    with batch.executor() as executor, json_array(as_json) as emit:
+        for outcome in batch.watch(import_titles(map(batch.shared, folders.values()), out, executor=executor)):
+            title = outcome.value
+            emit({"source": str(outcome.item), **(asdict(title) if title else {"error": outcome.error})})
+            if title is None:
+                continue
+            written += 1
+            with_gaps += bool(title.gaps)
+            if not as_json:
+                gaps = f" (gaps in {', '.join(title.gaps)})" if title.gaps else ""
+                say(one_line(f"{title.title}: {title.file}{gaps}"))
+    if written + batch.failures > 1:
+        tell(f"Imported {counted(written, 'title')} into {out}: {with_gaps} with gaps, {batch.failures} failed")
+    raise batch.exit()
+
+
+def _title_folders(source: str) -> list[Path]:
+    from convert18.importer import find_titles
+    from convert18.importer.remote import fetch, is_git_url
+
+    return find_titles(fetch(source, tell) if is_git_url(source) else source)

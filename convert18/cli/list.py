@@ -1,0 +1,72 @@
+"""`convert18 list`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
+from convert18.cli.output import one_line, print_json, print_table, say, tell
+from convert18.errors import TitleError
+
+if TYPE_CHECKING:
+    from convert18.corpus import Title
+
+
+def list_titles(
+    corpus: CorpusOption = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown table, without the notes.")] = False,
+) -> None:
+    """List the titles, each with its status: converted, plays or verified."""
+    from convert18.corpus import Corpus
+
+    failed = corpus != DEFAULT_CORPUS and not corpus.is_dir()
+    if failed:
+        tell(f"error: {corpus} is not a folder, so only the bundled titles are known")
+    entries = []
+    for name in Corpus(corpus):
+        try:
+            entries.append(describe(Corpus(corpus)[name]))  # a corpus would keep every title in memory
+        except TitleError as error:
+            tell(f"error: {error}")
+            failed = True
+    if as_json:
+        print_json(entries)
+    elif markdown:
+        say("| Title | Folder | Players | Status |\n|---|---|---|---|")
+        for row in (_row(entry)[:4] for entry in entries):
+            say("| " + " | ".join(one_line(cell).replace("|", "\\|") for cell in row) + " |")
+    else:
+        print_table(["Title", "Folder", "Players", "Status", "Notes"], map(_row, entries))
+    raise typer.Exit(int(failed))
+
+
+def describe(title: "Title") -> dict[str, Any]:
+    data, status = title.data, title.status
+    return {
+        "title": data.name,
+        "folder": data.folder,
+        "players": data.player_range,
+        "status": status.level,
+        "notes": list(status.notes),
+        "gaps": [
+            {
+                "section": gap.section,
+                "when": gap.when.to_json(),
+                "file": gap.file,
+                "line": gap.line,
+                "reason": gap.reason,
+            }
+            for gap in data.gaps
+        ],
+    }
+
+
+def player_range(players: tuple[int, int] | None) -> str:
+    return "-".join(map(str, dict.fromkeys(players or ())))
+
+
+def _row(entry: dict[str, Any]) -> list[object]:
+    gaps = {f"gap in {gap['section']} ({gap['file']}:{gap['line']}: {gap['reason']})": None for gap in entry["gaps"]}
+    notes = "; ".join([*entry["notes"], *gaps])
+    return [entry["title"], entry["folder"], player_range(entry["players"]), entry["status"], notes]

@@ -1,0 +1,107 @@
+"""`convert18 play`."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption, TrustOption
+from convert18.cli.output import one_line, print_table, say, tell
+from convert18.errors import Convert18Error
+
+
+class _Terminal:
+    def say(self, line: str) -> None:
+        say(one_line(line))
+
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        print_table(headings, rows)
+
+    def ask(self, prompt: str) -> str:
+        return input(one_line(prompt))
+
+
+def play(
+    subject: Annotated[
+        str, typer.Argument(metavar="TITLE_OR_GAME", help="A title to start, or a game file to resume.")
+    ],
+    players: PlayersOption = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--name", metavar="NAME", help="A player's name. Repeat it for each seat.")
+    ] = None,
+    bots: Annotated[
+        list[int] | None,
+        typer.Option("--bot", metavar="SEAT", help="Give a seat, from 1, to the built-in player. 0 for none."),
+    ] = None,
+    rules: RulesOption = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, metavar="S", help="For the set-up. By default, a random one.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to save. By default, a new file or the resumed one.")
+    ] = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The board's picture. By default, beside the game file.")
+    ] = None,
+    trust: TrustOption = False,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+) -> None:
+    """Play a hot-seat game in the terminal. It is saved after every action."""
+    from secrets import randbelow
+
+    from convert18.batch.runner import naming
+    from convert18.corpus import Corpus
+    from convert18.hotseat.dialogue import Dialogue
+    from convert18.hotseat.table import BOTS_SETTING, Table
+    from convert18.records import read_record
+
+    titles, source = Corpus(corpus), Path(subject)
+    if source.suffix.lower() == ".json" or source.is_file():
+        if players is not None or names or rules or seed is not None:
+            raise typer.BadParameter("a resumed game has its own players, rules and seed")
+        record, file = read_record(source), out or source
+    else:
+        title = titles[subject]
+        game = title.new_game(_seats(players, names), rules or (), randbelow(2**31) if seed is None else seed)
+        record, file = game.record(), out or _unused_name(Path(title.data.folder).name)
+    if file.exists() and not (source.is_file() and file.samefile(source)):
+        raise Convert18Error(f"{file} exists; to go on with that game, give it in place of the title")
+    picture = picture or file.with_suffix(".svg")
+    if picture.suffix.lower() != ".svg" or picture.resolve() in (file.resolve(), source.resolve()):
+        raise typer.BadParameter("the picture needs a .svg file of its own", param_hint="--picture")
+
+    saved = (record.get("settings") or {}).get(BOTS_SETTING)
+    with naming(subject):
+        table = Table(titles, record, _bot_seats(bots, saved, len(record["players"])), file, picture, trust)
+    for warning in table.game.warnings:
+        tell(f"warning: {warning}")
+    if file != source or table.has_new_seats:
+        table.save()
+    tell(f"Saving to {file}. The board is in {picture}.")
+    try:
+        Dialogue(table, _Terminal()).play()
+    finally:
+        tell(f"\nThe game is in {file}." + ("" if table.game.finished else f" To go on: convert18 play {file}"))
+
+
+def _seats(players: int | None, names: list[str] | None) -> int | list[str] | None:
+    if not names:
+        return players
+    if players is not None and players < len(names):
+        raise typer.BadParameter(f"{len(names)} names are too many for {players} players")
+    return [*names, *(f"Player {seat}" for seat in range(len(names) + 1, (players or 0) + 1))]
+
+
+def _bot_seats(asked: list[int] | None, saved: Any, players: int) -> set[int]:
+    if not asked:
+        return {seat for seat in range(1, players + 1) if isinstance(saved, list) and seat in saved}
+    if not all(0 <= seat <= players for seat in asked):
+        raise typer.BadParameter(f"the seats are 1 to {players}", param_hint="--bot")
+    return set(asked) - {0}
+
+
+def _unused_name(folder: str) -> Path:
+    files = (Path(f"{folder}-game-{number}.json") for number in count(1))
+    return next(file for file in files if not file.exists() and not file.with_suffix(".svg").exists())

@@ -1,0 +1,97 @@
+"""`convert18 render`."""
+
+from collections import deque
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from convert18.cli.batches import Batch
+from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, PlayersOption, RulesOption, TrustOption
+from convert18.cli.output import counted, progress, tell
+from convert18.errors import Convert18Error
+from convert18.files import read_json, write_atomically
+
+
+def render(
+    subject: Annotated[
+        str, typer.Argument(metavar="TITLE_OR_GAME", help="A title or its JSON file, a game file, or a corpus folder.")
+    ],
+    out: Annotated[
+        Path, typer.Option("--out", metavar="FILE", help="A .svg picture or a .html page; for a corpus, a folder.")
+    ],
+    players: PlayersOption = None,
+    rules: RulesOption = None,
+    at: AtOption = None,
+    trust: TrustOption = False,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+) -> None:
+    """Draw a title's map or fact sheet, a game's board or report, or a gallery of a corpus."""
+    from convert18.render import fact_sheet, map_svg
+    from convert18.title import Library, TitleData
+
+    library, path = Library(corpus), Path(subject)
+    if subject not in library and (path / "game.rb").is_file():
+        raise Convert18Error(f"{subject} is a title's Ruby folder: `convert18 import` it, then name the title")
+    if subject not in library and path.is_dir():
+        if players is not None or rules:
+            raise typer.BadParameter("--players and --rule are for one title, not a corpus")
+        _gallery(path, out)
+        return
+    kind = out.suffix.lower()
+    if kind not in (".svg", ".html"):
+        raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
+    is_file = path.suffix.lower() == ".json" or (subject not in library and path.is_file())
+    document = read_json(path) if is_file else {}
+    if not is_file or (isinstance(document, dict) and "format_version" in document):
+        if at is not None or trust:
+            raise typer.BadParameter("--at and --trust are for a game, not a title")
+        title = TitleData.from_json(document, subject) if is_file else library.load(subject)
+        setup = title.setup(players, rules or ())
+        write_atomically(out, map_svg(setup) if kind == ".svg" else fact_sheet(title, setup))
+    elif players is not None or rules:
+        raise typer.BadParameter("a game has its own players and rules")
+    else:
+        _game(path, document, out, at, trust, corpus)
+    tell(f"wrote {out}")
+
+
+def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpus: Path) -> None:
+    from convert18.batch.runner import naming
+    from convert18.corpus import Corpus
+    from convert18.picture import board_svg
+    from convert18.study import game_report
+
+    with naming(file):
+        positions = Corpus(corpus).replay(record, trust=trust, at=at)
+        game = next(positions)  # The replay goes on in this object.
+        for warning in game.warnings:
+            tell(f"warning: {warning}")
+        if out.suffix.lower() == ".html":
+            text = game_report(chain([game], positions))
+        else:
+            deque(positions, maxlen=0)
+            text = board_svg(game.state)
+    write_atomically(out, text)
+
+
+def _gallery(corpus: Path, out: Path) -> None:
+    from convert18.render import write_gallery
+    from convert18.title import Library
+
+    if out.suffix.lower() == ".svg":
+        raise typer.BadParameter("a gallery needs a folder, or the .html file for its index", param_hint="--out")
+    if not any(corpus.glob("*.json")):
+        raise Convert18Error(f"{corpus}: there are no title files in this folder; `convert18 import` writes them")
+    index = out if out.suffix.lower() == ".html" else out / "index.html"
+    library = Library(corpus)
+    with progress("Drawing", len(library)) as advance:
+        exhibits = write_gallery(library, index, advance)
+    batch = Batch("Drawing", len(exhibits))
+    for exhibit in exhibits:
+        if exhibit.error:
+            batch.fail(exhibit.error)
+    maps = counted(sum(exhibit.drawn for exhibit in exhibits), "map")
+    tell(f"wrote {index}: {counted(len(exhibits) - batch.failures, 'title')}, {maps}")
+    raise batch.exit()

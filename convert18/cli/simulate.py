@@ -1,0 +1,127 @@
+"""`convert18 simulate`."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from convert18.cli.batches import Batch
+from convert18.cli.options import (
+    DEFAULT_CORPUS,
+    CorpusOption,
+    JobsOption,
+    JsonOption,
+    PlayersOption,
+    RulesOption,
+    SchedulerOption,
+    TitleArgument,
+)
+from convert18.cli.output import counted, print_json, say, tell
+
+if TYPE_CHECKING:
+    from convert18.batch import GameSummary
+
+
+def simulate(
+    name: TitleArgument,
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, metavar="S", help="The first game's seed; the next has S + 1.")] = 1,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the game files.")] = None,
+    players: PlayersOption = None,
+    rules: RulesOption = None,
+    no_rules: Annotated[bool, typer.Option("--no-rules", help="Play with no optional rule.")] = False,
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:FUNCTION", help="Your own player, from a file or as MODULE:FUNCTION."),
+    ] = None,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+    as_json: JsonOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+) -> None:
+    """Play whole games with the built-in player or your own.
+
+    Without --players, each game draws its player count from its seed. So it does with its optional rules, without
+    --rule or --no-rules.
+    """
+    from convert18.batch import simulate_games
+    from convert18.batch.named_player import NamedPlayer
+    from convert18.corpus import Corpus
+
+    if rules and no_rules:
+        raise typer.BadParameter("give --rule or --no-rules, not both")
+    title = Corpus(corpus)[name]
+    title.ruleset(players, rules or ())  # what would fail every game is said once
+    for warning in title.doubts:
+        tell(f"warning: {warning}")
+    own_player = NamedPlayer.find(player) if player else None
+
+    batch, tally = Batch("Simulating", games, jobs, scheduler), Tally()
+    with batch.executor() as executor:
+        outcomes = simulate_games(
+            name,
+            range(seed, seed + games),
+            out=out,
+            corpus=batch.shared(corpus),
+            players=players,
+            optional_rules=[] if no_rules else rules,
+            player=own_player,
+            executor=executor,
+        )
+        for outcome in batch.watch(outcomes):
+            if outcome.value is None:
+                continue
+            tally.add(outcome.value)
+            for warning in outcome.value.warnings:
+                if warning not in title.doubts:
+                    tell(f"warning: seed {outcome.item}: {warning}")
+    summary = {"title": title.name, "failed": batch.failures, **tally.to_dict()}
+    if as_json:
+        print_json(summary)
+    else:
+        _print_summary(summary)
+    if out is not None and summary["games"]:
+        tell(f"Wrote {counted(summary['games'], 'game file')} to {out}")
+    raise batch.exit()
+
+
+@dataclass
+class Tally:
+    """Counts alone, so that its size does not grow with the number of games."""
+
+    end_reasons: Counter[str] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+    wins: dict[int, list[int]] = field(default_factory=dict)
+    """For each player count, the wins of each seat. A tie is a win for each."""
+
+    def add(self, game: "GameSummary") -> None:
+        self.end_reasons[game.end_reason or "unfinished"] += 1
+        self.lengths[game.actions] += 1
+        scores = [player.score for player in game.scores]
+        wins = self.wins.setdefault(len(scores), [0] * len(scores))
+        for seat, score in enumerate(scores):
+            wins[seat] += score == max(scores)
+
+    def to_dict(self) -> dict[str, Any]:
+        games = self.lengths.total()
+        actions = sum(length * count for length, count in self.lengths.items())
+        lengths = {"min": min(self.lengths), "mean": round(actions / games), "max": max(self.lengths)} if games else {}
+        return {
+            "games": games,
+            "end_reasons": dict(self.end_reasons.most_common()),
+            "actions": lengths,
+            "wins_by_seat": dict(sorted(self.wins.items())),
+        }
+
+
+def _print_summary(summary: dict[str, Any]) -> None:
+    failed = f", and {summary['failed']:,} that failed" if summary["failed"] else ""
+    say(f"{summary['title']}: {counted(summary['games'], 'game')}{failed}")
+    if not summary["games"]:
+        return
+    say(f"End reasons: {', '.join(f'{reason} {count}' for reason, count in summary['end_reasons'].items())}")
+    say("Length: {min} to {max} actions, {mean} on average".format(**summary["actions"]))
+    for players, wins in summary["wins_by_seat"].items():
+        say(f"Wins by seat, {players} players: {' '.join(map(str, wins))}")
