@@ -1,0 +1,108 @@
+"""Replaying, copying, listing and simulating. Every time is processor time, the best of a few warm repeats."""
+
+import json
+import time
+import tracemalloc
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from convert18 import Corpus
+from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game, find_source, timing
+from convert18.crosscheck.games import without_revenues
+from convert18.records import counted_actions
+from convert18.simulation import simulate
+
+Record = dict[str, Any]
+
+
+def best_time(work: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def fixture_games(checkout: Path, corpus: Corpus, name: str) -> list[Record]:
+    """Upstream's recorded games of a title that both engines can verify."""
+    files = sorted((checkout / "public/fixtures" / name).glob("*.json"))
+    with RubyProcess(Ruby(checkout)) as process:
+        records = (json.loads(file.read_text(encoding="utf-8")) for file in files)
+        return [record for record in records if check_game(record, corpus, process).verdict is Verdict.AGREE]
+
+
+def replay(checkout: Path, corpus: Corpus, name: str, records: list[Record]) -> tuple[float, float]:
+    """Our time and Ruby's for one action of a verified replay."""
+    bare = [without_revenues(record) for record in records]
+    ours = best_time(lambda: [corpus.load_game(record) for record in bare])
+    source = find_source(corpus[name].data.folder, Ruby(checkout))
+    with RubyProcess(Ruby(checkout)) as process:
+        theirs = min(timing.time_replays(process, source, records, yjit=yjit) for yjit in (False, True))
+    actions = sum(len(counted_actions(record)) for record in records)
+    return ours / actions, theirs / actions
+
+
+def copy(checkout: Path, corpus: Corpus, record: Record) -> tuple[float, float]:
+    """Our `copy()` and Ruby's `clone`, half way through a game."""
+    half, copies = len(counted_actions(record)) // 2, 10_000
+    game = next(game for position, game in enumerate(corpus.replay(record)) if position == half)
+    ours = best_time(lambda: [game.copy() for _ in range(copies)]) / copies
+    source = find_source(game.title.data.folder, Ruby(checkout))
+    with RubyProcess(Ruby(checkout)) as process:
+        return ours, min(timing.time_clone(process, source, record, half, yjit=yjit) for yjit in (False, True))
+
+
+def legal_actions(corpus: Corpus, records: list[Record]) -> tuple[float, float]:
+    """The cost of listing at each position, and of the verified replay that it is added to."""
+
+    def play(listing: bool) -> int:
+        positions = 0
+        for record in records:
+            for game in corpus.replay(record):
+                positions += 1
+                if listing:
+                    game.legal_actions()
+        return positions
+
+    alone, both, positions = best_time(lambda: play(False)), best_time(lambda: play(True)), play(False)
+    return (both - alone) / positions, alone / positions
+
+
+def simulated_games_a_second(corpus: Corpus, name: str, seeds: Iterable[int] = range(1, 11)) -> float:
+    seeds = list(seeds)
+    return len(seeds) / best_time(lambda: [simulate(corpus[name], seed, 4, []) for seed in seeds], repeats=2)
+
+
+def state_bytes(corpus: Corpus, record: Record) -> int:
+    """The memory of one state at the end of a game, beyond what it shares with the state before."""
+    state = corpus.load_game(record).state
+    tracemalloc.start()
+    copies = [state.copy() for _ in range(100)]
+    size = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return size // len(copies)
+
+
+def cost_with_length(corpus: Corpus, record: Record, padding: int = 20_000) -> tuple[float, float]:
+    """The cost of an action in the second half of a game: as played, and after a very long history."""
+    actions = counted_actions(record)
+    half = len(actions) // 2
+    start = next(game.copy() for position, game in enumerate(corpus.replay(record)) if position == half)
+    padded = start.copy()
+    for _ in range(padding):
+        padded.apply({"type": "message", "entity": start.players[0].file_id, "entity_type": "player", "message": ""})
+
+    def finish(game: Any) -> None:
+        for action in actions[half:]:
+            game.apply(action)
+
+    count = len(actions) - half
+    return best_time(lambda: finish(start.copy())) / count, best_time(lambda: finish(padded.copy())) / count
+
+
+def title_load(folder: Path, name: str, record: Record) -> tuple[float, float]:
+    """Reading, validating and compiling a title, and replaying one game of it."""
+    corpus = Corpus(folder)
+    return best_time(lambda: Corpus(folder)[name].new_game()), best_time(lambda: corpus.load_game(record))
