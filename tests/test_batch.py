@@ -1,8 +1,12 @@
 """The batch runner and its executors."""
 
 import itertools
+import multiprocessing
 import os
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
 
 import pytest
 
@@ -40,6 +44,35 @@ def test_a_fatal_error_ends_the_batch():
         list(run_batch(hundredth, [1, -1, 2], fatal=(Convert18Error,)))
 
 
-def test_a_killed_worker_is_reported_plainly():
-    with pytest.raises(Convert18Error, match="worker process was killed"), local_processes(1) as pool:
-        list(run_batch(os._exit, [9], pool))
+def die_half_way_through_the_answer(status):
+    def send_half(pipe, message):
+        os.write(pipe.fileno(), message[: len(message) // 2])
+        os._exit(status)
+
+    Connection._send = send_half
+
+
+@pytest.mark.parametrize("death", [os._exit, die_half_way_through_the_answer])
+def test_a_killed_worker_is_reported_plainly(death):
+    with pytest.raises(Convert18Error, match="worker process was killed"), local_processes(2) as pool:
+        list(run_batch(death, [9], pool))
+
+
+@pytest.mark.parametrize(("work", "argument"), [(bytes, 5_000_000), (time.sleep, 1000)])
+def test_ctrl_c_ends_busy_workers_at_once(work, argument):
+    earlier = set(multiprocessing.active_children())
+    with pytest.raises(KeyboardInterrupt), local_processes(2) as pool:
+        assert pool.submit(abs, -1).result() == 1
+        for _ in range(20):
+            pool.submit(work, argument)
+        time.sleep(0.05)
+        raise KeyboardInterrupt
+    assert set(multiprocessing.active_children()) <= earlier
+
+
+def test_a_worker_outlives_a_job_that_fails_or_cannot_be_sent():
+    with local_processes(1) as pool:
+        futures = [pool.submit(hundredth, 0), pool.submit(threading.Lock), pool.submit(id, threading.Lock())]
+        last = pool.submit(hundredth, 4)
+    assert [type(future.exception()) for future in futures] == [ZeroDivisionError, TypeError, TypeError]
+    assert last.result() == 25

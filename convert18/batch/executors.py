@@ -1,17 +1,13 @@
 """The executors behind `--jobs` and `--scheduler`."""
 
-import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import Any, TypeVar
 
+from convert18.batch.process_pool import ProcessPool
 from convert18.errors import Convert18Error
 
-_T = TypeVar("_T")
 _CONNECT_SECONDS = 10
 
 
@@ -22,14 +18,15 @@ def usable_cores() -> int:
 @contextmanager
 def local_processes(count: int) -> Iterator[Executor]:
     """A pool that ends at once on an error or Ctrl-C. That loses nothing, since workers write no files."""
-    others = set(multiprocessing.active_children())
-    with _Pool(count, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
-        try:
-            yield pool
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.terminate()
-            raise
+    pool = ProcessPool()
+    try:
+        for _ in range(count):
+            pool.add_worker()
+        yield pool
+        pool.finish()
+    except BaseException:
+        pool.kill()
+        raise
 
 
 @contextmanager
@@ -46,37 +43,3 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         raise Convert18Error(f"no Dask scheduler answers at {address}: {fault}") from None
     with client:
         yield client.get_executor(pure=False)
-
-
-class _Pool(ProcessPoolExecutor):
-    def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
-        with _deferring_ctrl_c():
-            future = super().submit(fn, *args, **kwargs)
-        # Ending the workers is how this pool cancels. Python 3.11 prints a traceback if a future was cancelled too.
-        future.cancel = lambda: False  # type: ignore[method-assign]
-        return future
-
-
-@contextmanager
-def _deferring_ctrl_c() -> Iterator[None]:
-    """Ctrl-C is for the parent alone. A worker that starts in here keeps the signal blocked for good."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
-
-
-def _end_with_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for work for ever."""
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -114,10 +114,13 @@ def test_simulate_with_a_users_player(cli):
 def test_ctrl_c_keeps_whole_files(tmp_path):
     command = [sys.executable, "-m", "convert18", "simulate", "18Lakes", "--games", "9999", "-j", "2", "--out", "."]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
-        while run.poll() is None and not any(tmp_path.glob("*.json")):
-            time.sleep(0.05)
-        os.killpg(run.pid, signal.SIGINT)
-        assert "Traceback" not in run.communicate(timeout=30)[1]
+        try:
+            while run.poll() is None and not any(tmp_path.glob("*.json")):
+                time.sleep(0.05)
+            os.killpg(run.pid, signal.SIGINT)
+            assert "Traceback" not in run.communicate(timeout=30)[1]
+        finally:
+            run.kill()
     assert run.returncode == 130
     assert {json.loads(content)["title"] for content in files_in(tmp_path).values()} == {"18Lakes"}
 
