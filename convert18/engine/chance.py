@@ -11,8 +11,9 @@ _MULTIPLIER, _INCREMENT, _MODULUS = 1_103_515_245, 12_345, 2**31
 
 
 def draw(game: State) -> int:
+    # A float seed makes Ruby work in floats, and their rounding changes the draws.
     game.random = (_MULTIPLIER * game.random + _INCREMENT) % _MODULUS
-    return game.random
+    return int(game.random)
 
 
 def pick(game: State, items: Sequence[Item]) -> Item:

@@ -27,7 +27,7 @@ class _Preparation(Round):
     kind = "setup"
 
 
-def new_game(rules: Ruleset, players: Sequence[Player], seed: int, *, trusting: bool = False) -> State:
+def new_game(rules: Ruleset, players: Sequence[Player], seed: int | float, *, trusting: bool = False) -> State:
     game = rules.printed.copy()
     game.trusting, game.random, game.players = trusting, seed % 2**31, tuple(players)
     for player in players:

@@ -39,7 +39,7 @@ class State:
     phase: Phase
     round: Round
     trusting: bool = False  # Skip the checks that 18xx.games skips when it loads a game.
-    random: int = 0
+    random: int | float = 0
     journal: Entry | None = None
 
     # Who is in the game. Players are in priority order. Closed companies stay; closed operators go.

@@ -33,7 +33,7 @@ class Header:
     title: str
     seats: tuple[Seat, ...]
     optional_rules: tuple[str, ...]
-    seed: int
+    seed: int | float
     rest: Mapping[str, Any] = field(default_factory=dict)
     """The file's other fields, which are written back as they were."""
 
@@ -91,10 +91,12 @@ def _seats(players: Any) -> tuple[Seat, ...]:
     return tuple(seats)
 
 
-def _seed(seed: Any, game_id: Any) -> int:
+def _seed(seed: Any, game_id: Any) -> int | float:
     if seed in (None, ""):
         digits = re.search(r"[0-9]{1,100}", str(game_id or ""))
         return int(digits[0]) if digits else 0
     if type(seed) is int or (isinstance(seed, str) and re.fullmatch(r"-?[0-9]{1,100}", seed)):
         return int(seed)
+    if type(seed) is float and seed.is_integer():
+        return seed  # the site's older games have seeds of 128 bits, which a browser exports as floats
     raise RecordError(f"settings.seed should be a whole number, not {seed!r:.60}")

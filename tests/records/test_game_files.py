@@ -37,7 +37,13 @@ def test_undo_and_redo(kinds, left):
 
 
 @pytest.mark.parametrize(
-    ("fields", "seed"), [({}, 42), ({"settings": {"seed": 9}}, 9), ({"settings": {"seed": ""}, "id": 13}, 13)]
+    ("fields", "seed"),
+    [
+        ({}, 42),
+        ({"settings": {"seed": 9}}, 9),
+        ({"settings": {"seed": ""}, "id": 13}, 13),
+        ({"settings": {"seed": 2.5e38}}, 2.5e38),
+    ],
 )
 def test_the_seed(fields, seed):
     assert Header.of(record(**fields)).seed == seed
@@ -88,6 +94,8 @@ def test_an_unknown_optional_rule_is_not_passed_over_in_silence():
         (record(players=PLAYERS[:1]), TitleError, "2 to 5 players, not 1"),
         (record(players=PLAYERS * 2), RecordError, r"players\[2\] has the same id"),
         (record(settings={"seed": "x"}), RecordError, "settings.seed"),
+        (record(settings={"seed": 1.5}), RecordError, "settings.seed"),
+        (record(settings={"seed": float("inf")}), RecordError, "settings.seed"),
         (record(3), RecordError, r"actions\[0\]"),
         (record({"type": "redo", "id": 4}), RecordError, "action 4 is a redo"),
         (record({"type": "undo", "id": 4, "action_id": 3}), RecordError, "no action with id 3"),
