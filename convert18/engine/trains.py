@@ -29,8 +29,8 @@ class TrainModel:
     name: str
     price: int
     distance: int | tuple[Allowance, ...]
-    rusts_on: tuple[str, ...] = ()
-    obsolete_on: tuple[str, ...] = ()
+    rusts_on: tuple[str | int, ...] = ()
+    obsolete_on: tuple[str | int, ...] = ()
     trade_ins: Mapping[str, int] = field(default_factory=dict)  # The discount for each train handed in.
     multiplier: int = 1
     gauge: str = "broad"

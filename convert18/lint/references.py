@@ -69,6 +69,9 @@ def _trains(subject: Subject, names: _Names) -> Iterator[Finding]:
         owner = f"train {train['name']}"
         for field in ("rusts_on", "obsolete_on", "discount"):
             yield from names.check(owner, field, "train", train.get(field))
+            for number in (name for name in as_list(train.get(field)) if type(name) is int):
+                message = f"{owner}: {field} is the number {number}, which matches no train. Did you mean '{number}'?"
+                yield subject.finding("error", message, train["name"], constant="TRAINS")
         start = train.get("available_on")
         if start and not names.has("phase", start) and start in names.known.get("train", ()):
             message = f"{owner}: available_on names the train {str(start)!r}, but no phase. That {PAGES_ONLY} crashes"

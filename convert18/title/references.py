@@ -17,7 +17,7 @@ class BrokenReference:
     field: str
     kind: str
     """What it should name: a train, phase, hex, tile or optional rule."""
-    name: str
+    name: str | int
     hint: str = ""
 
     def __str__(self) -> str:
@@ -42,9 +42,9 @@ def broken_references(title: TitleData) -> list[BrokenReference]:
         (section, entry, field, kind, name)
         for section, entry, field, kind, names in uses
         for name in names
-        if name and isinstance(name, str) and kind in known and not _is_known(name, kind, known[kind])
+        if name and isinstance(name, str | int) and kind in known and not _is_known(name, kind, known[kind])
     )
-    return [BrokenReference(*found, did_you_mean(found[-1], sorted(known[found[-2]]))) for found in broken]
+    return [BrokenReference(*found, did_you_mean(str(found[-1]), sorted(known[found[-2]]))) for found in broken]
 
 
 def distinct_setups(title: TitleData) -> list[Setup]:
@@ -68,8 +68,8 @@ def _names(setup: Setup, kind: str) -> Iterable[str]:
     return setup.tiles if kind == "tile" else (place.id for place in setup.hexes)
 
 
-def _is_known(name: str, kind: str, known: Collection[str]) -> bool:
-    train, _, copy = name.rpartition("-")
+def _is_known(name: str | int, kind: str, known: Collection[str]) -> bool:
+    train, _, copy = str(name).rpartition("-")
     return name in known or (kind == "train" and copy.isdigit() and train in known)
 
 

@@ -131,7 +131,10 @@ class _PartReader:
         values: dict[str, str] = {}
         key = ""
         if arguments and ":" not in arguments:
-            self._note("bad_value", f"{arguments!r} is not key:value, and is ignored")
+            # Ruby looks each key up in the text itself, which gives the key back wherever it occurs there.
+            values = {key: key for key in KEYS[kind] if key in arguments and kind != "path"}
+            effect = f"reads as {','.join(f'{key}:{key}' for key in values)}" if values else "is ignored"
+            self._note("bad_value", f"{arguments!r} is not key:value, and {effect}")
         for argument in _split(arguments, ",") if ":" in arguments else ():
             pair = _split(argument, ":")
             if len(pair) == 1 and key == "groups":

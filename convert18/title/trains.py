@@ -35,8 +35,8 @@ class Train:
     price: int
     count: int | None
     """None where the supply is unlimited."""
-    rusts_on: tuple[str, ...] = ()
-    obsolete_on: tuple[str, ...] = ()
+    rusts_on: tuple[str | int, ...] = ()
+    obsolete_on: tuple[str | int, ...] = ()
     available_on: str | None = None
     """A phase; or, where no phase has this name, a train that must have been bought."""
     discount: Mapping[str, int] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 
 from convert18 import TitleError, extract
+from convert18.title.references import broken_references
 
 
 def counts(setup):
@@ -161,6 +162,27 @@ def test_in_a_checkout_its_own_base_and_catalogue_win(make_title):
     )
     setup = title.setup()
     assert (setup.money.bank, setup.tiles["9"].tile.color, len(setup.phases)) == (777, "green", 1)
+
+
+def test_in_a_checkout_its_own_class_methods_run(make_title):
+    title = make_title("bank_of(3)", within="lib/engine/game")
+    (title.folder.parent / "base.rb").write_text(
+        "module Engine; module Game; class Base\n  def self.bank_of(n) = const_set(:BANK_CASH, n * 1000)\nend; end; end"
+    )
+    assert title.setup().money.bank == 3000
+
+
+def test_a_title_from_an_older_fork_may_register_its_colours(make_title):
+    setup = make_title("register_colors(red: '#d00')\nUSED = [COLORS[:red], COLORS['teal']]").setup()
+    assert (setup.constants["USED"], setup.gaps) == (["#d00", "teal"], ())
+
+
+def test_a_number_for_a_trains_name_is_kept_as_ruby_has_it(make_title):
+    title = make_title(TRAINS="[{ name: '3', distance: 3, price: 9, num: 1, rusts_on: 3 }]")
+    assert title.setup().to_dict()["trains"][0]["rusts_on"] == [3]
+    assert list(map(str, broken_references(title.data()))) == [
+        "trains '3': rusts_on names no train: 3. Did you mean '3'?"
+    ]
 
 
 def test_a_title_may_build_on_the_text_of_a_catalogue_tile(make_title):

@@ -31,6 +31,7 @@ def ability(fields):
 
 ERRORS = [
     (trains("num: 1, rusts_on: '2x'"), "2x", "train 3: rusts_on names no train: '2x'. Did you mean '2'"),
+    (trains("num: 1, rusts_on: 2"), "rusts_on", "rusts_on is the number 2, which matches no train. Did you mean '2'"),
     (trains("num: 1, discount: { '9' => 5 }"), "discount", "discount names no train"),
     (trains("num: 1, available_on: '8'"), "available_on", "available_on names no phase"),
     (trains("num: 1, rust_on: '2'"), "rust_on", "key 'rust_on'. Did you mean 'rusts_on'"),

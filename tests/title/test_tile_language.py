@@ -23,6 +23,7 @@ def test_lanes_count_as_parts_and_junctions_as_nodes():
     [
         ("junction;path=a:1,b:_0border=edge:4", {"kind": "path", "a": 1, "b": "_0"}, "missing_semicolon"),
         ("path=a:6,b:2", {"kind": "path", "a": 0, "b": 2}, "bad_value"),
+        ("city=revenue=40", {"kind": "city", "revenue": 0}, "missing_semicolon"),
         ("town=revenue:yellow_10", {"kind": "town", "revenue": 0}, "bad_value"),
         ("icon=image:x,sticky:0", {"kind": "icon", "image": "x", "sticky": True}, "bad_value"),
         ("city=revenue:10,slot:2", {"kind": "city", "revenue": 10}, "unknown_key"),

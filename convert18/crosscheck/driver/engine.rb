@@ -12,7 +12,9 @@ module Driver
   def load_engine(checkout)
     ENV['ENGINE_LOG_LEVEL'] = '4'
     library = File.join(checkout, 'lib/engine')
-    %w[debug deep_freeze logger game/base].each { |name| require File.join(library, name) }
+    # Older checkouts lack some of these.
+    Dir.glob('{debug,deep_freeze,logger}.rb', base: library).each { |name| require File.join(library, name) }
+    require File.join(library, 'game/base')
     mixins = Dir.glob('game/*.rb', base: library).grep_v(%r{/g_}).map { |name| File.join(library, name) }
     require_in_any_order(mixins)
   end

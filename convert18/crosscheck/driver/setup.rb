@@ -31,7 +31,7 @@ module Driver
         train = copies.first
         {
           name:,
-          count: copies.any?(&:unlimited) ? 'unlimited' : copies.size,
+          count: count(copies),
           price: train.price,
           distance: train.distance,
           rusts_on: Array(train.rusts_on),
@@ -41,6 +41,11 @@ module Driver
           events: copies.flat_map(&:events).map { |event| event['type'] },
         }
       end
+    end
+
+    # Older checkouts have no unlimited trains.
+    def count(copies)
+      copies.any? { |copy| copy.respond_to?(:unlimited) && copy.unlimited } ? 'unlimited' : copies.size
     end
 
     def phases
@@ -62,7 +67,7 @@ module Driver
 
     def tiles
       @game.tiles.group_by(&:name).transform_values do |copies|
-        tile_fields(copies.first).merge(count: copies.any?(&:unlimited) ? 'unlimited' : copies.size)
+        tile_fields(copies.first).merge(count: count(copies))
       end
     end
 

@@ -20,6 +20,7 @@ class BaseGame:
     constants: dict[str, Value]
     meta: dict[str, Value]
     methods: dict[str, Method]
+    class_methods: dict[str, Method]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,13 +30,18 @@ class _Borrowed:
     method: RubyMethod
     span: None = None
 
-    def invoke(self, receiver: Game, args: list[Value], block: Block | None) -> Value:
-        root = receiver.cls.nesting[-1]
+    def invoke(self, receiver: Game | Module, args: list[Value], block: Block | None) -> Value:
+        root = (receiver.cls if isinstance(receiver, Game) else receiver).nesting[-1]
         engine = root.constants["Engine"]
         games = engine.constants["Game"]
         base = games.constants["Base"]
-        method = RubyMethod(self.method.name, base, (base, games, engine, root), self.method.span)
+        owner = base if isinstance(receiver, Game) else base.singleton
+        method = RubyMethod(self.method.name, owner, (base, games, engine, root), self.method.span)
         return method.invoke(receiver, args, block)
+
+
+def _borrowed(module: Module) -> dict[str, Method]:
+    return {name: _Borrowed(m) if isinstance(m, RubyMethod) else m for name, m in module.methods.items()}
 
 
 @cache
@@ -61,8 +67,8 @@ def _base_game(*programs: Program) -> BaseGame:
         define_attribute(base, name, writes=False)
     for program in programs:
         program.run(root)
-    methods = {name: _Borrowed(m) if isinstance(m, RubyMethod) else m for name, m in base.methods.items()}
-    return BaseGame(defaults().constants | _data(base), defaults().meta | _data(meta), methods | STRUCTURE)
+    constants, meta_constants = defaults().constants | _data(base), defaults().meta | _data(meta)
+    return BaseGame(constants, meta_constants, _borrowed(base) | STRUCTURE, _borrowed(base.singleton))
 
 
 def base_game(checkout: Path | None) -> BaseGame:

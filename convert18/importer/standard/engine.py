@@ -9,6 +9,7 @@ from convert18.importer.standard import pieces
 from convert18.importer.standard.base import BaseGame, base_game, needs_play
 from convert18.importer.standard.game import Game
 from convert18.importer.standard.tables import defaults
+from convert18.ruby.core.coerce import mapping
 from convert18.ruby.dispatch import OBJECT, send
 from convert18.ruby.objects import Instance, Module, Native
 from convert18.ruby.syntax.literals import fresh
@@ -60,6 +61,13 @@ def _include_meta(game: Module, meta: Module) -> None:
         game.constants |= holder.constants
         game.constant_locations |= holder.constant_locations
     game.constants["META"] = meta
+
+
+def _register_colors(game: Module, colors: Value) -> None:
+    """Upstream had this until April 2026, so most forks call it. A colour that is not listed stands for itself."""
+    palette = DefaultHash(mapping(colors))
+    palette.fill = lambda _, name: name
+    game.set_constant("COLORS", palette)
 
 
 def _meta_methods(meta: Module) -> Module:
@@ -128,6 +136,8 @@ class Engine:
         base.nesting, base.allocate = (base, self.root), Game
         base.include(meta)
         base.singleton.include(_meta_methods(meta))
+        base.singleton.methods = dict(given.class_methods)
+        base.singleton.define("register_colors", Native(_register_colors))
         base.singleton.define("include_meta", Native(_include_meta))
         base.singleton.define("meta", Native(lambda game: game.constant("META")))
         return base

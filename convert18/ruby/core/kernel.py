@@ -1,6 +1,9 @@
 """What every object can do, and nil, the booleans and procs."""
 
 import copy
+import json
+from functools import cache
+from pathlib import Path
 
 from convert18.ruby.core import hashes
 from convert18.ruby.core.coerce import name_of, number, splat, string
@@ -54,12 +57,21 @@ def duplicate(value: Value) -> Value:
 
 @OBJECT.method("respond_to?")
 def responds_to(value: Value, name: Value, _private_too: Value = False) -> bool:
-    holder = method_holder(value)
-    if name_of(name) in TABLES.get(type(value), OBJECT) or name_of(name) in OBJECT:
+    wanted, holder, core = name_of(name), method_holder(value), _ruby_method_names()
+    if wanted in core["Object"]:
         return True
-    if holder is None and not any(name_of(name) in table for table in TABLES.values()):
-        raise Unevaluable(f"whether {class_name(value)} has `{name_of(name)}` is not known")
-    return holder is not None and holder.find_method(name_of(name)) is not None
+    if holder is not None:
+        return wanted in TABLES.get(type(value), OBJECT) or holder.find_method(wanted) is not None
+    if type(value) not in TABLES:
+        raise Unevaluable(f"whether {class_name(value)} has `{wanted}` is not known")
+    return wanted in core[class_name(value)]
+
+
+@cache
+def _ruby_method_names() -> dict[str, set[str]]:
+    """All the public methods of Ruby 3.4's core classes, of which this package has only some."""
+    listed = json.loads(Path(__file__).with_name("method_names.json").read_bytes())
+    return {cls: set(names.split()) for cls, names in listed.items()}
 
 
 @OBJECT.method("raise fail")
