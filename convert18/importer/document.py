@@ -12,6 +12,7 @@ from convert18.importer.rule_code import RuleCode
 from convert18.importer.sections import Shaper
 from convert18.importer.spelling import as_json
 from convert18.importer.stages import ADMISSION, OPTION_CHECK, ROUNDS, SET_UP, Stage
+from convert18.importer.standard.pieces import cell_types
 from convert18.importer.standard.tables import defaults
 from convert18.importer.survey import Case, Finding, Survey
 from convert18.importer.trials import Outcome
@@ -56,7 +57,7 @@ class Conversion:
         self.player_range = self._player_range()
         self.counts = range(self.player_range[0], self.player_range[1] + 1) if self.player_range else ANY_PLAYER_COUNT
         self.survey = Survey(title, self.counts, list(dict.fromkeys(rule["sym"] for rule in self.optional_rules)))
-        self._shaper = Shaper(title.catalogue)
+        self._shaper = Shaper(title.catalogue, cell_types(title.game))
         self._gaps: list[Json] = []
 
     @cached_property

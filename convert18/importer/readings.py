@@ -95,7 +95,8 @@ def market(game: Game) -> Plain:
     given = to_plain(_data(game, made))
     rows = [game.checked(row, list, "a row of the market") for row in game.checked(given["rows"], list, "the market")]
     lettered = (cell for row in rows for cell in row if not (isinstance(cell, str) and cell.isdigit()))
-    cells = [parse_cell(cell) if isinstance(cell, str) else cell for cell in lettered]
+    meanings = pieces.cell_types(game.cls)
+    cells = [parse_cell(cell, meanings=meanings) if isinstance(cell, str) else cell for cell in lettered]
     types = {name for cell in cells if isinstance(cell, dict) for name in cell.get("types") or ()}
     for argument, constant in (("unlimited_types", "CERT_LIMIT_TYPES"), ("multiple_buy_types", "MULTIPLE_BUY_TYPES")):
         game.only_data &= types.intersection(given.get(argument) or ()) == types & {*to_plain(game.constant(constant))}

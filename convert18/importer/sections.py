@@ -27,8 +27,9 @@ def _parts(code: Any, owner: str, what: str) -> Parts:
 class Shaper:
     """Entries that come out the same are shared, which makes the search for differences quick."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, cell_types: Mapping[str, str]) -> None:
         self._catalogue = catalogue
+        self._cell_types = cell_types
         self._hexes: dict[tuple[Any, ...], Entry] = {}
         self._tiles: dict[object, Entry] = {}
         self._entries: dict[tuple[str, str], Entry] = {}
@@ -61,7 +62,7 @@ class Shaper:
 
     def _cell(self, cell: Any) -> Entry | None:
         if isinstance(cell, str):
-            return self._cells.get(cell) or self._cells.setdefault(cell, cell_entry(cell))
+            return self._cells.get(cell) or self._cells.setdefault(cell, cell_entry(cell, self._cell_types))
         if cell is not None and not isinstance(cell, dict):
             raise Invalid(f"a cell of the market must be a string, such as '100p', not {cell!r}")
         return cell_entry(cell)

@@ -19,7 +19,7 @@ from convert18.ruby.limits import MAX_STEPS, Journal, meter, refill, trial
 from convert18.ruby.objects import Instance, Module, Unknown
 from convert18.ruby.syntax.invocation import WRONG_ARGUMENTS
 from convert18.ruby.syntax.literals import fresh
-from convert18.ruby.values import Chance, Symbol, Value
+from convert18.ruby.values import ArrayKey, Chance, Symbol, Value
 
 MAX_TITLE_STEPS = 10 * MAX_STEPS
 EVERYTHING = "@"
@@ -80,6 +80,8 @@ def _containers(value: Value, found: set[int]) -> set[int]:
             if id(value) not in found:
                 found.add(id(value))
                 waiting += value.values() if isinstance(value, dict) else value
+                if isinstance(value, dict):
+                    waiting += [key.array for key in value if type(key) is ArrayKey]
         elif isinstance(value, pieces.Piece):
             waiting += (value.variables, value.given, value.derived)
         elif isinstance(value, Chance):
@@ -90,7 +92,7 @@ def _containers(value: Value, found: set[int]) -> set[int]:
 
 
 def _is_flat(value: Value) -> bool:
-    items = value.values() if type(value) is dict else value if type(value) is list else [value]
+    items = (*value, *value.values()) if type(value) is dict else value if type(value) is list else [value]
     return all(item is None or isinstance(item, str | int | Symbol) for item in items)
 
 

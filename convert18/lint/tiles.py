@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from convert18.errors import did_you_mean
+from convert18.importer.standard.pieces import cell_types
 from convert18.lint.findings import Finding, misspelling_of
 from convert18.lint.subject import Subject
 from convert18.title import TileSyntaxError, parse_tile
@@ -33,9 +34,10 @@ def check(subject: Subject) -> Iterator[Finding]:
         elif "code" not in tile and name not in catalogue:
             message = f"there is no tile {str(name)!r} in the catalogue.{did_you_mean(name, catalogue)}"
             yield subject.finding("error", message, name, constant="TILES")
+    meanings = cell_types(subject.title.game)
     for cell in (cell for market in subject.values("market") for row in market["rows"] for cell in row):
         messages: list[str] = []
-        parse_cell(cell if isinstance(cell, str) else None, messages.append)
+        parse_cell(cell if isinstance(cell, str) else None, messages.append, meanings)
         yield from (subject.finding("error", message, cell, constant="MARKET") for message in messages)
 
 

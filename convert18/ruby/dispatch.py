@@ -45,7 +45,7 @@ class Table:
                 converted = convert(receiver)
                 result = function(converted, *args)
                 # `each` and its like hand back their receiver.
-                return receiver if result is converted and type(result) is list else result
+                return receiver if result is converted and isinstance(result, list) else result
 
             return call
 

@@ -8,7 +8,7 @@ from typing import Any
 from convert18.ruby.errors import DependsOnChance, Unevaluable
 from convert18.ruby.limits import spend
 from convert18.ruby.objects import Instance
-from convert18.ruby.values import Chance, Set, Symbol, Value
+from convert18.ruby.values import ArrayKey, Chance, Range, Set, Symbol, Value
 
 OWN_KEY = frozenset({str, int, Symbol, type(None)})
 NUMBERS = frozenset({int, float})
@@ -27,12 +27,16 @@ def to_key(value: Value) -> Any:
         return value
     if kind is list:
         spend(1 + len(value) // 4)
-        return tuple([item if type(item) in OWN_KEY else to_key(item) for item in value])
+        key = ArrayKey([item if type(item) in OWN_KEY else to_key(item) for item in value])
+        key.array = value
+        return key
     if kind is bool or kind is float:
         return _Boxed((kind, value), value)
     if isinstance(value, dict):
         spend(1 + len(value) // 4)
         return _Boxed(frozenset((key, to_key(item)) for key, item in value.items()), value)
+    if kind is Range:
+        return _Boxed((Range, to_key(value.first), to_key(value.last), value.exclusive), value)
     if kind is Set:
         return _Boxed((Set, frozenset(value.members)), value)
     if kind is Chance:
@@ -42,9 +46,7 @@ def to_key(value: Value) -> Any:
 
 def from_key(key: Any) -> Value:
     kind = type(key)
-    if kind is tuple:
-        return [item if type(item) in OWN_KEY else from_key(item) for item in key]
-    return key.value if kind is _Boxed else key
+    return key.array if kind is ArrayKey else key.value if kind is _Boxed else key
 
 
 def equal(left: Value, right: Value) -> bool:

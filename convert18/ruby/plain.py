@@ -14,9 +14,10 @@ _SCALARS = frozenset({str, int, float, bool, type(None), TracedText})
 
 
 def _key(key: Any, depth: int) -> Any:
-    if type(key) is tuple:
-        return tuple([item if type(item) is str else _key(item, depth + 1) for item in key])
-    plain = to_plain(from_key(key), depth)
+    value = from_key(key)
+    if type(value) is list and depth <= MAX_NESTING:
+        return tuple([item if type(item) is str else _key(item, depth + 1) for item in value])
+    plain = to_plain(value, depth)
     if isinstance(plain, dict | list):
         raise Unevaluable("a hash whose keys are hashes is not data")
     return plain

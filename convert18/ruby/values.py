@@ -64,6 +64,12 @@ class Keywords(dict[Any, Any]):
     """The keyword arguments at the end of a call."""
 
 
+class ArrayKey(tuple[Any, ...]):
+    """An array as a hash's key. As in Ruby, the array may be changed later, and the hash then shows that."""
+
+    array: list[Value]
+
+
 class DefaultHash(dict[Any, Any]):
     """A hash made by `Hash.new` with a default or a block."""
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from convert18.title.entities import ABILITY_FIELDS, Ability
 from convert18.title.frozen import UNLIMITED
-from convert18.title.market import parse_cell
+from convert18.title.market import CELL_TYPES, parse_cell
 from convert18.title.validation import schema
 
 Entry = dict[str, Any]
@@ -50,11 +50,11 @@ def train_entry(values: Mapping[str, Any], count: int | str | None = None) -> En
     return entry("train", rest | {"count": UNLIMITED if unlimited else count})
 
 
-def cell_entry(cell: str | Mapping[str, Any] | None, report: Callable[[str], object] | None = None) -> Entry | None:
+def cell_entry(cell: str | Mapping[str, Any] | None, meanings: Mapping[str, str] = CELL_TYPES) -> Entry | None:
     """A market cell, from its code or from a hash of `price`, `types` and `info`."""
     if isinstance(cell, Mapping):
         return {"price": cell.get("price")} | {key: cell[key] for key in ("types", "info") if cell.get(key)}
-    return parse_cell(cell, report)
+    return parse_cell(cell, meanings=meanings)
 
 
 def rules_entry(constants: Mapping[str, Any]) -> Entry:

@@ -40,7 +40,9 @@ UNKNOWN_TYPE = "unknown"
 _CELL = re.compile("([0-9]{0,18})([a-zA-Z]*)")
 
 
-def parse_cell(code: str | None, report: Callable[[str], object] | None = None) -> dict[str, Any] | None:
+def parse_cell(
+    code: str | None, report: Callable[[str], object] | None = None, meanings: Mapping[str, str] = CELL_TYPES
+) -> dict[str, Any] | None:
     """A cell as a title file holds it. Mistakes that the Ruby engine passes over are told to `report`."""
     if not code:
         return None
@@ -48,9 +50,9 @@ def parse_cell(code: str | None, report: Callable[[str], object] | None = None) 
     assert match, "the pattern matches the empty text"
     digits, letters = match.groups()
     # An unknown letter keeps its place, since only a cell's first type decides what it does.
-    types = [CELL_TYPES.get(letter, UNKNOWN_TYPE) for letter in letters]
+    types = [meanings.get(letter, UNKNOWN_TYPE) for letter in letters]
     if report and (not digits or match.end() < len(code) or UNKNOWN_TYPE in types):
-        report(f"market cell {code!r} is not a price followed by letters from {''.join(CELL_TYPES)}")
+        report(f"market cell {code!r} is not a price followed by letters from {''.join(meanings)}")
     return {"price": int(digits or 0)} | ({"types": types} if types else {})
 
 

@@ -49,6 +49,7 @@ def test_a_program_that_is_not_the_right_ruby(checkout, script, message):
 
 
 def test_a_checkout_whose_engine_does_not_load(checkout, ruby):
+    (checkout / "lib/engine/game/base.rb").write_text("require_relative 'missing'")
     with pytest.raises(RubyUnavailable, match=r"(?s)did not start.*cannot load such file"):
         RubyProcess(Ruby(checkout, ruby)).start()
 

@@ -172,6 +172,26 @@ def test_in_a_checkout_its_own_class_methods_run(make_title):
     assert title.setup().money.bank == 3000
 
 
+def test_in_a_checkout_its_own_market_letters_win(make_title):
+    title = make_title(within="lib/engine/game", MARKET="[%w[50k 60p]]")
+    assert title.setup().to_dict()["market"] == [[[50, "unknown"], [60, "par"]]]
+    (title.folder.parent / "base.rb").touch()
+    (title.folder.parents[1] / "share_price.rb").write_text(
+        "module Engine; class SharePrice; TYPE_MAP = { 'p' => :par, 'k' => :keep }; end; end"
+    )
+    assert title.setup().to_dict()["market"] == [[[50, "keep"], [60, "par"]]]
+
+
+def test_an_older_checkout_asks_only_for_the_number_of_a_train_that_has_none(make_title):
+    title = make_title("def num_trains(train) = train[:name] == '2' ? 9 : nil", within="lib/engine/game")
+    assert [train.count for train in title.setup().trains] == [9, 2]
+    (title.folder.parent / "base.rb").write_text(
+        "module Engine; module Game; class Base\n"
+        "  def init_train_handler = game_trains.map { |train| train[:num] || num_trains(train) }\nend; end; end"
+    )
+    assert [train.count for train in title.setup().trains] == [3, 2]
+
+
 def test_a_title_from_an_older_fork_may_register_its_colours(make_title):
     setup = make_title("register_colors(red: '#d00')\nUSED = [COLORS[:red], COLORS['teal']]").setup()
     assert (setup.constants["USED"], setup.gaps) == (["#d00", "teal"], ())
@@ -183,6 +203,20 @@ def test_a_number_for_a_trains_name_is_kept_as_ruby_has_it(make_title):
     assert list(map(str, broken_references(title.data()))) == [
         "trains '3': rusts_on names no train: 3. Did you mean '3'?"
     ]
+
+
+def test_a_title_may_edit_the_groups_of_its_parents_hexes(make_title):
+    parent = make_title(name="parent")
+    code = """
+        HEXES[:white].keys.each { |ids| ids.delete('A3') }
+        def optional_hexes
+          game_hexes[:white].keys.last << 'C1' if @optional_rules.include?(:red)
+          game_hexes
+        end"""
+    child = make_title(code, parent="parent")
+    assert list(child.setup().to_dict()["hexes"]) == ["A1", "B2"]
+    assert list(child.setup(rules=["red"]).to_dict()["hexes"]) == ["A1", "B2", "C1"]
+    assert list(parent.setup().to_dict()["hexes"]) == ["A1", "A3", "B2"]
 
 
 def test_a_title_may_build_on_the_text_of_a_catalogue_tile(make_title):

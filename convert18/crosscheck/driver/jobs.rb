@@ -99,7 +99,7 @@ module Driver
         kind: error.class.name,
         message: error.message.dup.force_encoding('UTF-8').scrub,
         backtrace: frames.first(BACKTRACE_LINES),
-        refusal: error.is_a?(Engine::GameError) || error.is_a?(Engine::OptionError),
+        refusal: error.class.ancestors.map(&:name).intersect?(%w[Engine::GameError Engine::OptionError]),
       }
     end
 

@@ -8,16 +8,24 @@ module Driver
       def setup_preround = throw(:built, self)
     end
 
+    # Notes that the set-up depends on the seed.
+    module NoteLots
+      attr_reader :drew_lots
+
+      def rand = super.tap { @drew_lots = true }
+    end
+
     # Changes the title's constants and class for good, so call it in a fork.
     def initialize(game_class, players:, optional_rules:, seed:)
-      game_class.prepend(StopWhenBuilt)
+      game_class.prepend(StopWhenBuilt, NoteLots)
       names = (1..players).to_h { |seat| [seat, "Player #{seat}"] }
-      @game = catch(:built) { game_class.new(names, optional_rules:, seed:) }
-      @game.check_optional_rules!
+      # Older checkouts take the seed only from the id, and check no rules.
+      @game = catch(:built) { game_class.new(names, optional_rules:, id: seed) }
+      @game.check_optional_rules! if @game.respond_to?(:check_optional_rules!)
     end
 
     def drew_lots?
-      @game.instance_variable_get(:@rand) != @game.seed
+      @game.drew_lots
     end
 
     def sections

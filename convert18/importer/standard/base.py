@@ -1,10 +1,10 @@
 """The constants and methods of upstream's base game: ours, with a checkout's own laid over them."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from convert18.importer.standard.game import HOOKS, STRUCTURE, Game
+from convert18.importer.standard.game import HOOKS, STRUCTURE, Game, init_train_handler
 from convert18.importer.standard.tables import defaults
 from convert18.ruby import Unevaluable, read_program
 from convert18.ruby.core import top_level
@@ -57,6 +57,23 @@ def _data(module: Module) -> dict[str, Value]:
 
 
 @lru_cache(maxsize=4)
+def class_constants(program: Program, name: str) -> dict[str, Value]:
+    """The data constants that a checkout's file gives one of the engine's classes."""
+    root = top_level()
+    cls = root.nested("Engine").nested(name, is_class=True)
+    program.run(root)
+    return _data(cls)
+
+
+def _structure(base: Module) -> dict[str, Method]:
+    """Our stand-ins for the steps that need the whole engine, in the form that fits this base.rb."""
+    handler = base.methods["init_train_handler"]
+    if handler.span and "[:num] || num_trains" in handler.span.code:
+        return {**STRUCTURE, "init_train_handler": Native(partial(init_train_handler, stated_number_wins=True))}
+    return dict(STRUCTURE)
+
+
+@lru_cache(maxsize=4)
 def _base_game(*programs: Program) -> BaseGame:
     root = top_level()
     games = root.nested("Engine").nested("Game")
@@ -68,7 +85,7 @@ def _base_game(*programs: Program) -> BaseGame:
     for program in programs:
         program.run(root)
     constants, meta_constants = defaults().constants | _data(base), defaults().meta | _data(meta)
-    return BaseGame(constants, meta_constants, _borrowed(base) | STRUCTURE, _borrowed(base.singleton))
+    return BaseGame(constants, meta_constants, _borrowed(base) | _structure(base), _borrowed(base.singleton))
 
 
 def base_game(checkout: Path | None) -> BaseGame:

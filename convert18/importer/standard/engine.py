@@ -6,9 +6,10 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from convert18.importer.standard import pieces
-from convert18.importer.standard.base import BaseGame, base_game, needs_play
+from convert18.importer.standard.base import BaseGame, base_game, class_constants, needs_play
 from convert18.importer.standard.game import Game
 from convert18.importer.standard.tables import defaults
+from convert18.ruby import read_program
 from convert18.ruby.core.coerce import mapping
 from convert18.ruby.dispatch import OBJECT, send
 from convert18.ruby.objects import Instance, Module, Native
@@ -105,6 +106,8 @@ class Engine:
             engine.nested(name, is_class=name in _OTHER_CLASSES)
         for name, constants in _CLASS_CONSTANTS.items():
             engine.constants[name].constants = fresh(constants)
+        if checkout and (path := checkout.parent / "share_price.rb").is_file():
+            engine.constants["SharePrice"].constants |= fresh(class_constants(read_program(path), "SharePrice"))
         engine.constants["ShareHolder"].define("shares_by_corporation", Native(_holdings))
         for name in ("GameError", "OptionError"):
             engine.nested(name, is_class=True, superclass=self.root.constants["RuntimeError"])

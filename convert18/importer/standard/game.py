@@ -236,10 +236,13 @@ def num_trains(_: Game, train: Value) -> Value:
 
 
 @_structure
-def init_train_handler(game: Game) -> Value:
+def init_train_handler(game: Game, *, stated_number_wins: bool = False) -> Value:
+    """Older engines ask `num_trains` only about a train with no `num`, so their titles give nil for the others."""
     trains: list[Piece] = []
     for train in game.hashes("game_trains", "the trains"):
-        copies = game.call("num_trains", train)
+        stated = train.get(symbol("num"))
+        copies = None if stated_number_wins and stated is not None else game.call("num_trains", train)
+        copies = num_trains(game, train) if copies is None else copies
         if copies is None or train.get(symbol(UNLIMITED)) is True:
             game.notes.setdefault("unlimited_as_on_the_pages", []).append(train.get(symbol("name")))
             train = train | {symbol("num"): UNLIMITED}

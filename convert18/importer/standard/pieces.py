@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from convert18.importer.faults import Invalid
-from convert18.ruby import Unevaluable
+from convert18.ruby import Unevaluable, to_plain
 from convert18.ruby.core.arrays import delete, push
 from convert18.ruby.core.modules import define_attribute
 from convert18.ruby.dispatch import send
@@ -144,9 +144,19 @@ def _shares(corporation: Piece) -> list[Value]:
     return [corporation.sibling(SHARE, percent=p, index=n, president=n == 0) for n, p in enumerate(percents)]
 
 
+def cell_types(cls: Module) -> dict[str, str]:
+    """What each letter of a market cell means in the world of this class. A fork may have letters of its own."""
+    meanings = to_plain(standard_class(cls, SHARE_PRICE).constant("TYPE_MAP"))
+    if not isinstance(meanings, dict) or not all(isinstance(text, str) for pair in meanings.items() for text in pair):
+        raise Unevaluable("SharePrice::TYPE_MAP must be a hash from letters to symbols")
+    return meanings
+
+
 def _cells(market: Piece) -> list[Value]:
+    meanings = cell_types(market.cls)
+
     def cell(code: Value, row: int, column: int) -> Piece | None:
-        found = fields_of(code) if isinstance(code, dict) else parse_cell(code)
+        found = fields_of(code) if isinstance(code, dict) else parse_cell(code, meanings=meanings)
         if not found:
             return None
         types = [symbol(send(name, "to_s", [])) for name in found.get("types", ())]

@@ -201,7 +201,16 @@ def _rindex(items: Items, block: Block) -> int | None:
 
 
 def _each_index(items: Items, block: Block) -> Items:
-    enumerable.each(list(range(len(items))), block)
+    for index, _ in enumerate(items):
+        block(index)
+    return items
+
+
+@ARRAY.block_method("map! collect!")
+def map_in_place(items: Items, block: Block) -> Items:
+    """An item at a time, since the block may look at those before it."""
+    for index, item in enumerate(items):
+        store(items, index, block(item))
     return items
 
 
@@ -242,13 +251,17 @@ ARRAY.add_with_block(
         "each_index": _each_index,
         "combination": _selections(itertools.combinations, math.comb),
         "permutation": _selections(itertools.permutations, math.perm),
+        "repeated_combination": _selections(
+            itertools.combinations_with_replacement, lambda n, size: math.comb(max(n + size - 1, 0), size)
+        ),
+        "repeated_permutation": _selections(lambda items, size: itertools.product(items, repeat=size), pow),
         "delete_if": in_place(enumerable.reject),
         "keep_if": in_place(enumerable.select),
         "fill": in_place(lambda items, block: [block(index) for index in range(len(items))]),
     }
 )
 for _methods in (ARRAY.plain, ARRAY.with_block):
-    for _name in _methods.keys() & {"map", "collect", "sort", "sort_by", "reverse", "rotate"}:
+    for _name in _methods.keys() & {"sort", "sort_by", "reverse", "rotate"}:
         _methods[f"{_name}!"] = in_place(_methods[_name])
     for _name in _methods.keys() & {"select", "filter", "reject", "compact", "uniq", "flatten"}:
         _methods[f"{_name}!"] = in_place(_methods[_name], nil_if_same=True)

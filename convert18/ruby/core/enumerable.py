@@ -176,6 +176,11 @@ def zipped(items: Items, *others: Value) -> Items:
     return [[item, *(c[index] if index < len(c) else None for c in columns)] for index, item in enumerate(items)]
 
 
+@ENUMERABLE.block_method("zip")
+def each_zipped(items: Items, block: Block, *others: Value) -> None:
+    each(zipped(items, *others), block)
+
+
 def _width(size: Value) -> int:
     if integer(size) < 1:
         raise Unevaluable("a slice must hold at least one element")

@@ -1,5 +1,6 @@
 """Hash. Its keys are held as `to_key` gives them."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from convert18.ruby.core import arrays, enumerable
@@ -18,6 +19,22 @@ Hash = dict[Any, Value]
 def pairs(entries: Hash) -> list[Value]:
     spend(len(entries) // 8)
     return [[key if type(key) in OWN_KEY else from_key(key), value] for key, value in entries.items()]
+
+
+def _items(entries: Hash) -> Iterator[tuple[Any, Value]]:
+    """Each entry as it is when its turn comes, since a block may change or delete a later one."""
+    return ((key, entries[key]) for key in list(entries) if key in entries)
+
+
+class _LivePairs(list[Value]):
+    """The pairs that a block is run over."""
+
+    def __init__(self, entries: Hash) -> None:
+        super().__init__(pairs(entries))
+        self._entries = entries
+
+    def __iter__(self) -> Iterator[Value]:
+        return ([from_key(key), value] for key, value in _items(self._entries))
 
 
 def keys(entries: Hash) -> list[Value]:
@@ -80,7 +97,7 @@ def merge_with(entries: Hash, block: Block, *others: Value) -> Hash:
 
 @HASH.block_method("select filter")
 def select(entries: Hash, block: Block) -> Hash:
-    return {key: value for key, value in list(entries.items()) if truthy(block(from_key(key), value))}
+    return {key: value for key, value in _items(entries) if truthy(block(from_key(key), value))}
 
 
 @HASH.block_method("reject")
@@ -90,12 +107,19 @@ def reject(entries: Hash, block: Block) -> Hash:
 
 @HASH.block_method("transform_values")
 def transform_values(entries: Hash, block: Block) -> Hash:
-    return {key: block(value) for key, value in list(entries.items())}
+    return {key: block(value) for key, value in _items(entries)}
+
+
+@HASH.block_method("transform_values!")
+def transform_values_in_place(entries: Hash, block: Block) -> Hash:
+    for key, value in _items(entries):
+        touch(entries)[key] = block(value)
+    return entries
 
 
 @HASH.block_method("transform_keys")
 def transform_keys(entries: Hash, block: Block) -> Hash:
-    return {to_key(block(key)): value for key, value in pairs(entries)}
+    return {to_key(block(key)): value for key, value in _LivePairs(entries)}
 
 
 @HASH.method("transform_keys")
@@ -105,7 +129,15 @@ def rename_keys(entries: Hash, names: Value) -> Hash:
 
 @HASH.method("compact")
 def compact(entries: Hash) -> Hash:
-    return {key: value for key, value in entries.items() if value is not None}
+    result = duplicate(entries)
+    for key in [key for key, value in entries.items() if value is None]:
+        del result[key]
+    return result
+
+
+@HASH.method("shift")
+def shift(entries: Hash) -> Value:
+    return next(([from_key(key), touch(entries).pop(key)] for key in entries), None)
 
 
 @HASH.method("except")
@@ -114,9 +146,10 @@ def without(entries: Hash, *unwanted: Value) -> Hash:
     return {key: value for key, value in entries.items() if key not in dropped}
 
 
-def _each(parts: Any) -> Any:
+def _each(part: Callable[[Any, Value], Value]) -> Callable[[Hash, Block], Hash]:
     def visit(entries: Hash, block: Block) -> Hash:
-        enumerable.each(list(parts(entries)), block)
+        for key, value in _items(entries):
+            block(part(key, value))
         return entries
 
     return visit
@@ -142,6 +175,7 @@ HASH.add(
         "delete": lambda entries, key: touch(entries).pop(to_key(key), None),
         "merge! update": in_place(merge),
         "replace": in_place(lambda entries, other: mapping(other)),
+        "rehash": in_place(lambda entries: enumerable.to_h(pairs(entries))),
         "clear": in_place(lambda entries: {}),
         "compact!": in_place(compact, nil_if_same=True),
         "transform_keys!": in_place(rename_keys),
@@ -149,17 +183,17 @@ HASH.add(
 )
 HASH.add_with_block(
     {
-        "each each_pair": _each(pairs),
-        "each_key": _each(keys),
-        "each_value": _each(dict.values),
-        "to_h": lambda entries, block: enumerable.to_h(pairs(entries), lambda pair: block(*pair)),
+        "each each_pair": _each(lambda key, value: [from_key(key), value]),
+        "each_key": _each(lambda key, _: from_key(key)),
+        "each_value": _each(lambda _, value: value),
+        "to_h": lambda entries, block: enumerable.to_h(_LivePairs(entries), lambda pair: block(*pair)),
         "merge! update": in_place(merge_with),
         "select! filter!": in_place(select, nil_if_same=True),
         "reject!": in_place(reject, nil_if_same=True),
         "keep_if": in_place(select),
         "delete_if": in_place(reject),
-        "transform_values!": in_place(transform_values),
+        "delete": lambda entries, block, key: touch(entries).pop(to_key(key)) if to_key(key) in entries else block(key),
         "transform_keys!": in_place(transform_keys),
     }
 )
-HASH.borrow(ENUMERABLE, pairs)
+HASH.borrow(ENUMERABLE, _LivePairs)

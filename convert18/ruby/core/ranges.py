@@ -1,9 +1,9 @@
 """Range."""
 
 from convert18.ruby.core import arrays, enumerable
-from convert18.ruby.core.coerce import integer, wrong_type
+from convert18.ruby.core.coerce import integer, string, wrong_type
 from convert18.ruby.core.strings import successor
-from convert18.ruby.dispatch import ENUMERABLE, RANGE
+from convert18.ruby.dispatch import ENUMERABLE, RANGE, STRING
 from convert18.ruby.equality import compare
 from convert18.ruby.errors import Refused, Unevaluable
 from convert18.ruby.limits import reserve, spend
@@ -22,6 +22,12 @@ def _strings(span: Range) -> list[str]:
         spend(4)
         texts.append(following)
     return texts[:-1] if span.exclusive and texts[-1] == last else texts
+
+
+@STRING.block_method("upto")
+def upto(first: str, block: Block, last: Value) -> str:
+    enumerable.each(elements(Range(first, string(last))), block)
+    return first
 
 
 def elements(span: Range) -> list[Value]:

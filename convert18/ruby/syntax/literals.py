@@ -11,11 +11,11 @@ from convert18.ruby.errors import Refused, Unevaluable
 from convert18.ruby.limits import MAX_INTEGER_BITS, MAX_NESTING, check_bits
 from convert18.ruby.source import Source
 from convert18.ruby.syntax.scope import NOT_CODE
-from convert18.ruby.values import Value, symbol, traced
+from convert18.ruby.values import ArrayKey, Value, symbol, traced
 
 _SIMPLE_ESCAPES = dict(zip("ntrsabefv\n", [*"\n\t\r \a\b\x1b\f\v", ""], strict=True))
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F ]+)\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))", re.DOTALL)
-_CONTAINERS = frozenset({list, dict})
+_CONTAINERS = frozenset({list, dict, ArrayKey})
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
@@ -160,12 +160,14 @@ def read_literal(source: Source, node: Node, depth: int) -> Value:
 
 
 def is_nested(value: Value) -> bool:
-    return not _CONTAINERS.isdisjoint(map(type, value if type(value) is list else value.values()))
+    return not _CONTAINERS.isdisjoint(map(type, value if type(value) is list else (*value, *value.values())))
 
 
 def fresh(value: Value) -> Value:
     """A copy of a literal, since each evaluation of one gives new arrays and hashes."""
     copy = value.copy()
+    if type(value) is not list and ArrayKey in map(type, value):
+        copy = {to_key(fresh(key.array)) if type(key) is ArrayKey else key: item for key, item in value.items()}
     for key, item in enumerate(value) if type(value) is list else value.items():
         if type(item) in _CONTAINERS:
             copy[key] = fresh(item)
