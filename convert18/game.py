@@ -40,8 +40,12 @@ class Game:
             title.ruleset(len(header.seats), header.optional_rules), self._seated, header.seed
         )
         """The engine's state, to read. An action replaces it with a new one, so copies of the game can share it."""
-        if fault := opening.SITE_FAULT[self.state]:
-            self.warnings.append(f"18xx.games cannot load a game with this seed: {fault}")
+        self._warn_of_site_fault()
+
+    def _warn_of_site_fault(self) -> None:
+        fault = opening.SITE_FAULT[self.state]
+        if fault and (warning := f"18xx.games cannot load this game: {fault}") not in self.warnings:
+            self.warnings.append(warning)
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -91,6 +95,7 @@ class Game:
             taken["auto_actions"] = [_take(draft, each) for each in automatic]
         draft.trusting = False
         self.state, self._history = draft, (self._history, taken, trust)
+        self._warn_of_site_fault()
 
     def copy(self) -> Game:
         twin = Game.__new__(Game)

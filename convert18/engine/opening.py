@@ -20,7 +20,7 @@ from convert18.title.tile import FutureLabel
 if TYPE_CHECKING:
     from convert18.engine.ruleset import Ruleset
 
-SITE_FAULT = GameVar[str | None](None)  # Why 18xx.games could not set this game up, though the rules allow it.
+SITE_FAULT = GameVar[str | None](None)  # Why 18xx.games could not get this far, though the rules allow it.
 
 
 class _Preparation(Round):

@@ -140,5 +140,7 @@ def _dump_penalty(game: State, operator: Operator, train: Train, others: Sequenc
 def _remove_bonuses_and_junction(game: State) -> None:
     revenue.remove_bonuses(game)
     if token := _JUNCTION_TOKEN[game]:
+        if token not in game.placed:
+            opening.SITE_FAULT[game] = "it fails to remove the Redondo Junction's station, which has gone already"
         game.note("{} loses the station of the Redondo Junction", token.owner)
         _destroy(game, token)

@@ -31,28 +31,27 @@ def simulate(
 ) -> Game:
     """Play a game to its end. A player count or optional rules that are not given are drawn from the seed.
 
-    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why.
+    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why. One that
+    18xx.games could not load is dealt again, from a seed that follows from this one.
     """
-    game = _dealt(title, *_table(title, seed, players, optional_rules), seed)
-    choose = player or BuiltInPlayer(seed)
-    for _ in range(MAX_ACTIONS):
+    table, random = _table(title, seed, players, optional_rules), Random(f"deal {seed}")
+    for _ in range(_MOST_DEALS):
+        game = _played(title.new_game(*table, seed), player or BuiltInPlayer(seed), stop_at_site_fault=True)
         if game.finished:
+            return game
+        seed = random.randrange(2**31)
+    return _played(game, player or BuiltInPlayer(seed), stop_at_site_fault=False)
+
+
+def _played(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> Game:
+    for _ in range(MAX_ACTIONS):
+        if game.finished or (stop_at_site_fault and SITE_FAULT[game.state]):
             return game
         action = choose(game)
         if action is None:
             return _abandoned(game, f"no action was found for {game.acting}")
         game.apply(action)
     return game if game.finished else _abandoned(game, f"it was not over after {MAX_ACTIONS} actions")
-
-
-def _dealt(title: Title, players: int, optional_rules: list[str], seed: int) -> Game:
-    """Deal again, from seeds that follow from this one, while the site could not load the game."""
-    game, random = title.new_game(players, optional_rules, seed), Random(f"deal {seed}")
-    for _ in range(_MOST_DEALS):
-        if not SITE_FAULT[game.state]:
-            break
-        game = title.new_game(players, optional_rules, random.randrange(2**31))
-    return game
 
 
 def _abandoned(game: Game, cause: str) -> Game:
