@@ -148,8 +148,9 @@ class Corpus(Mapping[str, Title]):
 
     def load_game(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Game:
         """A parsed game file, played to its end or to the action with id `at`."""
-        *_, game = self.replay(record, trust, at)
-        return game
+        from convert18.game import Game
+
+        return Game(*self._opening(record), [(action, trust) for action in counted_actions(record, at)])
 
     def replay(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Iterator[Game]:
         """One game object: after set-up, and again after each action that counts.
@@ -158,8 +159,17 @@ class Corpus(Mapping[str, Title]):
         """
         from convert18.game import Game
 
+        opening, actions = self._opening(record), counted_actions(record, at)
+        game = Game(*opening)
+        yield game
+        for action in actions:
+            game.apply(action, trust=trust)
+            yield game
+
+    def _opening(self, record: Mapping[str, Any]) -> tuple[Title, Header, list[str]]:
+        """A game file's title and header, and the warnings that its game starts with."""
         header = Header.of(record)
-        title, actions = self[header.title], counted_actions(record, at)
+        title = self[header.title]
         known = [rule.sym for rule in title.data.optional_rules]
         strange = [rule for rule in header.optional_rules if rule not in known]
         ignored = [
@@ -167,11 +177,7 @@ class Corpus(Mapping[str, Title]):
             for rule in strange
         ]
         header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
-        game = Game(title, header, [*title.doubts, *ignored])
-        yield game
-        for action in actions:
-            game.apply(action, trust=trust)
-            yield game
+        return title, header, [*title.doubts, *ignored]
 
     def __getitem__(self, name: str) -> Title:
         data = self.library.load(name)

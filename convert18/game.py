@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Game"]
 
-# The actions so far, newest first, each with whether it was trusted. Copies of a game share it.
+# An action, and whether it was trusted.
+_Taken: TypeAlias = tuple[Mapping[str, Any], bool]
+# The actions so far, newest first. Copies of a game share it.
 _History: TypeAlias = "tuple[_History, Mapping[str, Any], bool] | None"
 
 
@@ -29,7 +31,7 @@ class Game:
 
     __slots__ = ("_header", "_history", "_seated", "state", "title", "warnings")
 
-    def __init__(self, title: Title, header: Header, warnings: Sequence[str] = ()) -> None:
+    def __init__(self, title: Title, header: Header, warnings: Sequence[str] = (), past: Iterable[_Taken] = ()) -> None:
         self.title = title
         self.warnings = list(warnings)
         """Reasons to doubt that this is played under the right rules."""
@@ -41,6 +43,8 @@ class Game:
         )
         """The engine's state, to read. An action replaces it with a new one, so copies of the game can share it."""
         self._warn_of_site_fault()
+        for action, trust in past:
+            self._play(self.state, action, trust)  # No copy: nobody has seen this state, and a refusal discards it.
 
     def _warn_of_site_fault(self) -> None:
         fault = opening.SITE_FAULT[self.state]
@@ -85,8 +89,9 @@ class Game:
 
     def apply(self, action: Action | Mapping[str, Any], *, trust: bool = False) -> None:
         """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""
-        written = action.to_dict() if isinstance(action, Action) else action
-        draft = self.state.copy()
+        self._play(self.state.copy(), action.to_dict() if isinstance(action, Action) else action, trust)
+
+    def _play(self, draft: State, written: Mapping[str, Any], trust: bool) -> None:
         draft.trusting, draft.rounds_just_ended = trust, ()
         taken = _take(draft, written)
         if automatic := taken.get("auto_actions"):
@@ -125,8 +130,8 @@ class Game:
             outcome = {"status": "finished", "result": self.result(), "game_end_reason": self.end_reason or ""}
         return deepcopy({**self._header.to_dict(), **outcome, "actions": taken})
 
-    def _actions(self) -> list[tuple[Mapping[str, Any], bool]]:
-        taken: list[tuple[Mapping[str, Any], bool]] = []
+    def _actions(self) -> list[_Taken]:
+        taken: list[_Taken] = []
         history = self._history
         while history:
             taken.append(history[1:])
@@ -146,18 +151,11 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The state points into a ruleset that each process compiles for itself, so a pickle holds the actions instead.
-        return _restore, (self.title, self._header, self.warnings, self._actions())
+        return Game, (self.title, self._header, self.warnings, self._actions())
 
     def __repr__(self) -> str:
         position = "finished" if self.finished else f"waiting for {self.acting}"
         return f"<Game of {self.title.name} for {len(self._seated)} players, {position}>"
-
-
-def _restore(title: Title, header: Header, warnings: list[str], taken: list[tuple[Mapping[str, Any], bool]]) -> Game:
-    game = Game(title, header, warnings)
-    for action, trust in taken:
-        game.apply(action, trust=trust)
-    return game
 
 
 def _take(state: State, written: Any) -> dict[str, Any]:

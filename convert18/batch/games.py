@@ -1,6 +1,5 @@
 """Replays and simulates many games."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -78,10 +77,12 @@ def simulate_games(
 def _replay(corpus: CorpusHandle, trust: bool, with_rows: bool, file: Path) -> GameSummary:
     record = read_record(file)
     with naming(file):
-        positions = corpus.open().replay(record, trust=trust)
-        game = next(positions)  # The replay goes on in this object.
-        rows = tuple(round_rows(chain([game], positions), str(file))) if with_rows else ()
-        deque(positions, maxlen=0)
+        if with_rows:
+            positions = corpus.open().replay(record, trust=trust)
+            game = next(positions)  # The replay goes on in this object.
+            rows = tuple(round_rows(chain([game], positions), str(file)))
+        else:
+            game, rows = corpus.open().load_game(record, trust=trust), ()
     return replace(_summary(game, record, file, _outcome_fault(record, game)), rows=rows)
 
 
