@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 
 import pytest
 
-from convert18 import Corpus, rules, simulation
+from convert18 import Corpus, rules
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game
 from convert18.importer import import_title
 from convert18.simulation import conformance
@@ -42,15 +42,3 @@ def test_a_simulated_game_conforms_and_agrees_with_ruby(imported, upstream, ruby
     with RubyProcess(Ruby(upstream, ruby)) as process:
         report = check_game(game.record(), corpus, process)
     assert report.verdict is Verdict.AGREE, report
-
-
-@pytest.mark.parametrize(("seed", "players", "cause"), [(4, 2, "no home"), (31009, None, "Redondo Junction")])
-def test_a_game_that_the_site_cannot_load_warns_and_is_dealt_again(
-    upstream, tmp_path, monkeypatch, seed, players, cause
-):
-    import_title(upstream / "lib/engine/game/g_18_los_angeles", tmp_path)
-    title = Corpus(tmp_path)["g_18_los_angeles"]
-    game = simulation.simulate(title, seed, players)
-    assert (game.finished, game.warnings) == (True, [])
-    monkeypatch.setattr(simulation, "_MOST_DEALS", 1)
-    assert cause in simulation.simulate(title, seed, players).warnings[0]

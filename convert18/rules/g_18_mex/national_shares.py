@@ -107,7 +107,8 @@ class SwappingTurnStep(StockTurnStep):
                     yield BuyShares(buyer, bundle, half)
 
     def swap_purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
-        if bundle.holder is not POOL or bundle.percent != 2 * _HALF or len(bundle.certs) > 1:
+        # Only the market's shares are listed, but the site offered new ones too until 2022, and still takes them.
+        if bundle.holder not in (POOL, bundle.corporation) or bundle.percent != 2 * _HALF or len(bundle.certs) > 1:
             return "a half share goes only towards one whole share from the market"
         if _is_at_limit(game, buyer):
             return "that would pass the certificate limit"

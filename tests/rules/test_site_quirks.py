@@ -1,0 +1,35 @@
+"""Where one title's rules meet an oddity of the site."""
+
+import json
+
+import pytest
+
+from convert18 import Corpus, simulation
+from convert18.importer import import_title
+
+
+@pytest.fixture
+def corpus_with(upstream, tmp_path):
+    def imported(folder):
+        import_title(upstream / "lib/engine/game" / folder, tmp_path)
+        return Corpus(tmp_path)
+
+    return imported
+
+
+def test_18mex_takes_a_half_share_towards_a_new_share_but_never_lists_that(corpus_with, upstream):
+    record = json.loads((upstream / "public/fixtures/18MEX/13315.json").read_bytes())
+    game = corpus_with("g_18_mex").load_game(record, trust=True, at=169)
+    assert not any("swap" in action.to_dict() for action in game.legal_actions() if action.type == "buy_shares")
+    game.apply({"type": "buy_shares", "entity": 3542, "entity_type": "player", "shares": ["NdM_2"], "swap": "NdM_8"})
+    buyer = game.snapshot()["players"]["3542"]
+    assert (buyer["cash"], buyer["shares"]["NdM"]) == (307 - 45, 10)
+
+
+@pytest.mark.parametrize(("seed", "players", "cause"), [(4, 2, "no home"), (31009, None, "Redondo Junction")])
+def test_a_game_that_the_site_cannot_load_warns_and_is_dealt_again(corpus_with, monkeypatch, seed, players, cause):
+    title = corpus_with("g_18_los_angeles")["g_18_los_angeles"]
+    game = simulation.simulate(title, seed, players)
+    assert (game.finished, game.warnings) == (True, [])
+    monkeypatch.setattr(simulation, "_MOST_DEALS", 1)
+    assert cause in simulation.simulate(title, seed, players).warnings[0]
