@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from convert18.engine import actions, ending, flow, journal, opening, route_notation, snapshot, turns
 from convert18.engine.actions import Action, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.errors import Convert18Error, IllegalAction
@@ -47,8 +48,8 @@ class Game:
             self._play(self.state, action, trust)  # No copy: nobody has seen this state, and a refusal discards it.
 
     def _warn_of_site_fault(self) -> None:
-        fault = opening.SITE_FAULT[self.state]
-        if fault and (warning := f"18xx.games cannot load this game: {fault}") not in self.warnings:
+        fault = SITE_FAULT[self.state]
+        if fault and (warning := f"18xx.games fails in this game: {fault}") not in self.warnings:
             self.warnings.append(warning)
 
     @property

@@ -13,14 +13,11 @@ from convert18.engine.rounds import Round
 from convert18.engine.sites import Hex
 from convert18.engine.state import State
 from convert18.engine.tiles import tile_at
-from convert18.engine.variables import GameVar
 from convert18.title import entities as printed
 from convert18.title.tile import FutureLabel
 
 if TYPE_CHECKING:
     from convert18.engine.ruleset import Ruleset
-
-SITE_FAULT = GameVar[str | None](None)  # Why 18xx.games could not get this far, though the rules allow it.
 
 
 class _Preparation(Round):

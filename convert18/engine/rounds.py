@@ -9,6 +9,7 @@ from convert18.engine import abilities, certificates, companies, market, operato
 from convert18.engine.actions import Action, Log, Message, Program
 from convert18.engine.entities import POOL, Corporation, Entity, Operator, Player
 from convert18.engine.hooks import rule
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.variables import RoundVar
@@ -235,7 +236,7 @@ class OperatingRound(Round):
             return
         if not game.operator_acted and operators.corporation_behind(game, action.entity) is game.operator:
             game.operator_acted = True
-        if game.waiting or turns.waiting_step(game):
+        if left_waiting := game.waiting or turns.waiting_step(game):
             owner = game.owner[game.order[game.position]]
             if isinstance(owner, Player) or owner is POOL:
                 return
@@ -243,6 +244,8 @@ class OperatingRound(Round):
             end_operating(game, game.operator)
         if not game.finished:
             self.next_turn(game)
+            if left_waiting:
+                _note_stale_step(game, left_waiting)
 
     def after_closure(self, game: State) -> None:
         self.next_turn(game)
@@ -258,6 +261,12 @@ class OperatingRound(Round):
         if (game.waiting or turns.waiting_step(game)) is None:
             return True
         return sits_out(game, game.order[game.position]) and all(sits_out(game, entity) for entity in game.order)
+
+
+def _note_stale_step(game: State, step: Step) -> None:
+    """When an operator goes in the middle of its turn, the site still shows the step that was waiting."""
+    if step.is_active(game) and (shown := step.actor(game)) and (acting := turns.acting(game)) not in (shown, None):
+        SITE_FAULT[game] = f"it waits for {shown} to {step.task}, but takes only a move by {acting}"
 
 
 @rule

@@ -9,6 +9,7 @@ from convert18.engine.construction import Work
 from convert18.engine.entities import Corporation, Operator
 from convert18.engine.route_bonuses import Bonus
 from convert18.engine.rulebook import Rulebook
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.sites import Hex, Stop
 from convert18.engine.state import State
 from convert18.engine.stations import Token
@@ -58,7 +59,7 @@ def _set_out_corporations(game: State) -> None:
         for corporation in removals.remove_corporations(game, "CORPORATIONS_GROUP", 2):
             removals.block_second_home(game, corporation)
             if not game.charter[corporation].homes:
-                opening.SITE_FAULT[game] = f"it fails to leave out {corporation}, which has no home"
+                SITE_FAULT[game] = f"it cannot leave out {corporation}, which has no home"
     for corporation in game.corporations:
         if game.charter[corporation].homes:
             stations.place_home_token(game, corporation)
@@ -141,6 +142,6 @@ def _remove_bonuses_and_junction(game: State) -> None:
     revenue.remove_bonuses(game)
     if token := _JUNCTION_TOKEN[game]:
         if token not in game.placed:
-            opening.SITE_FAULT[game] = "it fails to remove the Redondo Junction's station, which has gone already"
+            SITE_FAULT[game] = "it cannot remove the Redondo Junction's station, which has gone already"
         game.note("{} loses the station of the Redondo Junction", token.owner)
         _destroy(game, token)

@@ -8,7 +8,7 @@ from typing import Any
 
 from convert18.corpus import Title
 from convert18.engine.actions import Action, EndGame
-from convert18.engine.opening import SITE_FAULT
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game
 from convert18.simulation.player import BuiltInPlayer
@@ -31,8 +31,8 @@ def simulate(
 ) -> Game:
     """Play a game to its end. A player count or optional rules that are not given are drawn from the seed.
 
-    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why. One that
-    18xx.games could not load is dealt again, from a seed that follows from this one.
+    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why. One in
+    which 18xx.games would crash or be stuck is dealt again, from a seed that follows from this one.
     """
     table, random = _table(title, seed, players, optional_rules), Random(f"deal {seed}")
     for _ in range(_MOST_DEALS):

@@ -26,9 +26,18 @@ def test_18mex_takes_a_half_share_towards_a_new_share_but_never_lists_that(corpu
     assert (buyer["cash"], buyer["shares"]["NdM"]) == (307 - 45, 10)
 
 
-@pytest.mark.parametrize(("seed", "players", "cause"), [(4, 2, "no home"), (31009, None, "Redondo Junction")])
-def test_a_game_that_the_site_cannot_load_warns_and_is_dealt_again(corpus_with, monkeypatch, seed, players, cause):
-    title = corpus_with("g_18_los_angeles")["g_18_los_angeles"]
+@pytest.mark.parametrize(
+    ("folder", "seed", "players", "cause"),
+    [
+        ("g_18_los_angeles", 4, 2, "no home"),
+        ("g_18_los_angeles", 31009, None, "Redondo Junction"),
+        ("g_18_mex", 47005, None, "takes only a move by MEX"),
+    ],
+)
+def test_a_game_in_which_the_site_fails_warns_and_is_dealt_again(
+    corpus_with, monkeypatch, folder, seed, players, cause
+):
+    title = corpus_with(folder)[folder]
     game = simulation.simulate(title, seed, players)
     assert (game.finished, game.warnings) == (True, [])
     monkeypatch.setattr(simulation, "_MOST_DEALS", 1)
