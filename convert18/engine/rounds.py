@@ -202,7 +202,10 @@ class OperatingRound(Round):
             for operator in game.order:
                 assert isinstance(operator, Operator)
                 stations.place_home_token(game, operator)
-        game.has_run = frozenset()
+        # As on the site, a train that was discarded after its run cannot run until its next owner starts a round.
+        game.has_run = game.has_run.difference(
+            *(game.trains[each] for each in game.order if isinstance(each, Operator))
+        )
         abilities.refresh_for_operating_round(game)
         self.begin_first_turn(game)
 

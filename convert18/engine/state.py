@@ -58,7 +58,7 @@ class State:
     discarded: tuple[Train, ...] = ()
     obsolete: frozenset[Train] = frozenset()
     unbuyable: frozenset[Train] = frozenset()
-    has_run: frozenset[Train] = frozenset()  # In this operating round.
+    has_run: frozenset[Train] = frozenset()  # Since its owner last began an operating round.
 
     # Where play is. `turn` counts stock rounds, and `set_length` is the number of operating rounds after this one.
     turn: int = 1

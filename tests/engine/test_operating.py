@@ -192,3 +192,12 @@ def test_an_obsolete_train_runs_once_more():
     turn = game.state.turn
     play_until(game, lambda game: game.state.turn > turn + 1)
     assert not old & game.state.train_owner.keys()
+
+
+def test_a_new_round_frees_only_the_trains_of_those_who_operate_in_it():
+    game = second_stock_round()
+    state = game.state = game.state.copy()
+    (owned,), unowned = next(held for held in state.trains.values() if held), state.upcoming[0]
+    state.has_run = frozenset({owned, unowned})
+    pass_round(game)
+    assert game.state.has_run == {unowned}
