@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from tables import play_until, refused
 
 from convert18 import Corpus, simulation
 from convert18.importer import import_title
@@ -24,6 +25,19 @@ def test_18mex_takes_a_half_share_towards_a_new_share_but_never_lists_that(corpu
     game.apply({"type": "buy_shares", "entity": 3542, "entity_type": "player", "shares": ["NdM_2"], "swap": "NdM_8"})
     buyer = game.snapshot()["players"]["3542"]
     assert (buyer["cash"], buyer["shares"]["NdM"]) == (307 - 45, 10)
+
+
+def test_steam_over_holland_counts_on_the_discount_of_a_company_that_the_president_holds(corpus_with):
+    def nbd_is_to_buy(game):
+        holder = game.state.owner[game.state.rules.companies["W"]]
+        is_buying = any(action.type == "buy_train" for action in game.legal_actions())
+        return is_buying and game.acting.id == "NBD" and holder is game.state.owner[game.acting]
+
+    title = corpus_with("g_steam_over_holland")["g_steam_over_holland"]
+    game = play_until(title.new_game(5, seed=58006), nbd_is_to_buy, seed=58006)
+    position = game.snapshot()
+    assert position["corporations"]["NBD"]["cash"] + position["players"]["5"]["cash"] == 195  # A train costs 200.
+    refused(game, "can afford a train", "pass")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ _WERKSPOOR_PERCENT = 90
 
 
 def _lowest_price(game: State, operator: Operator) -> int:
-    has_werkspoor = game.rules.companies["W"] in game.privates[operator]
+    """The site counts on Werkspoor's discount even while the president holds it, though it is then not given."""
+    has_werkspoor = game.owner[game.rules.companies["W"]] in (operator, game.owner[operator])
     return depot.min_price(game) * (_WERKSPOOR_PERCENT if has_werkspoor else 100) // 100
 
 
