@@ -138,6 +138,8 @@ class StockRound(Round):
     def after_closure(self, game: State) -> None:
         """If the next player's forced pass then ends the round, the site moves no share prices."""
         if self._begin_next_turn(game) and not self.is_over(game):
+            if turns.waiting_step(game) is None:
+                SITE_FAULT[game] = "after a closure, it waits for a player who has no move"
             self.pass_on(game)
 
     def pass_on(self, game: State) -> None:

@@ -112,7 +112,7 @@ class Rulebook:
             raise UnplayableTitle(f"the steps of its {name} round are unknown")
         steps = [self._class(step.name, STANDARD_STEPS)(**step.options) for step in spec.steps]
         if all(step.name.startswith("Step::") and step.name != "Step::HomeToken" for step in spec.steps):
-            steps.insert(0, HomeTokenStep())  # Where a city must be chosen and no step asks, Ruby crashes.
+            steps.insert(0, HomeTokenStep(site_lacks_it=True))
         round: Round = self._class(spec.name, _STANDARD_ROUNDS)(steps, **spec.options)
         return round
 

@@ -9,6 +9,7 @@ from convert18.engine.actions import Bid, CorporateBuyShares, CorporateSellShare
 from convert18.engine.certificates import Bundle
 from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity
 from convert18.engine.rulebook import Rulebook
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.step import CompanyStep, Offers, Step
 from convert18.engine.steps.auction import BIDS, LOTS, Bidding, StandingBid, opening_lots, withdraw_bid
@@ -180,6 +181,8 @@ class ReturnTokenStep(CompanyStep):
             stations.lift(game, last)
             stations.put(game, chosen, city)
         ability = abilities.usable(game, action.entity, "return_token")[0]
+        if ability["reimburse"] and not last.price:
+            SITE_FAULT[game] = "it cannot refund a station that cost nothing"
         money.pay(game, BANK, last.price if ability["reimburse"] else 0, chosen.owner)
         abilities.use(game, ability)
 

@@ -37,7 +37,7 @@ def simulate(
     table, random = _table(title, seed, players, optional_rules), Random(f"deal {seed}")
     for _ in range(_MOST_DEALS):
         game = _played(title.new_game(*table, seed), player or BuiltInPlayer(seed), stop_at_site_fault=True)
-        if game.finished:
+        if not SITE_FAULT[game.state]:
             return game
         seed = random.randrange(2**31)
     return _played(game, player or BuiltInPlayer(seed), stop_at_site_fault=False)

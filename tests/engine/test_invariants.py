@@ -122,7 +122,11 @@ def test_a_mangled_action_is_taken_or_refused_and_a_refusal_changes_nothing(posi
 
 @pytest.mark.parametrize(
     ("write", "seed"),
-    [*((write_variant, seed) for seed in (1, 2, 5, 11)), *((write_step_variant, seed) for seed in range(5))],
+    [
+        # The first deal of each seed above 9000 meets a fault of the site.
+        *((write_variant, seed) for seed in (1, 2, 5, 11, 9010, 9026, 9078)),
+        *((write_step_variant, seed) for seed in (*range(5), 9028)),
+    ],
 )
 def test_variants_agree_with_ruby(upstream, ruby, tmp_path, write, seed):
     source, constants = write(seed, tmp_path)

@@ -9,6 +9,7 @@ from convert18.engine.abilities import Ability
 from convert18.engine.actions import Pass, PlaceToken
 from convert18.engine.entities import Company, Entity, Operator
 from convert18.engine.hooks import rule
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.sites import Stop
 from convert18.engine.state import State
 from convert18.engine.stations import PENDING, Token
@@ -185,6 +186,8 @@ class HomeTokenStep(TokenPlacing):
             raise IllegalAction(f"the token of {pending.token.owner} cannot go to {action.city.hex.id}")
         self.place(game, pending.token.owner, action.city, pending.token, extra=True)
         PENDING[game] = PENDING[game][1:]
+        if self.options.get("site_lacks_it"):
+            SITE_FAULT[game] = f"no step of this round lets {action.entity} choose a city"
 
 
 class CompanyTokenStep(CompanyStep, TokenPlacing):

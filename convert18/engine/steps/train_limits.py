@@ -8,6 +8,7 @@ from convert18.engine import abilities, depot, trains
 from convert18.engine.abilities import Ability
 from convert18.engine.actions import BuyTrain
 from convert18.engine.entities import DEPOT, Company, Entity, Operator
+from convert18.engine.site_faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.step import CompanyStep, Offers
 from convert18.engine.steps.train import FROM_DEPOT, BuyTrainStep, discounted
@@ -88,6 +89,8 @@ class CompanyBuyTrainStep(CompanyStep, BuyTrainStep):
         ability = self.ability_for(game, action.entity, model)
         if ability is None:
             raise IllegalAction(f"{action.entity} gives no discount on a {model.name} train")
+        if not self.ability_for(game, action.entity, shown := trains.model(game, action.train)):
+            SITE_FAULT[game] = f"it finds no discount on a {model.name} train that lies in the depot as a {shown.name}"
         self.buy(game, self.operator(game), action)
         if action.price < model.price:
             abilities.close_if_used_up(game, abilities.use(game, ability))
