@@ -10,6 +10,10 @@ Item = TypeVar("Item")
 _MULTIPLIER, _INCREMENT, _MODULUS = 1_103_515_245, 12_345, 2**31
 
 
+def start(game: State, seed: int | float) -> None:
+    game.random = seed % _MODULUS
+
+
 def draw(game: State) -> int:
     # A float seed makes Ruby work in floats, and their rounding changes the draws.
     game.random = (_MULTIPLIER * game.random + _INCREMENT) % _MODULUS

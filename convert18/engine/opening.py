@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from convert18.engine import abilities, board, certificates, companies, flow, money, page_events, stations
+from convert18.engine import abilities, board, certificates, chance, companies, flow, money, page_events, stations
 from convert18.engine.certificates import Certificate
 from convert18.engine.entities import BANK, DEPOT, POOL, Charter, Company, Corporation, Entity, Operator, Player, Terms
 from convert18.engine.hooks import rule
@@ -26,7 +26,8 @@ class _Preparation(Round):
 
 def new_game(rules: Ruleset, players: Sequence[Player], seed: int | float, *, trusting: bool = False) -> State:
     game = rules.printed.copy()
-    game.trusting, game.random, game.players = trusting, seed % 2**31, tuple(players)
+    game.trusting, game.players = trusting, tuple(players)
+    chance.start(game, seed)
     for player in players:
         game.owner[player], game.privates[player], game.cash[player] = player, (), 0
         money.pay(game, BANK, rules.setup.money.starting_cash, player)

@@ -56,6 +56,11 @@ def add_token(game: State, operator: Operator, price: int = 0, kind: str = "norm
     return token
 
 
+def strike_off(game: State, holder: Operator, token: Token) -> None:
+    """Take a token off a charter for good."""
+    game.tokens[holder] = tuple(other for other in game.tokens[holder] if other is not token)
+
+
 def reprice(game: State, token: Token, price: int) -> Token:
     """Swap an unplaced token for one at another price."""
     twin = Token(token.owner, price, token.kind)

@@ -79,9 +79,9 @@ def _containers(value: Value, found: set[int]) -> set[int]:
         if isinstance(value, (list, dict)):
             if id(value) not in found:
                 found.add(id(value))
-                waiting += value.values() if isinstance(value, dict) else value
-                if isinstance(value, dict):
-                    waiting += [key.array for key in value if type(key) is ArrayKey]
+                waiting += (*value, *value.values()) if isinstance(value, dict) else value
+        elif type(value) is ArrayKey:
+            waiting.append(value.array)
         elif isinstance(value, pieces.Piece):
             waiting += (value.variables, value.given, value.derived)
         elif isinstance(value, Chance):

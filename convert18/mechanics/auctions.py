@@ -36,6 +36,10 @@ class OpenAuction(Bidding):
         """The auction has closed, with no winner if everyone passed."""
         raise NotImplementedError
 
+    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
+        """What a player may put up while no auction is open."""
+        return ()
+
     def seating(self, game: State) -> Sequence[Entity]:
         """Who may join an auction, in order."""
         return game.order
@@ -46,6 +50,19 @@ class OpenAuction(Bidding):
             return super().actor(game)
         best = highest_bid(game, lot)
         return bidders[(bidders.index(best.bidder) + 1) % len(bidders)] if best else bidders[0]
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        lot = ON_THE_BLOCK[game]
+        for each in (lot,) if lot else self.auctionable(game, bidder):
+            yield from self.bid_range(game, bidder, each)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if ON_THE_BLOCK[game]:
+            self.raise_bid(game, bid)
+        elif bid.lot in self.auctionable(game, bid.entity):
+            self.open_with(game, bid)
+        else:
+            raise IllegalAction(f"{bid.lot} cannot be put up for auction")
 
     def open_auction(self, game: State, lot: Entity) -> None:
         ON_THE_BLOCK[game], BIDDERS[game] = lot, tuple(self.seating(game))
@@ -103,8 +120,7 @@ class SelectionAuctionStep(OpenAuction):
         if LOTS[game]:
             self.open_auction(game, LOTS[game][0])
 
-    def selectable(self, game: State) -> Sequence[Company]:
-        """What a player may put up while no auction is open."""
+    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
         return LOTS[game]
 
     def seating(self, game: State) -> Sequence[Entity]:
@@ -113,19 +129,9 @@ class SelectionAuctionStep(OpenAuction):
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Bid, Pass) if LOTS[game] and entity is self.actor(game) else ()
 
-    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
-        lot = ON_THE_BLOCK[game]
-        for each in (lot,) if lot else self.selectable(game):
-            yield from self.bid_range(game, bidder, each)
-
     def on_bid(self, game: State, bid: Bid) -> None:
         game.passed -= {bid.entity}
-        if ON_THE_BLOCK[game]:
-            self.raise_bid(game, bid)
-        elif bid.lot in self.selectable(game):
-            self.open_with(game, bid)
-        else:
-            raise IllegalAction(f"{bid.lot} cannot be put up for auction")
+        super().on_bid(game, bid)
 
     def on_pass(self, game: State, action: Pass) -> None:
         if ON_THE_BLOCK[game]:
@@ -188,7 +194,6 @@ class StockTurnWithBids(OpenAuction, StockTurnStep):
     task = "buy or sell shares, or bid"
 
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        """What a player may put up."""
         return [corporation for corporation in game.corporations if corporation not in game.started]
 
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
@@ -210,19 +215,6 @@ class StockTurnWithBids(OpenAuction, StockTurnStep):
 
     def can_bid_any(self, game: State, player: Entity) -> bool:
         return next(self.list_bid(game, player), None) is not None
-
-    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
-        lot = ON_THE_BLOCK[game]
-        for each in (lot,) if lot else self.auctionable(game, bidder):
-            yield from self.bid_range(game, bidder, each)
-
-    def on_bid(self, game: State, bid: Bid) -> None:
-        if ON_THE_BLOCK[game]:
-            self.raise_bid(game, bid)
-        elif bid.lot in self.auctionable(game, bid.entity):
-            self.open_with(game, bid)
-        else:
-            raise IllegalAction(f"{bid.lot} cannot be put up for auction")
 
     def on_pass(self, game: State, action: Pass) -> None:
         if ON_THE_BLOCK[game]:

@@ -113,7 +113,7 @@ def _turn_into_dump(game: State, token: Token, city: Stop) -> None:
 def _destroy(game: State, token: Token) -> None:
     stations.lift(game, token)
     if token.owner in game.tokens:
-        game.tokens[token.owner] = tuple(each for each in game.tokens[token.owner] if each is not token)
+        stations.strike_off(game, token.owner, token)
 
 
 def _with_dump(game: State, operator: Operator, hexes: list[str]) -> list[str]:

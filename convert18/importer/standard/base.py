@@ -65,12 +65,12 @@ def class_constants(program: Program, name: str) -> dict[str, Value]:
     return _data(cls)
 
 
-def _structure(base: Module) -> dict[str, Method]:
+def _structure(base: Module) -> dict[str, Native]:
     """Our stand-ins for the steps that need the whole engine, in the form that fits this base.rb."""
     handler = base.methods["init_train_handler"]
     if handler.span and "[:num] || num_trains" in handler.span.code:
         return {**STRUCTURE, "init_train_handler": Native(partial(init_train_handler, stated_number_wins=True))}
-    return dict(STRUCTURE)
+    return STRUCTURE
 
 
 @lru_cache(maxsize=4)

@@ -69,7 +69,7 @@ class PyramidAuctionStep(PrivateAuctionStep):
             rows.append(row)
         _PYRAMID[game] = tuple(rows)
 
-    def selectable(self, game: State) -> Sequence[Company]:
+    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
         rows = ([company for company in row if company in LOTS[game]] for row in reversed(_PYRAMID[game]))
         return LOTS[game] if game.trusting else next(filter(None, rows))
 

@@ -23,10 +23,6 @@ def neutral_token(game: State) -> Token:
     return Token(national(game), 0, "neutral")
 
 
-def strike_off(game: State, holder: Operator, token: Token) -> None:
-    game.tokens[holder] = tuple(other for other in game.tokens[holder] if other is not token)
-
-
 def _hand_out(game: State) -> None:
     for card in game.rules.setup.corporations:
         if kinds := card.extra.get("token_types"):
@@ -57,7 +53,7 @@ class NeutralPlacing(TokenPlacing):
     ) -> None:
         super().place(game, operator, city, token, special=special, extra=extra)
         if token and token.kind == "neutral":
-            strike_off(game, operator, token)
+            stations.strike_off(game, operator, token)
             game.tokens[token.owner] += (token,)
 
 

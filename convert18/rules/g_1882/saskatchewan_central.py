@@ -16,7 +16,7 @@ from convert18.engine.steps.token import HomeTokenStep
 from convert18.engine.trains import Train
 from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
-from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national, strike_off
+from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national
 
 _SYMBOL = "SC"  # Of both the company and the corporation.
 _SPARE_KINDS = ("3", "4", "5", "6")
@@ -106,5 +106,5 @@ class _HomeTokenStep(NeutralPlacing, HomeTokenStep):
                 raise IllegalAction(f"only a neutral token can be displaced, and that one is {occupant.owner}'s")
             game.note("The neutral token on {} leaves the game", action.city.hex)
             stations.lift(game, occupant)
-            strike_off(game, national(game), occupant)
+            stations.strike_off(game, national(game), occupant)
         super().on_place_token(game, action)

@@ -119,7 +119,7 @@ class _TokenStep(TokenStep):
         if rival := HOTELS[game, hex]:
             raise IllegalAction(f"the hotel on {hex.id} belongs to {rival}")
         spent = self.charge(game, operator, town, action.cost)
-        game.tokens[operator] = tuple(token for token in game.tokens[operator] if token is not spent)
+        stations.strike_off(game, operator, spent)
         HOTELS[game, hex] = operator
         _SPENT_ON_HOTELS[game, operator] += (hex.id,)
         game.note("{} builds a hotel on {}", operator, hex)

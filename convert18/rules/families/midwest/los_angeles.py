@@ -24,9 +24,7 @@ def los_angeles_rules(book: Rulebook) -> None:
     family_rules(book)
     cheapest_operates_first(book)
     bonuses.one_stop_a_hex(book)
-    revenue.crossing_bonus(book)
-    revenue.mail_contract(book)
-    revenue.marker_bonuses(book)
+    revenue.all_bonuses(book)
 
     book.use_steps(DraftDistribution=draft.SnakeDraftStep, Assign=AssignStep, SpecialToken=TokenByCompanyStep)
     book.replace(flow.reorder_players, _keep_seats)

@@ -19,6 +19,12 @@ _BONUS_BY_ICON = {"boom": 20, "meat": 30, _PORT: 20}  # A port's is paid for eac
 _OPPOSITES = ({"E", "W"}, {"N", "S"})
 
 
+def all_bonuses(book: Rulebook) -> None:
+    crossing_bonus(book)
+    mail_contract(book)
+    marker_bonuses(book)
+
+
 def crossing_bonus(book: Rulebook) -> None:
     """A route that is paid for opposite sides of the map earns the figures printed at both ends."""
     ends: dict[tuple[frozenset[str], int], list[str]] = {}

@@ -24,9 +24,7 @@ def original_rules(book: Rulebook) -> None:
     family_rules(book)
     cheapest_operates_first(book)
     bonuses.one_stop_a_hex(book)
-    revenue.crossing_bonus(book)
-    revenue.mail_contract(book)
-    revenue.marker_bonuses(book)
+    revenue.all_bonuses(book)
 
     book.use_rounds(Operating=Operations)
     book.use_steps(Assign=steamboat.MarkerStep, SpecialTrack=company_track.TwoLaysStep)
