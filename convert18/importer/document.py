@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from convert18.importer.base_game.pieces import cell_types
+from convert18.importer.base_game.tables import defaults
 from convert18.importer.faults import Invalid
 from convert18.importer.loader import HEADLINE, LoadedTitle
 from convert18.importer.rule_code import RuleCode
 from convert18.importer.sections import Shaper
 from convert18.importer.spelling import as_json
 from convert18.importer.stages import ADMISSION, OPTION_CHECK, ROUNDS, SET_UP, Stage
-from convert18.importer.standard.pieces import cell_types
-from convert18.importer.standard.tables import defaults
 from convert18.importer.survey import Case, Finding, Survey
 from convert18.importer.trials import Outcome
 from convert18.ruby import Fault, Raised, Unevaluable, to_plain

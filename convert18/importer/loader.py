@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from convert18.errors import SourceError
-from convert18.importer.standard.engine import Engine
-from convert18.importer.standard.tables import Catalogue, catalogue, defaults, define_catalogue
+from convert18.importer.base_game.engine import Engine
+from convert18.importer.base_game.tables import Catalogue, catalogue, defaults, define_catalogue
 from convert18.ruby import Location, Refused, Unevaluable, read_program
 from convert18.ruby.core import top_level
 from convert18.ruby.core.coerce import string

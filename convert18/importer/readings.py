@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from convert18.importer.base_game import pieces
+from convert18.importer.base_game.game import UNLIMITED, Game
+from convert18.importer.base_game.pieces import Kind, Piece
 from convert18.importer.faults import Invalid
-from convert18.importer.standard import pieces
-from convert18.importer.standard.game import UNLIMITED, Game
-from convert18.importer.standard.pieces import Kind, Piece
 from convert18.ruby import Unevaluable, to_plain
 from convert18.ruby.dispatch import send
 from convert18.ruby.objects import Instance, Module

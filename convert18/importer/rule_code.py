@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from convert18.importer.base_game.game import HOOKS, STRUCTURE
+from convert18.importer.base_game.tables import defaults
 from convert18.importer.display import DISPLAY_ONLY
 from convert18.importer.loader import LoadedTitle
 from convert18.importer.methods import variables_changed
 from convert18.importer.readings import class_label
 from convert18.importer.stages import OPTION_CHECK
-from convert18.importer.standard.game import HOOKS, STRUCTURE
-from convert18.importer.standard.tables import defaults
 from convert18.importer.survey import Survey
 from convert18.ruby.objects import Module, find_constant
 from convert18.ruby.source import Span

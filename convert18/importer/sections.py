@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from convert18.errors import TitleError, did_you_mean
+from convert18.importer.base_game.tables import Catalogue, Parts
 from convert18.importer.faults import Invalid
 from convert18.importer.placing import locations_in
 from convert18.importer.spelling import as_json
-from convert18.importer.standard.tables import Catalogue, Parts
 from convert18.ruby.values import location_of
 from convert18.title.entries import Entry, cell_entry, entry, train_entry
 from convert18.title.geometry import split_coordinate

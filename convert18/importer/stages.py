@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from convert18.importer import readings
-from convert18.importer.standard import game as base
-from convert18.importer.standard import pieces
-from convert18.importer.standard.game import Game
+from convert18.importer.base_game import game as base
+from convert18.importer.base_game import pieces
+from convert18.importer.base_game.game import Game
 from convert18.ruby import Raised, Unevaluable
 from convert18.ruby.dispatch import send
 from convert18.ruby.objects import Unknown

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
+from convert18.importer.base_game import pieces
+from convert18.importer.base_game.choice import Choice
+from convert18.importer.base_game.game import Game
+from convert18.importer.base_game.tables import defaults
 from convert18.importer.faults import Invalid
 from convert18.importer.loader import LoadedTitle
 from convert18.importer.methods import TitleMethods, variables_changed
 from convert18.importer.stages import SET_UP, Stage
-from convert18.importer.standard import pieces
-from convert18.importer.standard.choice import Choice
-from convert18.importer.standard.game import Game
-from convert18.importer.standard.tables import defaults
 from convert18.ruby import DependsOnChance, Refused, Unevaluable, to_plain
 from convert18.ruby.limits import MAX_STEPS, Journal, meter, refill, trial
 from convert18.ruby.objects import Instance, Module, Unknown

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from convert18.errors import did_you_mean
-from convert18.importer.standard.pieces import cell_types
+from convert18.importer.base_game.pieces import cell_types
 from convert18.lint.findings import Finding, misspelling_of
 from convert18.lint.subject import Subject
 from convert18.title import TileSyntaxError, parse_tile

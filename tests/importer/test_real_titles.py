@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 
 from convert18.importer import convert, extract, find_titles
-from convert18.importer.standard.tables import catalogue
+from convert18.importer.base_game.tables import catalogue
 from convert18.resources import BUNDLED_SOURCES, bundled_titles
 from convert18.title import dumps
 from convert18.title.validation import schema

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from string import ascii_uppercase
 
-from convert18.importer.standard import pieces
-from convert18.importer.standard.base import BaseGame, base_game, class_constants, needs_play
-from convert18.importer.standard.game import Game
-from convert18.importer.standard.tables import defaults
+from convert18.importer.base_game import pieces
+from convert18.importer.base_game.base import BaseGame, base_game, class_constants, needs_play
+from convert18.importer.base_game.game import Game
+from convert18.importer.base_game.tables import defaults
 from convert18.ruby import read_program
 from convert18.ruby.core.coerce import mapping
 from convert18.ruby.dispatch import OBJECT, send

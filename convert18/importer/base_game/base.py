@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from convert18.importer.standard.game import HOOKS, STRUCTURE, Game, init_train_handler
-from convert18.importer.standard.tables import defaults
+from convert18.importer.base_game.game import HOOKS, STRUCTURE, Game, init_train_handler
+from convert18.importer.base_game.tables import defaults
 from convert18.ruby import Unevaluable, read_program
 from convert18.ruby.core import top_level
 from convert18.ruby.core.modules import define_attribute

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from convert18.importer.base_game import pieces
+from convert18.importer.base_game.choice import Choice
+from convert18.importer.base_game.pieces import Kind, Piece
 from convert18.importer.faults import Invalid
-from convert18.importer.standard import pieces
-from convert18.importer.standard.choice import Choice
-from convert18.importer.standard.pieces import Kind, Piece
 from convert18.ruby import DependsOnChance, Raised, Unevaluable
 from convert18.ruby.dispatch import class_name, send
 from convert18.ruby.limits import reserve
