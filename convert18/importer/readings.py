@@ -5,13 +5,14 @@ from itertools import groupby
 from typing import Any
 
 from convert18.importer.base_game import pieces
-from convert18.importer.base_game.game import UNLIMITED, Game
+from convert18.importer.base_game.game import Game
 from convert18.importer.base_game.pieces import Kind, Piece
 from convert18.importer.faults import Invalid
 from convert18.ruby import Unevaluable, to_plain
 from convert18.ruby.dispatch import send
 from convert18.ruby.objects import Instance, Module
 from convert18.ruby.values import Chance, Value, location_of, symbol, unshuffled
+from convert18.title.frozen import UNLIMITED
 from convert18.title.market import parse_cell
 
 Plain = dict[str, Any]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from convert18.importer.base_game.game import HOOKS, STRUCTURE
+from convert18.importer.base_game.calls import SOURCES, STAND_INS
 from convert18.importer.base_game.tables import defaults
 from convert18.importer.display import DISPLAY_ONLY
 from convert18.importer.loader import LoadedTitle
@@ -18,7 +18,7 @@ from convert18.ruby.syntax.definitions import RubyMethod
 
 # The engine calls these in play too, where an override may do more than its part in set-up shows.
 _ALSO_IN_PLAY = {"two_player?", "rand", "meta", "new_stock_round", "new_operating_round", "unlimited_bank?"}
-_SET_UP_HOOKS = (HOOKS.keys() | STRUCTURE.keys()) - _ALSO_IN_PLAY
+_SET_UP_HOOKS = (SOURCES.keys() | STAND_INS.keys()) - _ALSO_IN_PLAY
 
 
 class RuleCode:

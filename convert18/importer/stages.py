@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from convert18.importer import readings
-from convert18.importer.base_game import game as base
-from convert18.importer.base_game import pieces
+from convert18.importer.base_game import pieces, supplies
+from convert18.importer.base_game.calls import STAND_INS
 from convert18.importer.base_game.game import Game
 from convert18.ruby import Raised, Unevaluable
 from convert18.ruby.dispatch import send
@@ -40,7 +40,7 @@ def _simple(section: str, hooks: str, variable: str, *arguments: str, constant: 
         game.set(variable, game.call(hook, *given))
 
     def before_chance(game: Game) -> None:
-        game.set(variable, base.STRUCTURE[hook].function(game))
+        game.set(variable, STAND_INS[hook].function(game))
 
     read = getattr(readings, section)
     return Stage(section, tuple(hooks.split()), (variable,), build, read, (section,), before_chance, constant)
@@ -55,7 +55,7 @@ def _build_money(game: Game) -> None:
 def _build_tiles(game: Game) -> None:
     if not any(map(game.overrides, ("init_tiles", "init_tile", "optional_tiles"))):
         # Nothing handles single copies, so they are only counted.
-        game.notes["tiles"] = [base.tile_supply(game, *entry) for entry in base.tile_amounts(game).items()]
+        game.notes["tiles"] = supplies.tile_batches(game)
         for name in ("@tiles", "@all_tiles"):
             game.set(name, Unknown(Unevaluable("the tiles can be looked at only by the methods that make them")))
         return
@@ -70,7 +70,7 @@ def _build_board(game: Game) -> None:
 
 
 def _board_before_chance(game: Game) -> None:
-    game.set("@hexes", pieces.make(pieces.standard_class(game.cls, pieces.MAP), {"hexes": game.call("game_hexes")}))
+    game.set("@hexes", game.new(pieces.MAP, game.call("game_hexes")))
 
 
 def _check_options(game: Game) -> None:
@@ -141,7 +141,7 @@ SET_UP = (
         _build_tiles,
         readings.tiles,
         ("tiles",),
-        lambda game: game.set("@tiles", base.init_tiles(game)),
+        lambda game: game.set("@tiles", supplies.tiles(game)),
         "TILES",
     ),
     _simple("trains", "init_train_handler game_trains num_trains", "@depot", constant="TRAINS"),

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from convert18.importer.base_game.game import HOOKS, STRUCTURE, Game, init_train_handler
+from convert18.importer.base_game.calls import SOURCES, STAND_INS
+from convert18.importer.base_game.game import Game, StandIn
+from convert18.importer.base_game.supplies import depot
 from convert18.importer.base_game.tables import defaults
 from convert18.ruby import Unevaluable, read_program
 from convert18.ruby.core import top_level
@@ -65,12 +67,12 @@ def class_constants(program: Program, name: str) -> dict[str, Value]:
     return _data(cls)
 
 
-def _structure(base: Module) -> dict[str, Native]:
+def _stand_ins(base: Module) -> dict[str, StandIn]:
     """Our stand-ins for the steps that need the whole engine, in the form that fits this base.rb."""
     handler = base.methods["init_train_handler"]
     if handler.span and "[:num] || num_trains" in handler.span.code:
-        return {**STRUCTURE, "init_train_handler": Native(partial(init_train_handler, stated_number_wins=True))}
-    return STRUCTURE
+        return {**STAND_INS, "init_train_handler": StandIn(partial(depot, stated_number_wins=True))}
+    return STAND_INS
 
 
 @lru_cache(maxsize=4)
@@ -79,13 +81,13 @@ def _base_game(*programs: Program) -> BaseGame:
     games = root.nested("Engine").nested("Game")
     meta, base = games.nested("Meta"), games.nested("Base", is_class=True)
     base.methods = {name: needs_play(name) for name in defaults().methods}
-    base.methods |= HOOKS
+    base.methods |= SOURCES
     for name in defaults().attributes:
         define_attribute(base, name, writes=False)
     for program in programs:
         program.run(root)
     constants, meta_constants = defaults().constants | _data(base), defaults().meta | _data(meta)
-    return BaseGame(constants, meta_constants, _borrowed(base) | _structure(base), _borrowed(base.singleton))
+    return BaseGame(constants, meta_constants, _borrowed(base) | _stand_ins(base), _borrowed(base.singleton))
 
 
 def base_game(checkout: Path | None) -> BaseGame:

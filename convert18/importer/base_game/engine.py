@@ -134,8 +134,8 @@ class Engine:
     def _add_base(self, given: BaseGame) -> Module:
         meta, base = self.games.nested("Meta"), self.games.nested("Base", is_class=True)
         meta.constants, base.constants, base.methods = fresh(given.meta), fresh(given.constants), dict(given.methods)
-        for name in ("Company", "Corporation", "Train", "Depot", "Player"):
-            base.constants[f"{name.upper()}_CLASS"] = self.module.constants[name]
+        for kind in pieces.REPLACEABLE:
+            base.constants[f"{kind.name.upper()}_CLASS"] = self.module.constants[kind.name]
         base.nesting, base.allocate = (base, self.root), Game
         base.include(meta)
         base.singleton.include(_meta_methods(meta))

@@ -301,10 +301,12 @@ PHASE = Kind(
     },
 )
 ROUND = Kind("Round", ("game", "steps"))
-MAP = Kind("Map")
+MAP = Kind("Map", ("hexes",))
 LOG = Kind("GameLog", methods={"<<": lambda log, _: log})
 
 KINDS = (
     *(ABILITY, TOKEN, SHARE, SHARE_PRICE, COMPANY, CORPORATION, MINOR, TRAIN, DEPOT, TILE, STOCK_MARKET, BANK),
     *(PLAYER, PHASE, ROUND, MAP, LOG),
 )
+REPLACEABLE = (COMPANY, CORPORATION, TRAIN, DEPOT, PLAYER)
+"""The kinds whose class is a constant of the game, such as `TRAIN_CLASS`."""
