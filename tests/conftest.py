@@ -1,35 +1,62 @@
-"""Fixtures for what a machine may lack. Each skips its tests and says why."""
+"""Fixtures for what a machine may lack. Each skips its tests and says why, or with `--fail-on-missing` fails them."""
 
-import os
 import shutil
-from pathlib import Path
+from importlib.util import find_spec
 
+import digests
 import pytest
+from filelock import FileLock
 
-from convert18.resources import cached_upstream
-
-ROOT = Path(__file__).resolve().parent.parent
-
-
-@pytest.fixture(scope="session")
-def upstream():
-    checkout = Path(os.environ.get("CONVERT18_UPSTREAM") or cached_upstream())
-    if not (checkout / "lib/engine/game/base.rb").is_file():
-        pytest.skip("needs a checkout of tobymao/18xx: set CONVERT18_UPSTREAM, or import its git URL once")
-    return checkout
+from convert18.importer import import_title
 
 
-@pytest.fixture(scope="session")
-def ruby():
-    program = shutil.which("ruby")
-    if program is None:
-        pytest.skip("needs Ruby 3.4 on the PATH")
-    return program
+def pytest_addoption(parser):
+    parser.addoption(
+        "--fail-on-missing",
+        action="store_true",
+        help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
+    )
+
+
+def required(config, found, description):
+    if not found:
+        give_up = pytest.fail if config.getoption("--fail-on-missing") else pytest.skip
+        give_up(f"needs {description}")
+    return found
 
 
 @pytest.fixture(scope="session")
-def shared():
-    folder = ROOT.parent / "shared"
-    if not (folder / "check").is_file():
-        pytest.skip("needs the values recorded from Ruby, in ../shared")
-    return folder
+def upstream(pytestconfig):
+    return required(pytestconfig, digests.find_upstream(), digests.NO_UPSTREAM)
+
+
+@pytest.fixture(scope="session")
+def ruby(pytestconfig):
+    return required(pytestconfig, shutil.which("ruby"), "Ruby 3.4 on the PATH")
+
+
+@pytest.fixture(scope="session")
+def chromium(pytestconfig):
+    required(pytestconfig, find_spec("playwright"), "the dev extra, to drive Chromium")
+    return required(pytestconfig, shutil.which("chromium"), "Chromium on the PATH")
+
+
+@pytest.fixture(scope="session")
+def imported(upstream, pytestconfig, tmp_path_factory):
+    """`imported("g_1830", ...)` gives a corpus folder, to read only, that holds at least those titles of upstream.
+
+    Each title is imported once in a run, by the first worker that asks for it.
+    """
+    base = tmp_path_factory.getbasetemp()
+    run = base.parent if hasattr(pytestconfig, "workerinput") else base
+    corpus = run / "upstream_corpus"
+    corpus.mkdir(exist_ok=True)
+
+    def holding(*folders):
+        for folder in folders:
+            with FileLock(run / f"{folder}.lock"):
+                if not (corpus / f"{folder}.json").exists():
+                    import_title(upstream / "lib/engine/game" / folder, corpus)
+        return corpus
+
+    return holding

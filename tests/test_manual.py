@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from convert18.cli import main
+from convert18.importer import find_titles
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,10 +51,9 @@ def test_links(page):
         assert not heading or heading in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
-def test_the_table_of_titles_is_fresh(upstream, tmp_path, capsys):
-    assert main(["import", str(upstream), "--out", str(tmp_path), "--jobs", "1"]) == 0
-    capsys.readouterr()
-    assert main(["list", "--corpus", str(tmp_path), "--markdown"]) == 0
+def test_the_table_of_titles_is_fresh(upstream, imported, capsys):
+    corpus = imported(*(source.name for source in find_titles(upstream)))
+    assert main(["list", "--corpus", str(corpus), "--markdown"]) == 0
     assert text_of(ROOT / "docs/titles.md").endswith(capsys.readouterr().out)
 
 

@@ -107,9 +107,10 @@ def test_a_tile_may_be_unlimited_or_custom_and_a_hex_may_name_a_catalogue_tile(m
     assert (parts[2]["boom"], parts[3]["groups"]) == (True, ["A", "B"])
 
 
-def test_the_title_made_from_the_pages_imports_and_says_why_it_cannot_be_played(shared, tmp_path):
-    import_title(shared / "inputs/g_reference_pages", tmp_path)
-    title = Corpus(tmp_path)["g_reference_pages"]
-    assert [train["name"] for train in title.setup(players=4).to_dict()["trains"]] == ["2", "3", "4", "5", "D"]
-    with pytest.raises(UnplayableTitle, match="corporation|money"):  # noqa: RUF043
-        title.new_game(players=4)
+def test_a_title_with_only_what_the_pages_describe_imports_and_says_why_it_cannot_be_played(make_title, tmp_path):
+    source = make_title(COMPANIES=None, CORPORATIONS=None, STARTING_CASH=None, CERT_LIMIT=None)
+    import_title(source.folder, tmp_path / "corpus")
+    title = Corpus(tmp_path / "corpus")["g_tiny"]
+    assert [train["name"] for train in title.setup(players=2).to_dict()["trains"]] == ["2", "3"]
+    with pytest.raises(UnplayableTitle, match=r"corporation|money"):
+        title.new_game(players=2)

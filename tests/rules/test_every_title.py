@@ -1,44 +1,77 @@
-"""Each rules module, against upstream's own games and the live Ruby engine."""
+"""Each title that plays, against its stored digests and the live Ruby engine.
 
-import subprocess
-import sys
+`python tests/digests.py TITLE` renews a title's digests.
+"""
+
 from pkgutil import iter_modules
 
+import digests
 import pytest
 
 from convert18 import Corpus, rules
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game
-from convert18.importer import import_title
-from convert18.simulation import conformance
+from convert18.importer import find_titles
 
-FOLDERS = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
-
-
-@pytest.fixture(scope="module", params=FOLDERS)
-def imported(request, upstream, tmp_path_factory):
-    """A corpus folder that holds one title, and that title's folder name."""
-    corpus = tmp_path_factory.mktemp(request.param)
-    import_title(upstream / "lib/engine/game" / request.param, corpus)
-    return corpus, request.param
+WITH_MODULES = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
 
 
-def test_it_was_verified_against_this_rule_code(imported):
-    corpus, folder = imported
-    assert Corpus(corpus)[folder].status == ("verified", ())
+@pytest.fixture(scope="module", params=digests.stored_titles())
+def folder(request):
+    return request.param
 
 
-def test_recorded_games_replay_exactly(imported, shared):
-    corpus, folder = imported
-    if not (shared / "reference/games" / folder).is_dir():
-        pytest.skip("upstream has no recorded game of this title")
-    command = [sys.executable, shared / "check", "replays", "--corpus", corpus, folder]
-    checked = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert checked.returncode == 0, checked.stdout + checked.stderr
+@pytest.fixture(scope="module")
+def corpus(request, folder):
+    return Corpus(None if folder in digests.BUNDLED else request.getfixturevalue("imported")(folder))
 
 
-def test_a_simulated_game_conforms_and_agrees_with_ruby(imported, upstream, ruby):
-    corpus = Corpus(imported[0])
-    game = conformance.check_game(corpus[imported[1]], seed=1, every=60)
-    with RubyProcess(Ruby(upstream, ruby)) as process:
-        report = check_game(game.record(), corpus, process)
+@pytest.fixture(scope="module")
+def simulated(corpus, folder):
+    return digests.simulated_game(corpus[folder])
+
+
+@pytest.fixture(scope="module")
+def process(upstream, ruby):
+    with RubyProcess(Ruby(upstream, ruby)) as started:
+        yield started
+
+
+def test_each_rules_module_and_bundled_title_has_digests():
+    assert {*WITH_MODULES, *digests.BUNDLED} - set(digests.stored_titles()) == set()
+
+
+def test_no_title_plays_without_digests(upstream, imported):
+    others = sorted({source.name for source in find_titles(upstream)} - set(digests.stored_titles()))
+    corpus = Corpus(imported(*others))
+    assert [folder for folder in others if corpus[folder].status.level != "converted"] == []
+
+
+def test_a_mismatch_says_where_it_begins():
+    corpus, expected = Corpus(), digests.stored("g_18_lakes")["simulated"].split()
+    expected[1] = expected[2] = "0" * 8
+    difference = digests.first_difference(corpus, digests.simulated_game(corpus["g_18_lakes"]), " ".join(expected))
+    assert difference == "the state first differs between action 100 and action 199"
+
+
+def test_it_was_verified_against_this_rule_code(corpus, folder):
+    assert corpus[folder].status == ("verified" if folder in WITH_MODULES else "plays", ())
+
+
+def test_recorded_games_go_as_they_did(upstream, corpus, folder):
+    stored = digests.stored(folder)
+    games = stored["verified"] | stored["trusted"]
+    assert sorted(games) == digests.recorded_games(upstream, corpus, folder)
+    for name, expected in games.items():
+        record, trust = digests.recorded_game(upstream, name), name in stored["trusted"]
+        difference = digests.first_difference(corpus, record, expected, trust=trust)
+        assert not difference, f"{name}: {difference}"
+
+
+def test_the_simulated_game_conforms_and_goes_as_it_did(corpus, folder, simulated):
+    difference = digests.first_difference(corpus, simulated, digests.stored(folder)["simulated"])
+    assert not difference, difference
+
+
+def test_the_simulated_game_agrees_with_ruby(process, corpus, simulated):
+    report = check_game(simulated, corpus, process)
     assert report.verdict is Verdict.AGREE, report

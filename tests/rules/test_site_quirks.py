@@ -6,16 +6,11 @@ import pytest
 from tables import play_until, refused
 
 from convert18 import Corpus, simulation
-from convert18.importer import import_title
 
 
 @pytest.fixture
-def corpus_with(upstream, tmp_path):
-    def imported(folder):
-        import_title(upstream / "lib/engine/game" / folder, tmp_path)
-        return Corpus(tmp_path)
-
-    return imported
+def corpus_with(imported):
+    return lambda folder: Corpus(imported(folder))
 
 
 def test_18mex_takes_a_half_share_towards_a_new_share_but_never_lists_that(corpus_with, upstream):

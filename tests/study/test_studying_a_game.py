@@ -62,16 +62,16 @@ def test_titles_and_games_display_themselves_in_a_notebook():
     assert second_stock_round()._repr_svg_() != BUNDLED["18Lakes"].new_game(3)._repr_svg_()
 
 
-def test_the_report_in_a_browser(record, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api", reason="needs the dev extra")
-    chromium = shutil.which("chromium") or pytest.skip("needs Chromium on the PATH")
+def test_the_report_in_a_browser(record, chromium, tmp_path):
+    from playwright.sync_api import sync_playwright
+
     run = next(action for action in record["actions"] if action.get("routes"))
     shortened = record["actions"][: record["actions"].index(run)]
     idle_run = {"type": "run_routes", "entity": run["entity"], "entity_type": "corporation", "routes": []}
     path = tmp_path / "game.html"
     path.write_text(game_report(BUNDLED.replay(record | {"actions": [*shortened, idle_run]})), encoding="utf-8")
 
-    with playwright.sync_playwright() as driver:
+    with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium).new_page(viewport={"width": 375, "height": 700})
         faults, requests = [], []
         page.on("pageerror", lambda error: faults.append(error))
