@@ -1,6 +1,7 @@
 """The importer's public functions. Each raises SourceError, with a file and a line, for a title that is wrong."""
 
 import gc
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -73,9 +74,13 @@ def convert(folder: Path | str) -> dict[str, Any]:
             document = Conversion(LoadedTitle(folder, programs=programs)).document()
             if is_valid(document):
                 return document
-        # Knowing where each value was written is slow, so it waits until something is wrong.
+        # Knowing where each value was written is slow, so it waits until something is wrong or odd.
         title = LoadedTitle(folder, tracing=True)
-        raise next(schema_faults(title, Conversion(title).document()))
+        document = Conversion(title).document()
+        for fault in schema_faults(title, document):
+            raise fault
+        untraced: dict[str, Any] = json.loads(json.dumps(document))
+        return untraced
 
 
 def import_title(folder: Path | str, out: Path | str) -> Path:

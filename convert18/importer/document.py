@@ -8,7 +8,8 @@ from typing import Any
 
 from convert18.importer.base_game.pieces import cell_types
 from convert18.importer.base_game.tables import defaults
-from convert18.importer.faults import Invalid
+from convert18.importer.faults import Invalid, Oddity
+from convert18.importer.leniency import Leniency
 from convert18.importer.loader import HEADLINE, LoadedTitle
 from convert18.importer.rule_code import RuleCode
 from convert18.importer.sections import Shaper
@@ -53,12 +54,28 @@ _LEGENDS = ("EVENTS_TEXT", "STATUS_TEXT", "MARKET_TEXT")
 class Conversion:
     def __init__(self, title: LoadedTitle) -> None:
         self.title = title
+        self._leniency = Leniency()
         self.optional_rules: list[Json] = self._optional_rules()
         self.player_range = self._player_range()
         self.counts = range(self.player_range[0], self.player_range[1] + 1) if self.player_range else ANY_PLAYER_COUNT
         self.survey = Survey(title, self.counts, list(dict.fromkeys(rule["sym"] for rule in self.optional_rules)))
         self._shaper = Shaper(title.catalogue, cell_types(title.game))
         self._gaps: list[Json] = []
+        self._outcomes = [
+            outcome for stage in SET_UP if stage.sections for outcome in self.survey.findings[stage].outcomes
+        ]
+        # Odd values fail the schema, so looking for them can wait for the second, traced reading.
+        for outcome in self._outcomes if title.tracing else ():
+            try:
+                outcome.sections = self._leniency.sections(outcome.sections)
+            except Unevaluable as fault:
+                outcome.sections, outcome.fault = {}, fault
+
+    @property
+    def oddities(self) -> list[Oddity]:
+        """All are known once a traced title's document has been made."""
+        noted = (oddity for outcome in self._outcomes for oddity in outcome.notes.get("oddities", ()))
+        return list(self._leniency.oddities | dict.fromkeys(noted))
 
     @cached_property
     def rule_code(self) -> RuleCode:
@@ -99,7 +116,7 @@ class Conversion:
         if not isinstance(rules, list) or not all(isinstance(r, dict) and isinstance(r.get("sym"), str) for r in rules):
             location = self.title.constant_location("OPTIONAL_RULES")
             raise Invalid("OPTIONAL_RULES must be an array of hashes, each with a `sym:`", location)
-        return rules
+        return [self._leniency.entry("optional_rule", rule) for rule in rules]
 
     def _declared_rules(self) -> list[Json]:
         if any("limits_rules_by_players" in outcome.notes for outcome in self.survey.findings[ADMISSION].outcomes):
@@ -124,10 +141,15 @@ class Conversion:
         values["variant_of"] = to_plain(
             parent if parent is None or isinstance(parent, str) else send(parent, "title", [])
         )
-        return entry("meta", {key: value for key, value in values.items() if value})
+        constant_of = {key: constant for constant, key in _META_FIELDS.items()}
+        stated = {key: value for key, value in values.items() if value}
+        return entry(
+            "meta", self._leniency.entry("meta", stated, lambda key: self.title.constant_location(constant_of[key]))
+        )
 
     def _rules(self) -> Json:
-        return rules_entry(self._known_constants("rules", list(fields_of("rules"))))
+        rules = rules_entry(self._known_constants("rules", list(fields_of("rules"))))
+        return self._leniency.entry("rules", rules, self.title.constant_location)
 
     def _constants(self) -> Json:
         own = {name for module in self.title.own_modules for name in module.constants}

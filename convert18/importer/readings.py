@@ -7,7 +7,7 @@ from typing import Any
 from convert18.importer.base_game import pieces
 from convert18.importer.base_game.game import Game
 from convert18.importer.base_game.pieces import Kind, Piece
-from convert18.importer.faults import Invalid
+from convert18.importer.faults import Invalid, Oddity
 from convert18.ruby import Unevaluable, to_plain
 from convert18.ruby.dispatch import send
 from convert18.ruby.objects import Instance, Module
@@ -149,6 +149,13 @@ def tiles(game: Game) -> Plain:
     return {"tiles": [to_plain(tile) if "code" in tile or "label" in tile else tile for tile in counted]}
 
 
+def _events_keyed_by_symbols(train: Piece) -> Iterator[Oddity]:
+    for event in train.given.get("events") or ():
+        if isinstance(event, dict) and "type" not in event:
+            reason = "an event's keys are symbols, and outside the browser the engine reads only 'type' as a string key"
+            yield Oddity(reason, next(filter(None, map(location_of, event)), None), breaks_play=True)
+
+
 def trains(game: Game) -> Plain:
     depot = _piece(game, game.get("@depot"), pieces.DEPOT)
     stock = _pieces(game, depot.get("@trains"), pieces.TRAIN)
@@ -162,6 +169,7 @@ def trains(game: Game) -> Plain:
             for number, train in enumerate(copies, start=1)
             for event in game.checked(train.get("@events"), list, "a train's events")
         ]
+        game.notes.setdefault("oddities", []).extend(_events_keyed_by_symbols(copies[0]))
         del data["index"]
         found.append(data | {"events": events, "num": UNLIMITED if data.get("num") == UNLIMITED else len(copies)})
     return {"trains": to_plain(found)}

@@ -11,6 +11,8 @@ from convert18.ruby import DependsOnChance
 def check(subject: Subject) -> Iterator[Finding]:
     for wrong in subject.wrong_types:
         yield subject.finding("error", wrong.reason, wrong.location)
+    for odd in subject.conversion.oddities:
+        yield subject.finding("error" if odd.breaks_play else "warning", odd.reason, odd.location)
     for section, fault in subject.faults.values():
         if isinstance(fault, Invalid):
             yield subject.finding("error", fault.reason, fault.location)

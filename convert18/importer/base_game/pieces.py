@@ -173,10 +173,11 @@ def _par_prices(market: Piece) -> list[Value]:
 
 def _events(train: Piece) -> list[Value]:
     copy, events = train.given.get("index", 0) + 1, train.given.get("events") or ()
+    # In the browser a symbol equals its string, so the site also plays an event whose keys are symbols.
+    events = [event if event.get("type") is not None else fields_of(event) for event in events]
     for event in events:
         if event.get("type") is None:
-            place = next(filter(None, map(location_of, event)), None)
-            raise Invalid("an event needs a type, and the engine reads only 'type' as a string key", place)
+            raise Invalid("an event needs a 'type'", next(filter(None, map(location_of, event)), None))
     return [event for event in events if (event.get("when") or 1) == copy]
 
 

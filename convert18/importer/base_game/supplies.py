@@ -6,7 +6,7 @@ from convert18.importer.base_game import pieces
 from convert18.importer.base_game.game import Game
 from convert18.importer.base_game.recipes import Card
 from convert18.ruby.limits import reserve
-from convert18.ruby.values import Keywords, Value, symbol, truthy
+from convert18.ruby.values import Keywords, Symbol, Value, symbol, truthy
 from convert18.title.frozen import UNLIMITED
 
 _PIECE_SIZE = 16
@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 
 def tile_batch(game: Game, name: Value, amount: Value) -> Batch:
     """`amount` is a count, or a hash that also describes a tile of the title's own."""
-    game.checked(name, str, "a tile's name")
+    name = name.name if isinstance(name, Symbol) else game.checked(name, str, "a tile's name")
     custom = amount if isinstance(amount, dict) else {"count": amount}
     count = custom.get("count")
     fields = {"name": name, "unlimited": count == UNLIMITED, "hidden": truthy(custom.get("hidden"))}
