@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
-from convert18.errors import TitleError, UnplayableTitle, did_you_mean
-from convert18.records import Header, Seat, counted_actions
+from convert18.errors import TitleError, UnplayableTitle, naming
+from convert18.records import Header, Seat
+from convert18.records.files import read_unchecked
 from convert18.title import Library, Setup, TitleData
 
 if TYPE_CHECKING:  # The engine is imported on first use: converting and drawing titles do without it.
     from convert18.engine.ruleset import Ruleset
     from convert18.game import Game
+    from convert18.loading import RecordedGame
     from convert18.rules import RulesModule
 
 __all__ = ["Corpus", "Status", "Title"]
+
+_GameFile: TypeAlias = Mapping[str, Any] | PathLike[str] | str
 
 _RULE_CODE_SHOWN = 8
 _NEEDED_TO_PLAY = ("corporations", "phases", "trains", "hexes")
@@ -146,38 +151,29 @@ class Corpus(Mapping[str, Title]):
         self.library = Library(folder)
         self._titles: dict[TitleData, Title] = {}
 
-    def load_game(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Game:
-        """A parsed game file, played to its end or to the action with id `at`."""
-        from convert18.game import Game
+    def load_game(self, record: _GameFile, trust: bool = False, at: int | None = None) -> Game:
+        """A game file, parsed or by its path, played to its end or to the action with id `at`."""
+        with self._recorded(record, at) as recorded:
+            return recorded.load(trust)
 
-        return Game(*self._opening(record), [(action, trust) for action in counted_actions(record, at)])
-
-    def replay(self, record: Mapping[str, Any], trust: bool = False, at: int | None = None) -> Iterator[Game]:
+    def replay(self, record: _GameFile, trust: bool = False, at: int | None = None) -> Iterator[Game]:
         """One game object: after set-up, and again after each action that counts.
 
         Every rule and revenue is verified, unless `trust` asks to load as the site does.
         """
-        from convert18.game import Game
+        with self._recorded(record, at) as recorded:
+            yield from recorded.replay(trust)
 
-        opening, actions = self._opening(record), counted_actions(record, at)
-        game = Game(*opening)
-        yield game
-        for action in actions:
-            game.apply(action, trust=trust)
-            yield game
+    @contextmanager
+    def _recorded(self, record: _GameFile, at: int | None) -> Iterator[RecordedGame]:
+        from convert18.loading import RecordedGame
 
-    def _opening(self, record: Mapping[str, Any]) -> tuple[Title, Header, list[str]]:
-        """A game file's title and header, and the warnings that its game starts with."""
-        header = Header.of(record)
-        title = self[header.title]
-        known = [rule.sym for rule in title.data.optional_rules]
-        strange = [rule for rule in header.optional_rules if rule not in known]
-        ignored = [
-            f"{title.name} has no optional rule {rule!r}, so it is ignored, as on the site.{did_you_mean(rule, known)}"
-            for rule in strange
-        ]
-        header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
-        return title, header, [*title.doubts, *ignored]
+        if isinstance(record, str | PathLike):
+            parsed = read_unchecked(Path(record))
+            with naming(record):
+                yield RecordedGame(parsed, self.__getitem__, at)
+        else:
+            yield RecordedGame(record, self.__getitem__, at)
 
     def __getitem__(self, name: str) -> Title:
         data = self.library.load(name)

@@ -1,7 +1,10 @@
 """The errors that bad input causes. Each message names the place and the cause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+_LONGEST_NAME = 200
 
 
 class Convert18Error(Exception):
@@ -28,8 +31,19 @@ class IllegalAction(Convert18Error):
     """The rules refuse an action. The game is unchanged."""
 
 
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Start the message of any error in the input with the place that it is about."""
+    try:
+        yield
+    except Convert18Error as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence to append that suggests the nearest known name, or nothing if none is near."""
+    if len(name) > _LONGEST_NAME:
+        return ""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5 if len(name) < 4 else 0.6)
     return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""

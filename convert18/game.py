@@ -14,6 +14,7 @@ from convert18.engine.state import State
 from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.errors import Convert18Error, IllegalAction
 from convert18.records import Header
+from convert18.records.limits import check_action
 from convert18.solver import BestRoutes, BestRunAction, best_routes
 
 if TYPE_CHECKING:
@@ -90,7 +91,9 @@ class Game:
 
     def apply(self, action: Action | Mapping[str, Any], *, trust: bool = False) -> None:
         """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""
-        self._play(self.state.copy(), action.to_dict() if isinstance(action, Action) else action, trust)
+        written = action.to_dict() if isinstance(action, Action) else action
+        check_action(written)
+        self._play(self.state.copy(), written, trust)
 
     def _play(self, draft: State, written: Mapping[str, Any], trust: bool) -> None:
         draft.trusting, draft.rounds_just_ended = trust, ()

@@ -10,6 +10,7 @@ BUNDLED_SOURCES = _ROOT / "vendor_titles"
 
 UPSTREAM_URL = "https://github.com/tobymao/18xx"
 UPSTREAM_COMMIT = "111f7f698005a057d68877682486da3f1705e551"
+UPSTREAM_YEAR = 2026
 
 
 def bundled_titles() -> list[Path]:

@@ -11,8 +11,8 @@ from convert18.batch.corpora import CorpusHandle
 from convert18.batch.runner import Outcome, naming, run_batch
 from convert18.crosscheck import Cases, Report, Ruby, RubyProcess, RubyUnavailable, check_game, check_title, find_source
 from convert18.crosscheck.sources import is_title_folder
-from convert18.files import read_json
-from convert18.records import read_record
+from convert18.records import Header
+from convert18.records.files import read_unchecked
 from convert18.title import TitleData
 
 _worker = threading.local()
@@ -51,12 +51,14 @@ class _Check:
             from convert18.importer import convert
 
             return self._title(TitleData.from_json(convert(subject), str(subject)), subject)
-        content = read_json(subject)
+        content = read_unchecked(subject)
         if isinstance(content, dict) and "format_version" in content:
             return self._title(TitleData.from_json(content, str(subject)))
-        record, process = read_record(subject), self._process()
         with naming(subject):
-            return check_game(record, self.corpus.open(), process, sources=self.sources, trust=self.trust)
+            Header.of(content)
+        process = self._process()
+        with naming(subject):
+            return check_game(content, self.corpus.open(), process, sources=self.sources, trust=self.trust)
 
     def _title(self, title: TitleData, source: Path | None = None) -> Report:
         source = source or find_source(title.folder, self.ruby, self.sources)

@@ -10,10 +10,11 @@ from typing import Any
 
 from convert18.batch.corpora import CorpusHandle
 from convert18.batch.runner import Outcome, naming, run_batch
-from convert18.crosscheck.games import result_fault
+from convert18.errors import RecordError
 from convert18.files import write_atomically
 from convert18.game import Game
-from convert18.records import dumps, read_record
+from convert18.records import counted_actions, dumps
+from convert18.records.files import read_unchecked
 from convert18.study.tables import round_rows
 
 
@@ -75,7 +76,7 @@ def simulate_games(
 
 
 def _replay(corpus: CorpusHandle, trust: bool, with_rows: bool, file: Path) -> GameSummary:
-    record = read_record(file)
+    record = read_unchecked(file)
     with naming(file):
         if with_rows:
             positions = corpus.open().replay(record, trust=trust)
@@ -83,15 +84,9 @@ def _replay(corpus: CorpusHandle, trust: bool, with_rows: bool, file: Path) -> G
             rows = tuple(round_rows(chain([game], positions), str(file)))
         else:
             game, rows = corpus.open().load_game(record, trust=trust), ()
-    return replace(_summary(game, record, file, _outcome_fault(record, game)), rows=rows)
-
-
-def _outcome_fault(record: dict[str, Any], game: Game) -> str | None:
-    if game.finished:
-        return result_fault(record, game.result())
-    if record.get("status") == "finished":
-        return "the file says that the game is finished, but its actions stop before the end"
-    return None
+        if all(action["type"] == "message" for action in counted_actions(record)):
+            raise RecordError("the game has no actions, so there is nothing to verify")
+    return replace(_summary(game, record, file), rows=rows)
 
 
 def _simulate(
@@ -108,7 +103,7 @@ def _simulate(
     return _summary(game, record, out / f"{Path(title.data.folder).name}-{seed}.json"), dumps(record)
 
 
-def _summary(game: Game, record: dict[str, Any], file: Path | None, warning: str | None = None) -> GameSummary:
+def _summary(game: Game, record: dict[str, Any], file: Path | None) -> GameSummary:
     result = game.result()
     return GameSummary(
         title=record["title"],
@@ -118,6 +113,6 @@ def _summary(game: Game, record: dict[str, Any], file: Path | None, warning: str
         scores=tuple(
             Score(player.id, player.name, result[player.id]) for player in game.players if player.id in result
         ),
-        warnings=(*game.warnings, *filter(None, [warning])),
+        warnings=tuple(game.warnings),
         file=None if file is None else str(file),
     )

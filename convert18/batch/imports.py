@@ -8,7 +8,7 @@ from pathlib import Path
 
 from convert18.batch.runner import Outcome, run_batch
 from convert18.errors import Convert18Error
-from convert18.files import write_atomically
+from convert18.files import spare_inputs, write_atomically
 from convert18.importer import convert
 from convert18.title import dumps
 
@@ -35,6 +35,7 @@ def import_titles(
             earlier = written.setdefault(summary.file.casefold(), outcome.item)
             if earlier != outcome.item:
                 raise Convert18Error(f"{outcome.item}: not written, since {summary.file} was made from {earlier}")
+            spare_inputs([Path(summary.file)], outcome.item.rglob("*.rb"))
             write_atomically(Path(summary.file), text)
         except Convert18Error as error:
             yield Outcome(outcome.item, error=str(error))

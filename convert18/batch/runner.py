@@ -4,12 +4,12 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
 from convert18.errors import Convert18Error
+from convert18.errors import naming as naming
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -67,12 +67,3 @@ def _attempt(work: Callable[[Item], Value], fatal: tuple[type[Exception], ...], 
         frames = traceback.extract_tb(fault.__traceback__)[: -_FRAMES_SHOWN - 1 : -1]
         places = "".join(f"\n  at {frame.filename}:{frame.lineno} in {frame.name}" for frame in frames)
         return Outcome(item, error=f"{item}: unexpected {type(fault).__name__}: {fault}{places}")
-
-
-@contextmanager
-def naming(place: object) -> Iterator[None]:
-    """Start the message of any error in the input with the place that it is about."""
-    try:
-        yield
-    except Convert18Error as error:
-        raise type(error)(f"{place}: {error}") from None

@@ -1,6 +1,6 @@
 """What the commands that take many inputs share: finding files, choosing workers, and reporting failures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ import typer
 
 from convert18.cli.output import progress, tell
 from convert18.errors import Convert18Error
+from convert18.files import STANDARD_INPUT, json_files_in
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -30,10 +31,13 @@ class Batch:
     scheduler: str | None = None
     failures: int = 0
 
-    def executor(self) -> AbstractContextManager["Executor | None"]:
+    def executor(self, inputs: Sequence[object] = ()) -> AbstractContextManager["Executor | None"]:
         if self.scheduler and self.jobs:
             raise typer.BadParameter("a cluster has its own workers: give --jobs or --scheduler, not both")
-        if not self.scheduler and (self.total < 2 or self.jobs == 1):
+        piped = inputs.count(STANDARD_INPUT)
+        if piped > 1 or (piped and self.scheduler):
+            raise typer.BadParameter("standard input can be read only once, and not by a cluster")
+        if piped or (not self.scheduler and (self.total < 2 or self.jobs == 1)):
             return nullcontext()
         from convert18.batch.executors import dask_cluster, local_processes, usable_cores
 
@@ -67,7 +71,7 @@ def json_files(paths: Iterable[Path]) -> list[Path]:
     """The paths, with each folder replaced by the JSON files under it."""
     files = []
     for path in paths:
-        found = sorted(path.rglob("[!.]*.[jJ][sS][oO][nN]")) if path.is_dir() else [path]
+        found = json_files_in(path, below=True) if path.is_dir() else [path]
         if not found:
             raise Convert18Error(f"{path}: there are no .json files in this folder")
         files += found

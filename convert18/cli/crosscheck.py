@@ -19,6 +19,7 @@ from convert18.cli.options import (
 )
 from convert18.cli.output import json_array, one_line, say, tell
 from convert18.errors import SourceError
+from convert18.files import names_json_file
 
 
 def crosscheck(
@@ -72,7 +73,7 @@ def crosscheck(
         peer.check()
     folders = [*(sources or ()), *(subject for subject in subjects if isinstance(subject, Path) and subject.is_dir())]
     verdicts: Counter[str] = Counter()
-    with batch.executor() as executor, json_array(as_json) as emit:
+    with batch.executor(subjects) as executor, json_array(as_json) as emit:
         outcomes = crosscheck_all(
             (batch.shared(subject) if isinstance(subject, Path) else subject for subject in subjects),
             peer,
@@ -105,4 +106,4 @@ def _subjects(name: str) -> list[Path] | list[str]:
             return find_titles(path)
         except SourceError:
             return json_files([path])
-    return [path] if path.exists() or path.suffix == ".json" else [name]
+    return [path] if path.exists() or names_json_file(path) else [name]

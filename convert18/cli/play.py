@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import count
+from os.path import realpath
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption, TrustOption
 from convert18.cli.output import one_line, print_table, say, tell
-from convert18.errors import Convert18Error
+from convert18.errors import Convert18Error, naming
+from convert18.files import STANDARD_INPUT, names_json_file, replaced_input
+
+if TYPE_CHECKING:
+    from convert18.hotseat.table import Table
 
 
 class _Terminal:
@@ -51,38 +56,53 @@ def play(
     """Play a hot-seat game in the terminal. It is saved after every action."""
     from secrets import randbelow
 
-    from convert18.batch.runner import naming
     from convert18.corpus import Corpus
-    from convert18.hotseat.dialogue import Dialogue
+    from convert18.hotseat.save_file import reserved
     from convert18.hotseat.table import BOTS_SETTING, Table
     from convert18.records import read_record
 
     titles, source = Corpus(corpus), Path(subject)
-    if source.suffix.lower() == ".json" or source.is_file():
+    if out == STANDARD_INPUT:
+        raise typer.BadParameter("name a file to save the game to", param_hint="--out")
+    record = None
+    if names_json_file(source) or source.is_file():
         if players is not None or names or rules or seed is not None:
             raise typer.BadParameter("a resumed game has its own players, rules and seed")
-        record, file = read_record(source), out or source
+        if source == STANDARD_INPUT or not source.is_file():  # A pipe cannot be saved to, or read twice.
+            record = read_record(source)
     else:
         title = titles[subject]
-        game = title.new_game(_seats(players, names), rules or (), randbelow(2**31) if seed is None else seed)
-        record, file = game.record(), out or _unused_name(Path(title.data.folder).name)
-    if file.exists() and not (source.is_file() and file.samefile(source)):
-        raise Convert18Error(f"{file} exists; to go on with that game, give it in place of the title")
-    picture = picture or file.with_suffix(".svg")
-    if picture.suffix.lower() != ".svg" or picture.resolve() in (file.resolve(), source.resolve()):
+        record = title.new_game(
+            _seats(players, names), rules or (), randbelow(2**31) if seed is None else seed
+        ).record()
+    with naming(subject):
+        file = out or (_unused_name(titles[record["title"]].data.folder) if record else source)
+    if picture and (picture.suffix.lower() != ".svg" or realpath(picture) in (realpath(file), realpath(source))):
         raise typer.BadParameter("the picture needs a .svg file of its own", param_hint="--picture")
 
-    saved = (record.get("settings") or {}).get(BOTS_SETTING)
-    with naming(subject):
-        table = Table(titles, record, _bot_seats(bots, saved, len(record["players"])), file, picture, trust)
+    with reserved(file) as save_file:
+        resumes_in_place = record is None and replaced_input([file], [source]) is not None
+        if Path(realpath(file)).exists() and not resumes_in_place:
+            raise Convert18Error(f"{file} exists; to go on with that game, give it in place of the title")
+        record = record or read_record(source)  # Only now: until the lock was ours, another terminal could add to it.
+        saved = (record.get("settings") or {}).get(BOTS_SETTING)
+        with naming(subject):
+            table = Table(titles, record, _bot_seats(bots, saved, len(record["players"])), save_file, picture, trust)
+        if not resumes_in_place or table.has_new_seats:
+            table.save()
+        _play_at(table)
+
+
+def _play_at(table: "Table") -> None:
+    from convert18.hotseat.dialogue import Dialogue
+
     for warning in table.game.warnings:
         tell(f"warning: {warning}")
-    if file != source or table.has_new_seats:
-        table.save()
-    tell(f"Saving to {file}. The board is in {picture}.")
+    tell(f"Saving to {table.file.path}. The board is in {table.picture.path}.")
     try:
         Dialogue(table, _Terminal()).play()
     finally:
+        file = table.file.path
         tell(f"\nThe game is in {file}." + ("" if table.game.finished else f" To go on: convert18 play {file}"))
 
 
@@ -103,5 +123,5 @@ def _bot_seats(asked: list[int] | None, saved: Any, players: int) -> set[int]:
 
 
 def _unused_name(folder: str) -> Path:
-    files = (Path(f"{folder}-game-{number}.json") for number in count(1))
+    files = (Path(f"{Path(folder).name}-game-{number}.json") for number in count(1))
     return next(file for file in files if not file.exists() and not file.with_suffix(".svg").exists())

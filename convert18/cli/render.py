@@ -10,8 +10,8 @@ import typer
 from convert18.cli.batches import Batch
 from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, PlayersOption, RulesOption, TrustOption
 from convert18.cli.output import counted, progress, tell
-from convert18.errors import Convert18Error
-from convert18.files import read_json, write_atomically
+from convert18.errors import Convert18Error, naming
+from convert18.files import json_files_in, names_json_file, spare_inputs, write_atomically
 
 
 def render(
@@ -28,10 +28,12 @@ def render(
     corpus: CorpusOption = DEFAULT_CORPUS,
 ) -> None:
     """Draw a title's map or fact sheet, a game's board or report, or a gallery of a corpus."""
+    from convert18.corpus import Corpus
+    from convert18.records.files import read_unchecked
     from convert18.render import fact_sheet, map_svg
-    from convert18.title import Library, TitleData
+    from convert18.title import TitleData
 
-    library, path = Library(corpus), Path(subject)
+    library, path = Corpus(corpus).library, Path(subject)
     if subject not in library and (path / "game.rb").is_file():
         raise Convert18Error(f"{subject} is a title's Ruby folder: `convert18 import` it, then name the title")
     if subject not in library and path.is_dir():
@@ -42,8 +44,9 @@ def render(
     kind = out.suffix.lower()
     if kind not in (".svg", ".html"):
         raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
-    is_file = path.suffix.lower() == ".json" or (subject not in library and path.is_file())
-    document = read_json(path) if is_file else {}
+    is_file = names_json_file(path) or (subject not in library and path.is_file())
+    spare_inputs([out], [path, *library.files()] if is_file else library.files())
+    document = read_unchecked(path) if is_file else {}
     if not is_file or (isinstance(document, dict) and "format_version" in document):
         if at is not None or trust:
             raise typer.BadParameter("--at and --trust are for a game, not a title")
@@ -58,7 +61,6 @@ def render(
 
 
 def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpus: Path) -> None:
-    from convert18.batch.runner import naming
     from convert18.corpus import Corpus
     from convert18.picture import board_svg
     from convert18.study import game_report
@@ -66,13 +68,13 @@ def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpu
     with naming(file):
         positions = Corpus(corpus).replay(record, trust=trust, at=at)
         game = next(positions)  # The replay goes on in this object.
-        for warning in game.warnings:
-            tell(f"warning: {warning}")
         if out.suffix.lower() == ".html":
             text = game_report(chain([game], positions))
         else:
             deque(positions, maxlen=0)
             text = board_svg(game.state)
+    for warning in game.warnings:
+        tell(f"warning: {warning}")
     write_atomically(out, text)
 
 
@@ -82,10 +84,12 @@ def _gallery(corpus: Path, out: Path) -> None:
 
     if out.suffix.lower() == ".svg":
         raise typer.BadParameter("a gallery needs a folder, or the .html file for its index", param_hint="--out")
-    if not any(corpus.glob("*.json")):
+    if not json_files_in(corpus):
         raise Convert18Error(f"{corpus}: there are no title files in this folder; `convert18 import` writes them")
     index = out if out.suffix.lower() == ".html" else out / "index.html"
     library = Library(corpus)
+    pages = (index.parent / f"{name}{kind}" for name in library for kind in (".svg", ".html"))
+    spare_inputs([index, *pages], library.files())
     with progress("Drawing", len(library)) as advance:
         exhibits = write_gallery(library, index, advance)
     batch = Batch("Drawing", len(exhibits))

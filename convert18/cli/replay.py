@@ -11,7 +11,7 @@ from convert18.cli.batches import Batch, json_files
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JobsOption, JsonOption, SchedulerOption, TrustOption
 from convert18.cli.output import counted, json_array, one_line, say, tell
 from convert18.errors import Convert18Error
-from convert18.files import replacing
+from convert18.files import names_json_file, replaced_input, replacing
 
 if TYPE_CHECKING:
     from convert18.batch import GameSummary
@@ -33,14 +33,19 @@ def replay(
 ) -> None:
     """Replay and verify game files, and print the scores."""
     from convert18.batch import replay_games
+    from convert18.corpus import Corpus
     from convert18.study import csv_text
 
     files = json_files(games)
     # `--csv games/*.json`, with the table's name forgotten, must not cost the first game.
-    if csv and (csv.suffix.lower() == ".json" or csv.resolve() in map(Path.resolve, files)):
+    if csv and (names_json_file(csv) or replaced_input([csv], [*files, *Corpus(corpus).library.files()])):
         raise typer.BadParameter(f"name a file for the table, such as rounds.csv, not {csv}", param_hint="--csv")
     batch = Batch("Replaying", len(files), jobs, scheduler)
-    with batch.executor() as executor, json_array(as_json) as emit, replacing(csv) if csv else nullcontext() as table:
+    with (
+        batch.executor(files) as executor,
+        json_array(as_json) as emit,
+        replacing(csv) if csv else nullcontext() as table,
+    ):
         if table:
             table.write(csv_text([]))
         outcomes = replay_games(

@@ -20,8 +20,8 @@ def routes(
     as_json: JsonOption = False,
 ) -> None:
     """Find the best run for the operating corporation at a position."""
-    from convert18.batch.runner import naming
     from convert18.corpus import Corpus
+    from convert18.errors import naming
     from convert18.records import read_record
 
     record = read_record(file)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from glob import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,6 +20,7 @@ from convert18.cli.options import (
     TitleArgument,
 )
 from convert18.cli.output import counted, print_json, say, tell
+from convert18.files import spare_inputs
 
 if TYPE_CHECKING:
     from convert18.batch import GameSummary
@@ -52,11 +54,15 @@ def simulate(
 
     if rules and no_rules:
         raise typer.BadParameter("give --rule or --no-rules, not both")
-    title = Corpus(corpus)[name]
+    titles = Corpus(corpus)
+    title = titles[name]
     title.ruleset(players, rules or ())  # what would fail every game is said once
     for warning in title.doubts:
         tell(f"warning: {warning}")
     own_player = NamedPlayer.find(player) if player else None
+    if out is not None:
+        own_code = [Path(player.rpartition(":")[0])] if player else []
+        spare_inputs(out.glob(f"{escape(Path(title.data.folder).name)}-*.json"), [*titles.library.files(), *own_code])
 
     batch, tally = Batch("Simulating", games, jobs, scheduler), Tally()
     with batch.executor() as executor:

@@ -11,6 +11,7 @@ from convert18.crosscheck.ruby import Answer, RubyFailure, RubyProcess, RubyRefu
 from convert18.crosscheck.sources import find_source
 from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.errors import IllegalAction, RecordError
+from convert18.records.scores import result_fault
 
 Record = Mapping[str, Any]
 
@@ -147,14 +148,3 @@ def _check_result(record: Record, theirs: RubyReplay, agreed: Report) -> Report:
     if fault := computed and result_fault(record, computed):
         return Report(Verdict.INVALID, fault, "at the end")
     return agreed
-
-
-def result_fault(record: Record, computed: Mapping[str, int]) -> str | None:
-    """How the scores written in a file differ from those of its finished game, if they do."""
-    recorded = record.get("result")
-    if not isinstance(recorded, dict):
-        return None
-    for player, score in computed.items():
-        if recorded.get(player, score) != score:
-            return f"the file gives player {player} a score of {recorded[player]}, but the game gives {score}"
-    return None

@@ -11,9 +11,11 @@ from convert18.engine.actions import Action
 from convert18.engine.entities import Entity
 from convert18.engine.operators import player_behind
 from convert18.engine.state import State
-from convert18.files import write_atomically
+from convert18.hotseat.picture_file import PictureFile
+from convert18.hotseat.save_file import SaveFile
 from convert18.picture import board_svg
 from convert18.records import counted_actions, dumps
+from convert18.records.history import written_actions
 from convert18.simulation import BuiltInPlayer
 
 BOTS_SETTING = "convert18_bots"  # The seats of the built-in player, counted from 1, so that a resumed game keeps them.
@@ -26,17 +28,20 @@ class Table:
         corpus: Corpus,
         record: Mapping[str, Any],
         bots: Collection[int],
-        file: Path,
-        picture: Path,
+        file: SaveFile,
+        picture: Path | None,
         trust: bool = False,
     ) -> None:
-        self.corpus, self.file, self.picture, self.trust = corpus, file, picture, trust
-        self.actions: list[dict[str, Any]] = list(record.get("actions") or ())
+        self.corpus, self.file, self.trust = corpus, file, trust
+        self.actions: list[dict[str, Any]] = list(written_actions(record))
         settings = dict(record.get("settings") or {})
         self.has_new_seats = settings.get(BOTS_SETTING, []) != sorted(bots)
         settings[BOTS_SETTING] = sorted(bots)
         self._head = {key: value for key, value in record.items() if key not in _PROGRESS} | {"settings": settings}
         self.game = corpus.load_game(record, trust=trust)
+        board = board_svg(self.game.state)
+        self.picture = PictureFile(picture, file.path) if picture else PictureFile.beside(file.path, board)
+        self.picture.require(board)
         self._bots = {player.id for seat, player in enumerate(self.game.players, 1) if seat in bots}
         self._bot = BuiltInPlayer(len(self.actions))
 
@@ -84,7 +89,7 @@ class Table:
         outcome = {"status": "active", "result": {}}
         if game.finished:
             outcome = {"status": "finished", "result": game.result(), "game_end_reason": game.end_reason or ""}
-        write_atomically(self.file, dumps({**self._head, **outcome, "actions": self.actions}))
+        self.file.write(dumps({**self._head, **outcome, "actions": self.actions}))
 
     def draw(self) -> None:
-        write_atomically(self.picture, board_svg(self.game.state))
+        self.picture.write(board_svg(self.game.state))

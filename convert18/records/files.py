@@ -2,22 +2,28 @@
 
 import json
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from convert18.errors import RecordError
+from convert18.errors import RecordError, naming
 from convert18.files import read_json
 from convert18.records.header import Header
 
+_DOWNLOAD_ADVICE = "The Download button of 18xx.games cuts a game at its first '#': use Copy, and save that as a file"
 
-def read_record(path: Path | str) -> dict[str, Any]:
-    """Parse a game file, and make sure that it is one."""
-    record: dict[str, Any] = read_json(Path(path), RecordError)
-    try:
+
+def read_record(path: PathLike[str] | str) -> dict[str, Any]:
+    """Parse a game file, and make sure that it is one. `-` is standard input."""
+    record: dict[str, Any] = read_unchecked(Path(path))
+    with naming(path):
         Header.of(record)
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from None
     return record
+
+
+def read_unchecked(path: Path) -> Any:
+    """Parse a file that may hold a game."""
+    return read_json(path, RecordError, if_cut_in_text=_DOWNLOAD_ADVICE)
 
 
 def dumps(record: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Resolving undo and redo, which a game file keeps among its actions."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,39 @@ from convert18.errors import RecordError
 
 def counted_actions(record: Mapping[str, Any], until: int | None = None) -> list[dict[str, Any]]:
     """The actions left once undo and redo are resolved; with `until`, as they stood after the action of that id."""
+    actions = written_actions(record)
+    if until is not None:
+        actions = actions[: _position_after(_positions(actions), until, "there is")]
+
+    positions = _positions(actions)
+    chat: list[int] = []  # No undo takes a message back.
+    moves: list[int] = []  # The first `kept` of these count, and the rest wait for a redo.
+    kept = 0
+    before_undos: list[int] = []
+    for index, action in enumerate(actions):
+        match action["type"]:
+            case "message":
+                chat.append(index)
+            case "undo":
+                before_undos.append(kept)
+                if (target := action.get("action_id")) is None:
+                    kept = max(kept - 1, 0)
+                else:
+                    start = _position_after(positions, target, f"action {action.get('id')} is an undo, but there is")
+                    kept = bisect_left(moves, start, hi=kept)
+            case "redo":
+                if not before_undos:
+                    raise RecordError(f"action {action.get('id')} is a redo, but nothing has been undone")
+                kept = before_undos.pop()
+            case _:
+                before_undos.clear()
+                moves[kept:] = [index]
+                kept += 1
+    return [actions[index] for index in sorted(moves[:kept] + chat)]
+
+
+def written_actions(record: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """All the actions of a file, undone or not."""
     actions = record.get("actions")
     actions = [] if actions is None else actions
     if not isinstance(actions, list):
@@ -15,38 +49,19 @@ def counted_actions(record: Mapping[str, Any], until: int | None = None) -> list
     for index, action in enumerate(actions):
         if not isinstance(action, dict) or not isinstance(action.get("type"), str):
             raise RecordError(f"actions[{index}] should be an object with a type")
-    if until is not None:
-        actions = actions[: _position_after(actions, until, "there is")]
-
-    chat: list[int] = []  # No undo takes a message back.
-    moves: list[int] = []
-    undone: list[list[int]] = []
-    for index, action in enumerate(actions):
-        match action["type"]:
-            case "message":
-                chat.append(index)
-            case "undo":
-                target, keep = action.get("action_id"), max(len(moves) - 1, 0)
-                if target is not None:
-                    start = _position_after(actions, target, f"action {action.get('id')} is an undo, but there is")
-                    keep = sum(move < start for move in moves)
-                undone.append(moves[keep:])
-                del moves[keep:]
-            case "redo":
-                if not undone:
-                    raise RecordError(f"action {action.get('id')} is a redo, but nothing has been undone")
-                moves += undone.pop()
-            case _:
-                undone.clear()
-                moves.append(index)
-    return [actions[index] for index in sorted(moves + chat)]
+    return actions
 
 
-def _position_after(actions: list[dict[str, Any]], action_id: Any, complaint: str) -> int:
-    """Ids repeat in some files, and the first counts. 0 is the start of the game."""
-    if action_id == 0:
-        return 0
-    for index, action in enumerate(actions):
-        if action.get("id") == action_id:
-            return index + 1
-    raise RecordError(f"{complaint} no action with id {action_id!r:.60}")
+def _positions(actions: list[dict[str, Any]]) -> dict[Any, int]:
+    """How many actions there are up to each id. Ids repeat in some files, and the first counts. 0 is the start."""
+    positions: dict[Any, int] = {0: 0}
+    for position, action in enumerate(actions, 1):
+        if isinstance(id := action.get("id"), int | float | str):
+            positions.setdefault(id, position)
+    return positions
+
+
+def _position_after(positions: dict[Any, int], action_id: Any, complaint: str) -> int:
+    if isinstance(action_id, list | dict) or action_id not in positions:
+        raise RecordError(f"{complaint} no action with id {action_id!r:.60}")
+    return positions[action_id]

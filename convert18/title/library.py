@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from convert18.errors import TitleError, did_you_mean
-from convert18.files import read_json
+from convert18.files import json_files_in, json_stem, read_json
 from convert18.resources import bundled_titles
 from convert18.title.data import TitleData
 
@@ -26,18 +26,22 @@ class Library:
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = None if folder is None else Path(folder)
-        own = sorted(self.folder.glob("[!.]*.json")) if self.folder else []
-        self._files = {path.stem.casefold(): path for path in (*bundled_titles(), *own)}
+        # Of two files for one title, the one that `import` writes comes last, and so counts.
+        own = sorted(json_files_in(self.folder), key=lambda path: path.suffix == ".json") if self.folder else []
+        self._files = {json_stem(path).casefold(): path for path in (*bundled_titles(), *own)}
         self._loaded: dict[Path, TitleData] = {}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(path.stem for path in self._files.values()))
+        return iter(sorted(map(json_stem, self._files.values())))
 
     def __len__(self) -> int:
         return len(self._files)
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._find(name) is not None
+
+    def files(self) -> list[Path]:
+        return list(self._files.values())
 
     def path(self, name: str) -> Path:
         """The file of a title, by folder name, title or alias in any letter case."""

@@ -1,4 +1,7 @@
+import gzip
 import json
+import os
+from inspect import isfunction
 from pathlib import Path
 
 import pytest
@@ -19,6 +22,9 @@ def play(monkeypatch, tmp_path, capsys):
         def ask(prompt):
             print(prompt)
             answer = next(script, EOFError)
+            if isfunction(answer):  # It stands for what happens elsewhere meanwhile.
+                answer()
+                answer = next(script, EOFError)
             if not isinstance(answer, str):
                 raise answer
             return answer
@@ -101,3 +107,47 @@ def test_a_game_that_cannot_be_saved_is_not_said_to_be(play):
     Path("file").touch()
     status, out = play("18Lakes --out file/game.json")
     assert (status, "is not a folder" in out, "The game is in" in out) == (1, True, False)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+@pytest.mark.parametrize("spelling", ["game.json", "sub/../game.json", "link.json"])
+def test_a_second_terminal_is_kept_from_an_open_game(play, spelling):
+    Path("sub").mkdir()
+    Path("link.json").symlink_to("game.json")
+    second = []
+    _, out = play("18Lakes --out game.json", lambda: second.append(main(["play", spelling, "--bot", "1"])), "pass")
+    assert (second, "is open in another `convert18 play`" in out, len(saved().record()["actions"])) == ([1], True, 1)
+    assert play(spelling, "pass")[0] == 0
+    assert not list(Path().glob(".*"))
+
+
+def test_a_file_that_changed_meanwhile_is_kept_and_so_is_the_move(play):
+    status, out = play("18Lakes --out game.json", lambda: Path("game.json").write_text("edited"), "pass")
+    assert (status, Path("game.json").read_text(), "The game is in game-2.json" in out) == (1, "edited", True)
+    assert saved("game-2.json").last_action["type"] == "pass"
+
+
+def test_a_read_only_game_is_played_only_in_a_copy(play):
+    play("18Lakes --out game.json")
+    Path("game.json").chmod(0o444)
+    status, out = play("game.json", "pass")
+    assert (status, "read-only" in out) == (1, True)
+    assert play("game.json --out copy.json", "pass")[0] == 0
+    assert (saved().last_action, saved("copy.json").last_action["type"]) == (None, "pass")
+
+
+def test_only_the_games_own_untouched_picture_is_replaced(play):
+    Path("game.svg").write_text("<svg>mine</svg>")
+    assert "The board is in game-2.svg" in play("18Lakes --out game.json", "pass")[1]
+    assert "The board is in game-2.svg" in play("game.json", "pass")[1]
+    assert play("18Mesa --out other.json --picture game-2.svg")[0] == 1
+    assert play("game.json --picture game.svg")[0] == 1
+    assert (Path("game.svg").read_text(), Path("other.json").exists()) == ("<svg>mine</svg>", False)
+    Path("game-2.svg").write_bytes(Path("game-2.svg").read_bytes().replace(b"</svg>", b"<g/></svg>"))
+    assert "The board is in game-3.svg" in play("game.json")[1]
+
+
+def test_a_packed_game_stays_packed(play):
+    play("18Lakes --out game.json.gz", "pass")
+    assert "The board is in game.svg" in play("game.json.gz", "pass")[1]
+    assert len(json.loads(gzip.decompress(Path("game.json.gz").read_bytes()))["actions"]) == 2

@@ -1,0 +1,84 @@
+"""From a game file to a game: which title it needs, what its actions mean today, and what to warn of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from convert18.errors import IllegalAction, RecordError, did_you_mean
+from convert18.game import Game
+from convert18.records import Header, counted_actions
+from convert18.records.age import age_note, pin_note
+from convert18.records.scores import result_fault
+from convert18.records.spellings import Spellings
+
+if TYPE_CHECKING:
+    from convert18.corpus import Title
+
+
+class RecordedGame:
+    """A parsed game file, up to its end or to the action with id `at`."""
+
+    def __init__(self, record: Mapping[str, Any], find_title: Callable[[str], Title], at: int | None) -> None:
+        header = Header.of(record)
+        if record.get("status") == "archived" and not record.get("actions"):
+            raise RecordError("the site archived this game and dropped its actions, so it cannot be replayed")
+        if record.get("actions") is None:
+            raise RecordError("the file has no 'actions', so it cannot be replayed")
+        self._record, self._is_whole = record, at is None
+        self._title = title = find_title(header.title)
+        known = [rule.sym for rule in title.data.optional_rules]
+        self._header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
+        self._warnings = [*title.doubts, *_header_warnings(record, header, title.name, known)]
+
+        companies = title.setup(len(header.seats), self._header.optional_rules).companies
+        written = counted_actions(record, at)
+        spellings = Spellings(header.seats, {card.sym: card.name for card in companies or ()}, written)
+        self._actions = [spellings.modernised(action) for action in written]
+        self._is_respelled = self._actions != written
+
+    def load(self, trust: bool) -> Game:
+        with self._explaining_age():
+            game = Game(self._title, self._header, self._warnings, [(action, trust) for action in self._actions])
+        self._compare_outcome(game)
+        return game
+
+    def replay(self, trust: bool) -> Iterator[Game]:
+        game = Game(self._title, self._header, self._warnings)
+        for action in self._actions:
+            yield game
+            with self._explaining_age():
+                game.apply(action, trust=trust)
+        self._compare_outcome(game)
+        yield game
+
+    @contextmanager
+    def _explaining_age(self) -> Iterator[None]:
+        try:
+            yield
+        except IllegalAction as refusal:
+            if note := age_note(self._record, self._header.seed, self._is_respelled):
+                raise IllegalAction(f"{refusal} ({note})") from None
+            raise
+
+    def _compare_outcome(self, game: Game) -> None:
+        record = self._record
+        if not self._is_whole:
+            return
+        if not game.finished and record.get("status") in ("finished", "archived"):
+            game.warnings.append("the file says that the game is finished, but its actions stop before the end")
+        if record.get("result") and (fault := result_fault(record, game.result())):
+            game.warnings.append(fault)
+
+
+def _header_warnings(record: Mapping[str, Any], header: Header, title: str, known_rules: list[str]) -> Iterator[str]:
+    for rule in header.optional_rules:
+        if rule not in known_rules:
+            hint = did_you_mean(rule, known_rules)
+            yield f"{title} has no optional rule {rule!r:.60}, so it is ignored, as on the site.{hint}"
+    if pinned := pin_note(record):
+        yield f"{pinned}, and it is replayed under today's"
+    if header.has_unused_seed:
+        yield "this file is in an older format: the site then seeded from the game's id, so settings.seed is not used"
