@@ -16,7 +16,7 @@ from convert18.cli import main
 from convert18.importer import find_titles
 
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text_of(page):
@@ -71,3 +71,4 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "site", capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert (tmp_path / "site/convert18/crosscheck/driver/main.rb").is_file()
+    assert sorted(path.name for path in tmp_path.glob("site/*.dist-info/licenses/*")) == ["LICENSE", "NOTICE"]

@@ -40,6 +40,12 @@ def test_a_wrong_call_exits_with_2(cli, call):
     assert "Usage:" in run.out + run.err
 
 
+@pytest.mark.parametrize("command", ["import", "extract", "show", "replay", "simulate", "routes", "play"])
+def test_a_missing_argument_is_named(cli, command):
+    run = cli(command)
+    assert (run.status, "Missing argument" in run.err) == (2, True)
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_import_gives_the_bundled_files_with_any_number_of_workers(cli, tmp_path, jobs):
     run = cli("import", BUNDLED_SOURCES, "--jobs", jobs, "--json")
