@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from convert18.errors import TitleError, UnplayableTitle, naming
+from convert18.finding import Places, Search
 from convert18.records import Header, Seat
 from convert18.records.files import read_unchecked
 from convert18.title import Library, Setup, TitleData
+from convert18.title.library import UnknownTitle
 
 if TYPE_CHECKING:  # The engine is imported on first use: converting and drawing titles do without it.
     from convert18.engine.ruleset import Ruleset
@@ -145,11 +147,20 @@ def _restore_title(document: str) -> Title:
 
 
 class Corpus(Mapping[str, Title]):
-    """The titles in a folder, and the bundled ones. Look one up by title, alias or folder name, in any letter case."""
+    """The titles in a folder, and the bundled ones. Look one up by title, alias or folder name, in any letter case.
 
-    def __init__(self, folder: Path | str | None = None) -> None:
-        self.library = Library(folder)
+    The folder is by default that of the commands: `CONVERT18_CORPUS`, else `generated`. With `generated` come the
+    titles that were imported from upstream's URL, wherever that was done.
+    """
+
+    def __init__(self, folder: Path | str | Library | None = None) -> None:
+        self.library = folder if isinstance(folder, Library) else Places.of(folder).library()
         self._titles: dict[TitleData, Title] = {}
+
+    @classmethod
+    def bundled(cls) -> Corpus:
+        """The bundled titles alone, whatever has been imported."""
+        return cls(Library())
 
     def load_game(self, record: _GameFile, trust: bool = False, at: int | None = None) -> Game:
         """A game file, parsed or by its path, played to its end or to the action with id `at`."""
@@ -171,18 +182,27 @@ class Corpus(Mapping[str, Title]):
         if isinstance(record, str | PathLike):
             parsed = read_unchecked(Path(record))
             with naming(record):
-                yield RecordedGame(parsed, self.__getitem__, at)
+                yield RecordedGame(parsed, self._exactly, at)
         else:
-            yield RecordedGame(record, self.__getitem__, at)
+            yield RecordedGame(record, self._exactly, at)
 
     def __getitem__(self, name: str) -> Title:
+        if name not in self.library:
+            search = Search.through(self.library, name)
+            if not search.found and (suggestion := search.suggestion(self.library)):
+                raise UnknownTitle(f"no title is called {name!r:.80}. {suggestion}")
+            name = search.found or name
+        return self._exactly(name)
+
+    def _exactly(self, name: str) -> Title:
+        """For a game file, whose title is never a matter of guessing."""
         data = self.library.load(name)
         if data not in self._titles:
             self._titles[data] = Title(data)
         return self._titles[data]
 
     def __contains__(self, name: object) -> bool:
-        return name in self.library
+        return name in self.library or (isinstance(name, str) and Search.through(self.library, name).found is not None)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.library)

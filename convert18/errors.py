@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
+from operator import ne
 
 _LONGEST_NAME = 200
 
@@ -45,5 +46,11 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     if len(name) > _LONGEST_NAME:
         return ""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5 if len(name) < 4 else 0.6)
-    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+    folded = name.casefold()
+    near = get_close_matches(folded, by_folded, n=len(by_folded) or 1, cutoff=0.5 if len(name) < 4 else 0.6)
+
+    def distance(candidate: str) -> tuple[float, list[bool], str]:
+        """Of equally near names, one that starts alike: 1831 is as near to 1861 as to 1830."""
+        return -SequenceMatcher(None, candidate, folded).ratio(), list(map(ne, candidate, folded)), candidate
+
+    return f" Did you mean {by_folded[min(near, key=distance)]!r}?" if near else ""

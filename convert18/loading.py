@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from convert18.errors import IllegalAction, RecordError, did_you_mean
+from convert18 import rules
+from convert18.errors import IllegalAction, RecordError, UnplayableTitle, did_you_mean
 from convert18.game import Game
 from convert18.records import Header, counted_actions
 from convert18.records.age import age_note, pin_note
@@ -32,6 +33,7 @@ class RecordedGame:
         known = [rule.sym for rule in title.data.optional_rules]
         self._header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
         self._warnings = [*title.doubts, *_header_warnings(record, header, title.name, known)]
+        _require_rules(title, self._header)
 
         companies = title.setup(len(header.seats), self._header.optional_rules).companies
         written = counted_actions(record, at)
@@ -71,6 +73,16 @@ class RecordedGame:
             game.warnings.append("the file says that the game is finished, but its actions stop before the end")
         if record.get("result") and (fault := result_fault(record, game.result())):
             game.warnings.append(fault)
+
+
+def _require_rules(title: Title, header: Header) -> None:
+    """Someone with a game to replay has no use for the list of what a rules module would have to supply."""
+    try:
+        title.ruleset(len(header.seats), header.optional_rules)
+    except UnplayableTitle:
+        if title.data.rule_code and rules.find(title.data) is None:
+            raise UnplayableTitle(f"{title.name} cannot be played: convert18 does not have its rules yet") from None
+        raise
 
 
 def _header_warnings(record: Mapping[str, Any], header: Header, title: str, known_rules: list[str]) -> Iterator[str]:

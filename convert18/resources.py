@@ -8,6 +8,9 @@ _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.
 SCHEMAS = _ROOT / "schemas"
 BUNDLED_SOURCES = _ROOT / "vendor_titles"
 
+DEFAULT_CORPUS = Path("generated")
+CORPUS_VARIABLE = "CONVERT18_CORPUS"
+
 UPSTREAM_URL = "https://github.com/tobymao/18xx"
 UPSTREAM_COMMIT = "111f7f698005a057d68877682486da3f1705e551"
 UPSTREAM_YEAR = 2026
@@ -23,6 +26,11 @@ def cache_folder() -> Path:
     from platformdirs import user_cache_path
 
     return user_cache_path("convert18")
+
+
+def cached_titles() -> Path:
+    """Where `import` keeps a copy of the titles from upstream's URL."""
+    return cache_folder() / "titles"
 
 
 def cached_upstream() -> Path:

@@ -18,7 +18,7 @@ LARGE = ("city", "offboard")
 
 @cache
 def _setup():
-    return Corpus()["18Lakes"].setup()
+    return Corpus.bundled()["18Lakes"].setup()
 
 
 @lru_cache(maxsize=20)

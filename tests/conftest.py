@@ -7,6 +7,7 @@ import digests
 import pytest
 from filelock import FileLock
 
+from convert18 import resources
 from convert18.importer import import_title
 
 
@@ -16,6 +17,16 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
     )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_imported_titles(tmp_path_factory):
+    """What a developer has imported, or named as their corpus, is nothing to the tests."""
+    absent = tmp_path_factory.getbasetemp() / "no_cached_titles"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv(resources.CORPUS_VARIABLE, raising=False)
+        patch.setattr(resources, "cached_titles", lambda: absent)
+        yield
 
 
 def required(config, found, description):

@@ -8,7 +8,7 @@ from convert18 import Corpus, IllegalAction, Title
 from convert18.simulation import BuiltInPlayer
 from convert18.title import TitleData
 
-BUNDLED = Corpus()
+BUNDLED = Corpus.bundled()
 
 
 def variant(name="18Lakes", edit=None, **rules):

@@ -32,7 +32,7 @@ def crosscheck_all(
 
     `sources` are where to look for a title's Ruby before the checkout. Raises RubyUnavailable.
     """
-    check = _Check(ruby, CorpusHandle(corpus), tuple(sources), cases, trust)
+    check = _Check(ruby, CorpusHandle.of(corpus), tuple(sources), cases, trust)
     return run_batch(check, subjects, executor, fatal=(RubyUnavailable,))
 
 

@@ -49,7 +49,7 @@ def replay_games(
     rows: bool = False,
 ) -> Iterator[Outcome[Path, GameSummary]]:
     """Replay and verify game files."""
-    return run_batch(partial(_replay, CorpusHandle(corpus), trust, rows), files, executor)
+    return run_batch(partial(_replay, CorpusHandle.of(corpus), trust, rows), files, executor)
 
 
 def simulate_games(
@@ -65,7 +65,7 @@ def simulate_games(
 ) -> Iterator[Outcome[int, GameSummary]]:
     """Play a game for each seed, and write it to `out/<folder>-<seed>.json`. What is None is drawn from the seed."""
     choices = {"players": players, "optional_rules": optional_rules, "player": player}
-    for outcome in run_batch(partial(_simulate, CorpusHandle(corpus), title, choices, out), seeds, executor):
+    for outcome in run_batch(partial(_simulate, CorpusHandle.of(corpus), title, choices, out), seeds, executor):
         if outcome.value is None:
             yield Outcome(outcome.item, error=outcome.error)
             continue

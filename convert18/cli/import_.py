@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from convert18 import resources
 from convert18.cli.batches import Batch
 from convert18.cli.options import DEFAULT_CORPUS, JobsOption, JsonOption, SchedulerOption
 from convert18.cli.output import counted, json_array, one_line, say, tell
 from convert18.errors import Convert18Error
+from convert18.files import write_atomically
 
 
 def import_sources(
@@ -24,12 +26,19 @@ def import_sources(
 ) -> None:
     """Convert Ruby titles to JSON. No Ruby is run."""
     from convert18.batch import import_titles
+    from convert18.importer import find_titles
+    from convert18.importer.remote import fetch, is_git_url
 
     batch = Batch("Importing", 0, jobs, scheduler)
     folders: dict[Path, Path] = {}
+    from_upstream_url: set[Path] = set()
     for source in sources:
         try:
-            folders |= {folder.resolve(): folder for folder in _title_folders(source)}
+            root = fetch(source, tell) if is_git_url(source) else None
+            found = {folder.resolve(): folder for folder in find_titles(root or source)}
+            folders |= found
+            if root == resources.cached_upstream():
+                from_upstream_url |= found.keys()
         except Convert18Error as error:
             batch.fail(str(error))
     batch.total = len(folders)
@@ -40,6 +49,8 @@ def import_sources(
             emit({"source": str(outcome.item), **(asdict(title) if title else {"error": outcome.error})})
             if title is None:
                 continue
+            if outcome.item.resolve() in from_upstream_url:
+                _keep_for_any_folder(Path(title.file))
             written += 1
             with_gaps += bool(title.gaps)
             if not as_json:
@@ -50,8 +61,8 @@ def import_sources(
     raise batch.exit()
 
 
-def _title_folders(source: str) -> list[Path]:
-    from convert18.importer import find_titles
-    from convert18.importer.remote import fetch, is_git_url
-
-    return find_titles(fetch(source, tell) if is_git_url(source) else source)
+def _keep_for_any_folder(file: Path) -> None:
+    try:
+        write_atomically(resources.cached_titles() / file.name, file.read_text(encoding="utf-8"))
+    except Convert18Error as error:
+        tell(f"warning: {file.stem} will not be known from other folders: {error}")

@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-DEFAULT_CORPUS = Path("generated")
+from convert18 import resources
+
+DEFAULT_CORPUS = resources.DEFAULT_CORPUS
 
 CorpusOption = Annotated[
     Path,
     typer.Option(
         "--corpus",
-        envvar="CONVERT18_CORPUS",
+        envvar=resources.CORPUS_VARIABLE,
         metavar="DIR",
         help="A folder written by `import`. The bundled titles are always known.",
     ),

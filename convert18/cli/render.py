@@ -33,7 +33,8 @@ def render(
     from convert18.render import fact_sheet, map_svg
     from convert18.title import TitleData
 
-    library, path = Corpus(corpus).library, Path(subject)
+    titles, path = Corpus(corpus), Path(subject)
+    library = titles.library
     if subject not in library and (path / "game.rb").is_file():
         raise Convert18Error(f"{subject} is a title's Ruby folder: `convert18 import` it, then name the title")
     if subject not in library and path.is_dir():
@@ -50,7 +51,7 @@ def render(
     if not is_file or (isinstance(document, dict) and "format_version" in document):
         if at is not None or trust:
             raise typer.BadParameter("--at and --trust are for a game, not a title")
-        title = TitleData.from_json(document, subject) if is_file else library.load(subject)
+        title = TitleData.from_json(document, subject) if is_file else titles[subject].data
         setup = title.setup(players, rules or ())
         write_atomically(out, map_svg(setup) if kind == ".svg" else fact_sheet(title, setup))
     elif players is not None or rules:

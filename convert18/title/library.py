@@ -8,7 +8,7 @@ from typing import Any
 
 from convert18.errors import TitleError, did_you_mean
 from convert18.files import json_files_in, json_stem, read_json
-from convert18.resources import bundled_titles
+from convert18.resources import UPSTREAM_URL, bundled_titles
 from convert18.title.data import TitleData
 
 _HEAD_BYTES = 1024
@@ -24,11 +24,14 @@ class UnknownTitle(TitleError, KeyError):
 class Library:
     """Iterates over folder names. A title in the corpus folder hides a bundled one with the same folder name."""
 
-    def __init__(self, folder: Path | str | None = None) -> None:
+    def __init__(self, folder: Path | str | None = None, fallback: Path | None = None) -> None:
+        """The titles in `fallback` are hidden by all others."""
         self.folder = None if folder is None else Path(folder)
         # Of two files for one title, the one that `import` writes comes last, and so counts.
         own = sorted(json_files_in(self.folder), key=lambda path: path.suffix == ".json") if self.folder else []
-        self._files = {json_stem(path).casefold(): path for path in (*bundled_titles(), *own)}
+        spare = json_files_in(fallback) if fallback else []
+        self._files = {json_stem(path).casefold(): path for path in (*spare, *bundled_titles(), *own)}
+        self._has_fallback = fallback is not None
         self._loaded: dict[Path, TitleData] = {}
 
     def __iter__(self) -> Iterator[str]:
@@ -48,12 +51,17 @@ class Library:
         path = self._find(str(name))
         if path is None:
             hint = did_you_mean(str(name), [*self._names, *self])
-            if self.folder is None:
-                raise UnknownTitle(f"no bundled title is called {name!r}.{hint}")
-            absent = "" if self.folder.is_dir() else ", which is not a folder"
-            hint = hint or " `convert18 import` adds titles."
-            raise UnknownTitle(f"no title is called {name!r} in {self.folder}{absent}.{hint}")
+            raise UnknownTitle(f"no title is called {name!r:.80}{self._where()}.{hint} {self._how_to_add()}")
         return path
+
+    def _where(self) -> str:
+        if self.folder is None or self._has_fallback:
+            return ""
+        return f" in {self.folder}{'' if self.folder.is_dir() else ', which is not a folder'}"
+
+    def _how_to_add(self) -> str:
+        out = f" --out {self.folder}" if self._where() else ""
+        return f"`convert18 import {UPSTREAM_URL}{out}` adds the site's titles, and `convert18 import FOLDER` your own."
 
     def load(self, name: str) -> TitleData:
         """A title, read and validated once."""

@@ -18,7 +18,7 @@ from convert18.simulation import simulate
 
 @cache
 def played():
-    return simulate(Corpus()["18Lakes"], seed=1, players=3, optional_rules=[])
+    return simulate(Corpus.bundled()["18Lakes"], seed=1, players=3, optional_rules=[])
 
 
 @pytest.fixture
@@ -186,7 +186,7 @@ def test_render_tells_files_and_ruby_folders_from_names(cli, record):
 
 def test_a_title_file_cannot_steer_a_game_out_of_its_folder(cli):
     Path("generated").mkdir()
-    save(Corpus()["18Lakes"].data.document | {"folder": "../stray"}, "generated/g_18_lakes.json")
+    save(Corpus.bundled()["18Lakes"].data.document | {"folder": "../stray"}, "generated/g_18_lakes.json")
     cli("simulate", "g_18_lakes", "--out", "games")
     assert not list(Path().glob("stray*"))
 

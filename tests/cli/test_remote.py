@@ -26,6 +26,7 @@ def commit(folder, text):
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(resources, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(resources, "cached_titles", lambda: tmp_path / "cache/titles")
     return tmp_path / "cache"
 
 

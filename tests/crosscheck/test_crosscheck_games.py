@@ -10,7 +10,7 @@ from convert18.crosscheck import Verdict, check_game
 from convert18.crosscheck.games import without_revenues
 from convert18.simulation import simulate
 
-CORPUS = Corpus()
+CORPUS = Corpus.bundled()
 
 
 @cache

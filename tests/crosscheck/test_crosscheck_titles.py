@@ -6,7 +6,7 @@ from convert18 import Corpus, TitleError
 from convert18.crosscheck import Cases, Difference, Verdict, check_title, find_source
 from convert18.crosscheck.report import first_difference
 
-LAKES = Corpus()["18Lakes"].data
+LAKES = Corpus.bundled()["18Lakes"].data
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_cases():
 
 @pytest.mark.parametrize(("name", "setups"), [("18Lakes", 16), ("18Mesa", 12)])
 def test_the_bundled_titles_agree(process, name, setups):
-    title = Corpus()[name].data
+    title = Corpus.bundled()[name].data
     report = check_title(title, find_source(title.folder, process.ruby), process, Cases(combinations=2))
     assert (report.verdict, report.notes) == (Verdict.AGREE, ())
     assert report.detail.endswith(f"constants, {setups} set-ups")

@@ -44,13 +44,17 @@ def test_tiles_are_conserved(positions):
 
 
 def test_the_same_seed_plays_the_same_game_in_any_process():
-    script = "import convert18, convert18.simulation as s; print(s.simulate(convert18.Corpus()['18Lakes'], 5).record())"
+    script = (
+        "import convert18 as c, convert18.simulation as s; print(s.simulate(c.Corpus.bundled()['18Lakes'], 5).record())"
+    )
     printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert printed.strip() == str(simulate(BUNDLED["18Lakes"], 5).record())
 
 
 def test_playing_never_imports_tree_sitter():
-    script = "import sys, convert18; convert18.Corpus()['18Lakes'].new_game(); print('tree_sitter' in sys.modules)"
+    script = (
+        "import sys, convert18; convert18.Corpus.bundled()['18Lakes'].new_game(); print('tree_sitter' in sys.modules)"
+    )
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "False\n"
     )

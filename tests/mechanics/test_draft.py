@@ -16,7 +16,7 @@ from convert18.mechanics import draft
 
 @cache
 def lakes():
-    return Corpus()["18Lakes"].setup(players=3)
+    return Corpus.bundled()["18Lakes"].setup(players=3)
 
 
 def drafting(step):

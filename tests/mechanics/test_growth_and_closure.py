@@ -19,7 +19,7 @@ from convert18.mechanics import conversion, reopening, several_homes, treasury_s
 
 @cache
 def mesa():
-    return Corpus()["18Mesa"].setup(players=3)
+    return Corpus.bundled()["18Mesa"].setup(players=3)
 
 
 def started(mechanic):

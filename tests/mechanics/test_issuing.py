@@ -16,7 +16,7 @@ from convert18.mechanics import issuing
 
 @cache
 def rules():
-    book = Rulebook(Corpus()["18Mesa"].setup(players=3))
+    book = Rulebook(Corpus.bundled()["18Mesa"].setup(players=3))
     issuing.off_market_price(book)
     issuing.emergency_issues(book)
     return Ruleset(book)

@@ -12,7 +12,7 @@ from convert18.mechanics import loans
 
 @pytest.fixture(scope="module")
 def rules():
-    book = Rulebook(Corpus()["18Mesa"].setup(players=3))
+    book = Rulebook(Corpus.bundled()["18Mesa"].setup(players=3))
     loans.offer_loans(book, loans.LoanTerms(value=100, supply=5, fee=10))
     book.replace(loans.limit, lambda game, corporation: 3)
     book.replace(loans.interest_due, lambda game, borrower: 20 * loans.HELD[game, borrower])

@@ -25,7 +25,7 @@ class SellOrMarkDown(SimultaneousAuctionStep):
 
 @cache
 def rules():
-    book = Rulebook(Corpus()["18Lakes"].setup(players=3))
+    book = Rulebook(Corpus.bundled()["18Lakes"].setup(players=3))
     book.use_steps(WaterfallAuction=SellOrMarkDown)
     priority.order_after_auction(book, "most_cash")
     return Ruleset(book)

@@ -14,7 +14,7 @@ from convert18.mechanics.share_register import follow_the_register, registered_s
 @pytest.fixture
 def table():
     """Ann presides with 20%, having given Bob the president's certificate."""
-    book = Rulebook(Corpus()["18Lakes"].setup())
+    book = Rulebook(Corpus.bundled()["18Lakes"].setup())
     follow_the_register(book)
     ann, bob, cy, _ = players = [Player(name) for name in ("Ann", "Bob", "Cy", "Di")]
     game = opening.new_game(Ruleset(book), players, 1)

@@ -13,7 +13,7 @@ from convert18.mechanics import short_selling
 
 @pytest.fixture(scope="module")
 def ruleset():
-    book = Rulebook(Corpus()["18Lakes"].setup())
+    book = Rulebook(Corpus.bundled()["18Lakes"].setup())
     short_selling.allow_shorts(book)
     return Ruleset(book)
 

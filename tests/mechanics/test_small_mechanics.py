@@ -39,7 +39,7 @@ from convert18.title.tile import Tile
 
 @cache
 def lakes():
-    return Corpus()["18Lakes"].setup()
+    return Corpus.bundled()["18Lakes"].setup()
 
 
 def game_with(mechanic=None):

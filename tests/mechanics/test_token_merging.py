@@ -15,7 +15,7 @@ STEP = token_merging.ReduceTokensStep()
 
 @pytest.fixture(scope="module")
 def rules():
-    book = Rulebook(Corpus()["18Lakes"].setup(players=3))
+    book = Rulebook(Corpus.bundled()["18Lakes"].setup(players=3))
     book.replace(token_merging.limit, lambda game, survivor: 2)
     return Ruleset(book)
 

@@ -47,7 +47,7 @@ def test_no_title_plays_without_digests(upstream, imported):
 
 
 def test_a_mismatch_says_where_it_begins():
-    corpus, expected = Corpus(), digests.stored("g_18_lakes")["simulated"].split()
+    corpus, expected = Corpus.bundled(), digests.stored("g_18_lakes")["simulated"].split()
     expected[1] = expected[2] = "0" * 8
     difference = digests.first_difference(corpus, digests.simulated_game(corpus["g_18_lakes"]), " ".join(expected))
     assert difference == "the state first differs between action 100 and action 199"
