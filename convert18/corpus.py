@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+
+from typing_extensions import override
 
 from convert18.errors import TitleError, UnplayableTitle, naming
 from convert18.finding import Places, Search
@@ -108,15 +111,13 @@ class Title:
         from convert18.engine.ruleset import Ruleset
         from convert18.mechanics import standard_steps
 
-        book = Rulebook(setup)
+        book = Rulebook(setup, _class_names(self.data.document), standard_steps.STANDBY)
         if self._module:
             self._module.rules(book)
         elif code := self.data.rule_code:
             named = ", ".join(item.name for item in code[:_RULE_CODE_SHOWN])
             more = f" and {len(code) - _RULE_CODE_SHOWN} more" if len(code) > _RULE_CODE_SHOWN else ""
             raise UnplayableTitle(f"no rules module supplies its rule code: {named}{more}")
-        else:
-            standard_steps.supply(book)
         if faults := _missing_parts(book.setup):
             raise UnplayableTitle("; ".join(faults))
         return Ruleset(book)
@@ -126,11 +127,19 @@ class Title:
 
         return map_svg(self.setup()) if has_map(self.setup()) else None
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore_title, (json.dumps(self.data.document),)
 
+    @override
     def __repr__(self) -> str:
         return f"<Title {self.name}>"
+
+
+def _class_names(document: Mapping[str, Any]) -> list[str]:
+    """The steps and rounds that any of a title's set-ups has."""
+    rounds = [document["base"].get("rounds"), document.get("differences")]
+    return re.findall(r"(?:Step|Round)::\w+", json.dumps(rounds))
 
 
 def _missing_parts(setup: Setup) -> list[str]:
@@ -186,6 +195,7 @@ class Corpus(Mapping[str, Title]):
         else:
             yield RecordedGame(record, self._exactly, at)
 
+    @override
     def __getitem__(self, name: str) -> Title:
         if name not in self.library:
             search = Search.through(self.library, name)
@@ -201,11 +211,14 @@ class Corpus(Mapping[str, Title]):
             self._titles[data] = Title(data)
         return self._titles[data]
 
+    @override
     def __contains__(self, name: object) -> bool:
         return name in self.library or (isinstance(name, str) and Search.through(self.library, name).found is not None)
 
+    @override
     def __iter__(self) -> Iterator[str]:
         return iter(self.library)
 
+    @override
     def __len__(self) -> int:
         return len(self.library)

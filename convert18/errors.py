@@ -24,6 +24,10 @@ class UnplayableTitle(TitleError):
     """A title has rules that no rules module supplies."""
 
 
+class RulebookError(UnplayableTitle):
+    """A rules module has a mistake, which shows when its ruleset is compiled."""
+
+
 class RecordError(Convert18Error):
     """A game file is malformed."""
 

@@ -6,12 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from convert18.engine import actions, ending, flow, journal, opening, route_notation, snapshot, turns
+from typing_extensions import override
+
+from convert18.engine import journal, turns
 from convert18.engine.actions import Action, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
-from convert18.engine.site_faults import SITE_FAULT
+from convert18.engine.notation import reading, snapshot
+from convert18.engine.play import ending, flow, opening
+from convert18.engine.quirks.faults import SITE_FAULT
+from convert18.engine.routes import claims
+from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
-from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.errors import Convert18Error, IllegalAction
 from convert18.records import Header
 from convert18.records.limits import check_action
@@ -153,10 +158,12 @@ class Game:
     def __deepcopy__(self, memo: object) -> Game:
         return self.copy()
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         # The state points into a ruleset that each process compiles for itself, so a pickle holds the actions instead.
         return Game, (self.title, self._header, self.warnings, self._actions())
 
+    @override
     def __repr__(self) -> str:
         position = "finished" if self.finished else f"waiting for {self.acting}"
         return f"<Game of {self.title.name} for {len(self._seated)} players, {position}>"
@@ -167,16 +174,16 @@ def _take(state: State, written: Any) -> dict[str, Any]:
     if type(written) is not dict and not isinstance(written, Mapping):
         raise IllegalAction(f"{written!r:.60} is not an action")
     try:
-        action = actions.from_dict(state, written)
+        action = reading.from_dict(state, written)
         flow.perform(state, action)
     except IllegalAction as refusal:
         raise IllegalAction(f"{_describe(written, state)}: {refusal}") from None
     if isinstance(action, RunRoutes) and not state.trusting:
         takings = LATEST_TAKINGS[state]
-        claims = [
-            route_notation.completed(claim, route) for claim, route in zip(action.routes, takings.routes, strict=True)
+        written_out = [
+            claims.completed(claim, route) for claim, route in zip(action.routes, takings.routes, strict=True)
         ]
-        return {**written, **RunRoutes(action.entity, claims, takings.extra_revenue, takings.subsidy).details()}
+        return {**written, **RunRoutes(action.entity, written_out, takings.extra_revenue, takings.subsidy).details()}
     return {key: value.copy() if type(value) is list else value for key, value in written.items()}
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from convert18.engine import abilities, stations
+from convert18.engine import routes
+from convert18.engine.board import stations
+from convert18.engine.board.graph import Hex, Stop
 from convert18.engine.entities import Entity, Operator
-from convert18.engine.routes import Route as Run
-from convert18.engine.sites import Hex, Stop
+from convert18.engine.privates import abilities
+from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
-from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.render import LaidTile, Marker, Position, Route, Token, map_svg
 
 
@@ -19,11 +20,11 @@ def board_svg(game: State) -> str:
 
 def position_of(game: State, *, with_routes: bool = True) -> Position:
     """Tiles, tokens, reservations, blocked hexes and the last routes that were run."""
-    printed = game.rules.printed.sites
+    printed = game.rules.printed.laid
     tiles = {
-        hex.id: LaidTile(site.tile.design, site.tile.rotation)
-        for hex, site in game.sites.items()
-        if site is not printed[hex]
+        hex.id: LaidTile(laid.tile.design, laid.tile.rotation)
+        for hex, laid in game.laid.items()
+        if laid is not printed[hex]
     }
     runs = LATEST_TAKINGS[game].routes if with_routes else ()
     return Position(
@@ -40,7 +41,7 @@ def colors_of(game: State, entity: Entity) -> tuple[str | None, str | None]:
 
 def _tokens(game: State) -> Iterator[Token]:
     def drawn(owner: Entity, place: Stop | Hex, slot: int, reserved: bool) -> Token:
-        hex, city = (place.hex, place.site.cities.index(place)) if isinstance(place, Stop) else (place, None)
+        hex, city = (place.hex, place.laid.cities.index(place)) if isinstance(place, Stop) else (place, None)
         return Token(hex.id, owner.id, *colors_of(game, owner), city, slot, reserved)
 
     for city in dict.fromkeys(game.placed.values()):
@@ -58,14 +59,14 @@ def _blocks(game: State) -> Iterator[Marker]:
     for company in game.companies:
         for ability in abilities.usable(game, company, "blocks_hexes"):
             yield from (
-                Marker(name, company.id) for name in ability.hexes if name in game.rules.hexes and not ability["hidden"]
+                Marker(name, company.id) for name in ability.hexes if name in game.rules.hexes and not ability.hidden
             )
 
 
-def _track_of(game: State, run: Run) -> Iterator[tuple[str, int]]:
+def _track_of(game: State, run: routes.Route) -> Iterator[tuple[str, int]]:
     """The paths under a route. Where a tile has since been replaced, those of the new one that join the same edges."""
     for leg in (leg for link in run.links for leg in link.legs):
-        paths = game.sites[leg.hex].tile.paths
+        paths = game.laid[leg.hex].tile.paths
         if leg.path in paths:
             yield leg.hex.id, paths.index(leg.path)
             continue

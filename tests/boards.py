@@ -4,10 +4,12 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from convert18 import Corpus
-from convert18.engine import board, route_notation, routes, stations
+from convert18.engine import board, routes
+from convert18.engine.board import stations
+from convert18.engine.board.tiles import tile_at
+from convert18.engine.routes import claims
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.engine.tiles import tile_at
 from convert18.engine.trains import Allowance, Train, TrainModel
 from convert18.title.tile import Tile
 
@@ -35,7 +37,7 @@ def _blank(rules):
 
 
 def _draw(game, name, code):
-    board.replace_site(game, game.rules.hexes[name].site(tile_at(Tile.from_code(name, "gray", code), 0), 0))
+    board.replace_tile(game, game.rules.hexes[name].with_tile(tile_at(Tile.from_code(name, "gray", code), 0), 0))
 
 
 class Board:
@@ -48,11 +50,11 @@ class Board:
         for name, code in tiles.items():
             _draw(game, name, code)
 
-    def site(self, name):
-        return board.site_at(self.game, name)
+    def laid(self, name):
+        return board.tile_on(self.game, name)
 
     def station(self, name, city=0, owner=None):
-        stations.put(self.game, stations.add_token(self.game, owner or self.operator), self.site(name).cities[city])
+        stations.put(self.game, stations.add_token(self.game, owner or self.operator), self.laid(name).cities[city])
         return self
 
     def train(self, distance, name=None, **traits):
@@ -63,11 +65,11 @@ class Board:
 
     def run(self, *ways, nodes=()):
         """Read and price one route for each train, written as "D2 D4, D4 D6"."""
-        claims = [
-            route_notation.Claim(train, [part.split() for part in way.split(",")], nodes=nodes)
+        written = [
+            claims.Claim(train, [part.split() for part in way.split(",")], nodes=nodes)
             for train, way in zip(self.game.trains[self.operator], ways, strict=False)
         ]
-        return routes.priced(self.game, self.operator, route_notation.read(self.game, self.operator, claims))
+        return routes.priced(self.game, self.operator, claims.read(self.game, self.operator, written))
 
 
 def stop(kind, revenue, *edges, traits=""):
@@ -120,7 +122,7 @@ def random_board(lot, size, rules=None):
     tiles = {name: random_tile(lot) for name in PATCH[:size]}
     tiles["D6"] = stop("city", 20, *lot.sample(range(6), lot.randint(2, 5)))
     made = Board(tiles, rules).station("D6")
-    others = [name for name in PATCH[1:size] if made.site(name).cities]
+    others = [name for name in PATCH[1:size] if made.laid(name).cities]
     for name, owner in zip(lot.sample(others, len(others)), (made.rival, made.operator, made.rival), strict=False):
         if lot.random() < 0.6:
             made.station(name, owner=owner)
@@ -132,7 +134,7 @@ def random_loops(lot):
     blank = Board({})
     tiles = {}
     for name in PATCH[:10]:
-        edges = [edge for edge, hex in enumerate(blank.site(name).hex.adjacent) if hex and hex.id in PATCH[:10]]
+        edges = [edge for edge, hex in enumerate(blank.laid(name).hex.adjacent) if hex and hex.id in PATCH[:10]]
         pairs = list(combinations(edges, 2))
         tiles[name] = ";".join(f"path=a:{a},b:{b}" for a, b in lot.sample(pairs, min(len(pairs), lot.randint(2, 4))))
         if lot.random() < 0.2:

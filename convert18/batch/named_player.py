@@ -10,6 +10,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.errors import Convert18Error, did_you_mean
 
 
@@ -32,6 +34,7 @@ class NamedPlayer:
     def __call__(self, game: Any) -> Any:
         return self._choose(game)
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.home, self.function)
 

@@ -18,6 +18,8 @@ from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from typing_extensions import override
+
 _T = TypeVar("_T")
 
 
@@ -41,6 +43,7 @@ class ProcessPool(Executor):
             feeder.start()
             self._feeders.append(feeder)
 
+    @override
     def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
         future: Future[_T] = Future()
         self._jobs.put((future, partial(fn, *args, **kwargs)))

@@ -9,7 +9,7 @@ from convert18.corpus import Corpus
 from convert18.crosscheck.report import Difference, Report, Verdict, first_difference
 from convert18.crosscheck.ruby import Answer, RubyFailure, RubyProcess, RubyRefusal
 from convert18.crosscheck.sources import find_source
-from convert18.engine.steps.running import LATEST_TAKINGS
+from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.errors import IllegalAction, RecordError
 from convert18.records.scores import result_fault
 

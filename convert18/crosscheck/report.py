@@ -6,6 +6,8 @@ from enum import StrEnum
 from itertools import zip_longest
 from typing import Any
 
+from typing_extensions import override
+
 ABSENT = "<absent>"
 _VALUE_WIDTH = 200
 
@@ -25,6 +27,7 @@ class Difference:
     ours: Any
     ruby: Any
 
+    @override
     def __str__(self) -> str:
         return f"{self.field}: we have {_shown(self.ours)}, Ruby has {_shown(self.ruby)}"
 
@@ -44,6 +47,7 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
+    @override
     def __str__(self) -> str:
         summary = ": ".join(filter(None, [_HEADINGS[self.verdict], self.place, self.detail]))
         return "\n  ".join([summary, *self.notes])

@@ -2,58 +2,47 @@
 
 from __future__ import annotations
 
+import builtins
 import dataclasses
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator, Player
-from convert18.engine.fields import Fields
-from convert18.engine.market import Cell
-from convert18.engine.route_notation import Claim
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.tiles import Tile
-from convert18.engine.trains import Train
-from convert18.errors import IllegalAction, did_you_mean
+from typing_extensions import override
 
-_KINDS: dict[str, type[Action]] = {}
-_LAYOUTS: dict[type[Action], list[tuple[str, Callable[[Fields, str], Any], bool]]] = {}
+from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator
+from convert18.errors import IllegalAction
 
-# A field's name says what it holds, in every kind of action.
-_READERS: dict[str, Callable[[Fields, str], Any]] = {
-    **dict.fromkeys(("price", "slot", "cost", "loan", "amount"), Fields.number),
-    **dict.fromkeys(("variant", "kind", "token_type", "message", "description"), Fields.text),
-    **dict.fromkeys(("train", "exchange"), Fields.train),
-    "choice": Fields.anything,
-    "city": Fields.city,
-    "company": Fields.company,
-    "corporation": Fields.corporation,
-    "hex": Fields.hex,
-    "minor": Fields.minor,
-    "share_price": Fields.cell,
-    "shares": Fields.bundle,
-    "swap": Fields.certificate,
-    "target": Fields.target,
-    "tokener": Fields.operator,
-}
+if TYPE_CHECKING:
+    from convert18.engine.board.graph import Hex, Stop
+    from convert18.engine.board.tiles import Tile
+    from convert18.engine.notation.fields import Fields
+    from convert18.engine.routes.claims import Claim
+    from convert18.engine.stock.certificates import Bundle
+    from convert18.engine.stock.market import Cell
+    from convert18.engine.trains.fleet import Train
 
 
 @dataclass
 class Action:
-    """One decision by a player, company or operator. `to_dict()` gives it as a game file has it."""
+    """One decision by a player, company or operator. `to_dict()` gives it as a game file has it.
+
+    A subclass is a new kind, named after the class. One that extends a kind with more fields keeps that kind's name.
+    """
 
     type: ClassVar[str]
+    offered_as: ClassVar[builtins.type[Action]]  # The class by which steps name its kind.
     entity: Entity
 
+    @override
     def __init_subclass__(cls, abstract: bool = False) -> None:
         cls.__hash__ = Action.__hash__  # type: ignore[method-assign]  # Or `dataclass` would take it away.
-        if not abstract:
-            cls.type = re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower()
-            _KINDS.setdefault(cls.type, cls)
+        if not abstract and not hasattr(cls, "type"):
+            cls.type, cls.offered_as = re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower(), cls
 
+    @override
     def __hash__(self) -> int:
         return hash((self.type, self.entity))
 
@@ -67,15 +56,10 @@ class Action:
 
     def details(self) -> dict[str, Any]:
         written: dict[str, Any] = {}
-        for name, _, _ in _layout(self.__class__):
+        for name in self.written_fields():
             value = getattr(self, name)
-            if isinstance(value, Bundle):
-                ids = [cert.id for cert in value.certs]
-                written |= (
-                    {name: ids, "percent": value.percent, "share_price": value.share_price}
-                    if name == "shares"
-                    else {name: ids[0]}
-                )
+            if hasattr(value, "as_field"):
+                written |= value.as_field(name)
             else:
                 written[name] = value.file_id if isinstance(value, Entity) else getattr(value, "id", value)
             if name == "target":
@@ -83,41 +67,20 @@ class Action:
         return {name: value for name, value in written.items() if value is not None}
 
     @classmethod
-    def read(cls, entity: Entity, fields: Fields) -> Self:
-        layout = _LAYOUTS[cls] if cls in _LAYOUTS else _layout(cls)
-        if not layout:
-            return cls(entity)
-        return cls(
-            entity,
-            *[
-                read(fields, name) if required or fields.values.get(name) is not None else None
-                for name, read, required in layout
-            ],
-        )
+    @cache
+    def written_fields(cls) -> Mapping[str, bool]:
+        """The fields that a game file gives this kind, each with whether it is required."""
+        written = (each for each in dataclasses.fields(cls)[1:] if not each.kw_only)
+        return {each.name: each.default is dataclasses.MISSING for each in written}
 
+    @classmethod
+    def read(cls, entity: Entity, fields: Fields) -> Self:
+        return cls(entity, *fields.of_kind(cls))
+
+    @override
     def __str__(self) -> str:
         details = ", ".join(f"{name} {value}" for name, value in self.details().items())
         return f"{self.entity}: {self.type.replace('_', ' ')}{f' ({details})' if details else ''}"
-
-
-def _layout(kind: type[Action]) -> list[tuple[str, Callable[[Fields, str], Any], bool]]:
-    """Each field's name, its reader and whether it is required."""
-    if kind not in _LAYOUTS:
-        written = [each for each in dataclasses.fields(kind)[1:] if not each.kw_only]
-        _LAYOUTS[kind] = [(each.name, _READERS[each.name], each.default is dataclasses.MISSING) for each in written]
-    return _LAYOUTS[kind]
-
-
-def from_dict(game: State, values: Mapping[str, Any]) -> Action:
-    fields = Fields(game, values)
-    name = fields.text("type")
-    kind = _KINDS.get(name) or (Program if name.startswith("program_") else None)
-    if kind is None or name == "program":
-        raise IllegalAction(f"there is no action of type {name!r:.60}.{did_you_mean(name, _KINDS)}".rstrip("."))
-    if kind in (Message, Log, EndGame) and values.get("entity_type") in (None, "player"):
-        author = str(values.get("entity"))  # The game's host may chat in it and end it without playing.
-        return kind.read(next((player for player in game.players if player.id == author), Player(author)), fields)
-    return kind.read(fields.typed_entity("entity", "entity_type"), fields)
 
 
 @dataclass
@@ -193,10 +156,12 @@ class LayTile(Action):
     tile: Tile  # As it is turned.
     copy: int
 
+    @override
     def details(self) -> dict[str, Any]:
         return {"hex": self.hex.id, "tile": f"{self.tile.name}-{self.copy}", "rotation": self.tile.rotation}
 
     @classmethod
+    @override
     def read(cls, entity: Entity, fields: Fields) -> Self:
         (tile, copy), rotation = fields.tile("tile"), fields.number("rotation")
         if not 0 <= rotation < 6:
@@ -213,9 +178,10 @@ class PlaceToken(Action):
     cost: int | None = None
 
     @classmethod
+    @override
     def read(cls, entity: Entity, fields: Fields) -> Self:
         if fields.values.get("slot") is True:  # So the site writes the slot that a token makes in a full city.
-            fields = Fields(fields.game, {**fields.values, "slot": None})
+            fields = fields.without("slot")
         return super().read(entity, fields)
 
 
@@ -238,25 +204,16 @@ class RunRoutes(Action):
     extra_revenue: int | None = None
     subsidy: int | None = None
 
+    @override
     def details(self) -> dict[str, Any]:
         routes = [claim.to_dict() for claim in self.routes]
         return {"routes": routes, "extra_revenue": self.extra_revenue or 0, "subsidy": self.subsidy or 0}
 
     @classmethod
+    @override
     def read(cls, entity: Entity, fields: Fields) -> Self:
-        claims = [_claim(Fields(fields.game, route)) for route in fields.list_of("routes", dict)]
-        return cls(
-            entity, claims, *[fields.number(key) if fields.has(key) else None for key in ("extra_revenue", "subsidy")]
-        )
-
-
-def _claim(route: Fields) -> Claim:
-    connections = route.list_of("connections", list) if route.has("connections") else []
-    if not all([isinstance(name, str) for connection in connections for name in connection]):
-        raise IllegalAction("a route's connections must be lists of hexes")
-    hexes, nodes = (route.list_of(key, str) if route.has(key) else () for key in ("hexes", "nodes"))
-    revenue, subsidy = (route.number(key) if route.has(key) else None for key in ("revenue", "subsidy"))
-    return Claim(route.train("train"), connections, hexes, nodes, revenue, subsidy)
+        figures = [fields.number(key) if fields.has(key) else None for key in ("extra_revenue", "subsidy")]
+        return cls(entity, fields.claims("routes"), *figures)
 
 
 @dataclass
@@ -352,3 +309,11 @@ class EndGame(Action):
 
 class Program(Action):
     """Any `program_*` action. It changes nothing: what it leads to is recorded as automatic actions."""
+
+
+STANDARD_KINDS: tuple[type[Action], ...] = (
+    *(Pass, Bid, Par, BuyShares, SellShares, CorporateBuyShares, CorporateSellShares, Short, BuyCompany),
+    *(LayTile, PlaceToken, RemoveToken, HexToken, RunRoutes, Dividend),
+    *(BuyTrain, DiscardTrain, ScrapTrain, PurchaseTrain, Bankrupt, TakeLoan, PayoffLoan, Convert, Merge),
+    *(Assign, Choose, ChooseAbility, SpecialBuy, Message, Log, EndGame, Program),
+)

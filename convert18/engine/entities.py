@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import ClassVar, NamedTuple
 
+from typing_extensions import override
+
 
 class Entity:
     __slots__ = ("file_id", "id", "name")
@@ -14,9 +16,11 @@ class Entity:
         self.id = str(id)
         self.name = name or self.id
 
+    @override
     def __str__(self) -> str:
         return self.name
 
+    @override
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
 
@@ -38,6 +42,7 @@ class Operator(Entity):
 
     __slots__ = ()
 
+    @override
     def __str__(self) -> str:
         return self.id
 
@@ -62,11 +67,11 @@ DEPOT = Entity("depot", "the depot")
 class Terms(NamedTuple):
     """The figures on a private company's card."""
 
-    value: int
-    revenue: int
-    discount: int
-    min_price: int
-    max_price: int
+    value: int = 0
+    revenue: int = 0
+    discount: int = 0
+    min_price: int = 0
+    max_price: int = 0
 
     @property
     def min_bid(self) -> int:

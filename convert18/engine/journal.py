@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from string import Formatter
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
+
+from typing_extensions import override
 
 from convert18.engine.money import as_text
-
-if TYPE_CHECKING:
-    from convert18.engine.state import State
+from convert18.engine.state import State
 
 Entry: TypeAlias = "tuple[Entry | None, str, tuple[object, ...]]"
 
@@ -17,6 +17,7 @@ class _LineFormatter(Formatter):
     def __init__(self, game: State) -> None:
         self.game = game
 
+    @override
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "$":
             return as_text(self.game, value)

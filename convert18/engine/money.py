@@ -1,10 +1,14 @@
 """Payments, and the loans that a player may be forced to take."""
 
+from typing import Literal
+
 from convert18.engine.entities import BANK, DEPOT, Entity
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.variables import GameTable
 from convert18.errors import IllegalAction
+
+Purpose = Literal["company", "shares", "station", "track", "train", "other"]
 
 DEBT = GameTable[Entity, int](0)
 PENALTY = GameTable[Entity, int](0)
@@ -51,7 +55,25 @@ def buying_power(game: State, entity: Entity) -> int:
 
 
 @rule
+def budget(game: State, entity: Entity, purpose: Purpose) -> int:
+    """An entity's buying power for one purpose."""
+    return buying_power(game, entity)
+
+
+@rule
+def funds(game: State, entity: Entity, purpose: Purpose) -> int:
+    """The most that an entity could pay now, once it had raised cash."""
+    return game.cash[entity]
+
+
+@rule
+def raise_cash(game: State, entity: Entity, amount: int, purpose: Purpose) -> None:
+    """Just before a payment. A title whose operators borrow as they need does so here, and adjusts `funds`."""
+
+
+@rule
 def lend_to_player(game: State, player: Entity, amount: int) -> None:
+    """Lend a player money, at the title's rate of interest."""
     pay(game, BANK, amount, player)
     DEBT[game, player] += amount + percent_of(amount, game.settings.player_loan_interest_rate)
     PENALTY[game, player] += percent_of(amount, game.settings.player_loan_endgame_penalty)

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from convert18.engine import abilities, certificates, companies, market, operators, stations, turns
+from typing_extensions import override
+
+from convert18.engine import turns
 from convert18.engine.actions import Action, Log, Message, Program
-from convert18.engine.entities import POOL, Corporation, Entity, Operator, Player
-from convert18.engine.hooks import rule
-from convert18.engine.site_faults import SITE_FAULT
+from convert18.engine.entities import Entity
 from convert18.engine.state import State
-from convert18.engine.step import Step
-from convert18.engine.variables import RoundVar
+from convert18.engine.step import Step, refuse_if
 from convert18.errors import IllegalAction
 
 Kind = TypeVar("Kind", bound=Step)
 
 _ASIDES = frozenset({Message, Log, Program})  # No step takes these.
-# After an abandoned turn the site goes no further than the next operator, even if that one has nothing to do.
-_TAKING_OVER = RoundVar(False)
 
 
 class Round:
@@ -30,8 +28,15 @@ class Round:
 
     def __init__(self, steps: Sequence[Step], **options: Any) -> None:
         self.name = ""  # Its key in the rulebook.
-        self.steps = tuple(steps)
         self.options = options
+        self.openers: Sequence[Callable[[State], object]] = ()
+        self.closers: Sequence[Callable[[State], object]] = ()
+        self.followers: Sequence[str] = ()  # The extra rounds that come after it.
+        self.is_due: Callable[[State], bool] | None = None  # For an extra round that is not always played.
+        self.set_steps(steps)
+
+    def set_steps(self, steps: Sequence[Step]) -> None:
+        self.steps = tuple(steps)
         # The steps that can wait, each with whether it has its own test for being active.
         self.holding_steps = tuple(
             (step, type(step).is_active is not Step.is_active)
@@ -55,7 +60,11 @@ class Round:
         game.position = (game.position + 1) % len(game.order)
 
     def after_action(self, game: State, action: Action) -> None:
-        """Move play on, once idle steps have been skipped."""
+        """Follow an action up, once idle steps have been skipped."""
+        self.move_on(game)
+
+    def move_on(self, game: State) -> None:
+        """If no step waits, play on to the next decision or the end of the round."""
 
     def abandon_turn(self, game: State) -> None:
         """End the turn of an entity that is leaving the game."""
@@ -69,8 +78,14 @@ class Round:
     def process(self, game: State, action: Action) -> None:
         if type(action) not in _ASIDES:
             step = self.taker(game, action)
+            rules, kind = game.rules, action.offered_as
+            if kind in rules.objections:
+                refuse_if(_objection(game, action))
             game.waiting = None
             step.perform(game, action)
+            if kind in rules.action_listeners:
+                for listener in rules.action_listeners[kind]:
+                    listener(game, action)
         elif game.waiting and not game.round_untouched:
             return
         game.round_untouched = False
@@ -79,7 +94,7 @@ class Round:
 
     def taker(self, game: State, action: Action) -> Step:
         """The first step that offers an action. None after the waiting one is asked."""
-        kind, entity, waiting = type(action), action.entity, game.waiting or turns.waiting_step(game)
+        kind, entity, waiting = action.offered_as, action.entity, game.waiting or turns.waiting_step(game)
         offered = game.offered
         for step in self._takers.get((kind, waiting)) or self._find_takers(kind, waiting):
             if offered and step is waiting and offered[0] is step and offered[1] is entity and kind in offered[2]:
@@ -104,9 +119,39 @@ class Round:
                     for kind in step.offers(game, entity):
                         if (entity, kind) not in taken:
                             taken.add((entity, kind))
-                            yield from step.choices(game, entity, kind)
+                            choices = step.choices(game, entity, kind)
+                            if kind in game.rules.objections:
+                                choices = (each for each in choices if not _objection(game, each))
+                            yield from choices
             if step is waiting:
                 return
+
+
+class TurnRound(Round):
+    """Each participant has one turn, in which it goes through the steps."""
+
+    @override
+    def begin(self, game: State) -> None:
+        turns.skip_idle_steps(game)
+        self.move_on(game)
+
+    @override
+    def move_on(self, game: State) -> None:
+        while game.order and turns.waiting_step(game) is None:
+            self.after_turn(game)
+            if not turns.later(game):
+                return
+            turns.advance(game)
+            turns.begin_turn(game)
+            turns.skip_idle_steps(game)
+
+    def after_turn(self, game: State) -> None:
+        """When a participant has been through all the steps."""
+
+
+def _objection(game: State, action: Action) -> str | None:
+    reasons = (objection(game, action) for objection in game.rules.objections[action.offered_as])
+    return next(filter(None, reasons), None)
 
 
 def _why_not_offered(game: State, action: Action, waiting: Step | None) -> str:
@@ -121,183 +166,10 @@ def _why_not_offered(game: State, action: Action, waiting: Step | None) -> str:
     return f"{actor} is to {waiting.task}, and can only {offered}"
 
 
-class StockRound(Round):
-    kind = "stock"
-    title = "Stock round"
+if not TYPE_CHECKING:
 
-    def participants(self, game: State) -> Sequence[Entity]:
-        return [player for player in game.players if player not in game.bankrupt]
-
-    def begin(self, game: State) -> None:
-        turns.skip_idle_steps(game)
-        self.pass_on(game)
-
-    def after_action(self, game: State, action: Action) -> None:
-        self.pass_on(game)
-
-    def after_closure(self, game: State) -> None:
-        """If the next player's forced pass then ends the round, the site moves no share prices."""
-        if self._begin_next_turn(game) and not self.is_over(game):
-            if turns.waiting_step(game) is None:
-                SITE_FAULT[game] = "after a closure, it waits for a player who has no move"
-            self.pass_on(game)
-
-    def pass_on(self, game: State) -> None:
-        """Give the turn to the next player who can act, or end the round."""
-        while (game.waiting or turns.waiting_step(game)) is None and self._begin_next_turn(game):
-            continue
-
-    def _begin_next_turn(self, game: State) -> bool:
-        """Say whether there is one. If not, the round ends."""
-        turns.advance(game)
-        if self.is_over(game):
-            end_stock_round(game)
-            return False
-        turns.begin_turn(game)
-        turns.skip_idle_steps(game)
-        return True
-
-    def is_over(self, game: State) -> bool:
-        return game.finished or game.passed.issuperset(game.order)
-
-
-@rule
-def end_stock_round(game: State) -> None:
-    floated = (each for each in game.corporations if each in game.floated and each in game.price)
-    for corporation in market.by_share_price(game, floated):
-        if game.charter[corporation].type != "minor":
-            move_price_after_stock_round(game, corporation)
-
-
-@rule
-def move_price_after_stock_round(game: State, corporation: Corporation) -> None:
-    if game.settings.sold_out_increase and is_sold_out(game, corporation):
-        reward_sold_out(game, corporation)
-    in_pool = certificates.percent_held(game, POOL, corporation) // game.charter[corporation].share_percent
-    drop = game.settings.pool_share_drop
-    if in_pool > 0 and drop in ("down_block", "down_share", "left_block"):
-        market.move(
-            game, corporation, "left" if drop == "left_block" else "down", in_pool if drop == "down_share" else 1
-        )
-
-
-@rule
-def is_sold_out(game: State, corporation: Corporation) -> bool:
-    return sum(certificates.player_stakes(game, corporation).values()) == 100
-
-
-@rule
-def reward_sold_out(game: State, corporation: Corporation) -> None:
-    market.move(game, corporation, "up")
-
-
-class OperatingRound(Round):
-    kind = "operating"
-    title = "Operating round"
-
-    def participants(self, game: State) -> Sequence[Entity]:
-        return operators.operating_order(game)
-
-    def begin(self, game: State) -> None:
-        companies.pay_revenues(game)
-        if game.settings.home_token_timing == "operating_round":
-            for operator in game.order:
-                assert isinstance(operator, Operator)
-                stations.place_home_token(game, operator)
-        # As on the site, a train that was discarded after its run cannot run until its next owner starts a round.
-        game.has_run = game.has_run.difference(
-            *(game.trains[each] for each in game.order if isinstance(each, Operator))
-        )
-        abilities.refresh_for_operating_round(game)
-        self.begin_first_turn(game)
-
-    def begin_first_turn(self, game: State) -> None:
-        if game.order:
-            self.begin_turn(game)
-
-    def begin_turn(self, game: State) -> None:
-        operator = game.order[game.position]
-        assert isinstance(operator, Operator)
-        if sits_out(game, operator):
-            self.next_turn(game)
-            return
-        game.operator, game.operator_acted = operator, False
-        begin_operating(game, operator)
-        turns.skip_idle_steps(game)
-        if turns.waiting_step(game) is None and not _TAKING_OVER[game]:
-            end_operating(game, operator)
-            self.next_turn(game)
-
-    def next_turn(self, game: State) -> None:
-        while game.position < len(game.order) - 1:
-            turns.advance(game)
-            if not sits_out(game, game.order[game.position]):
-                turns.begin_turn(game)
-                self.begin_turn(game)
-                return
-
-    def after_action(self, game: State, action: Action) -> None:
-        if isinstance(action, Message):
-            return
-        if not game.operator_acted and operators.corporation_behind(game, action.entity) is game.operator:
-            game.operator_acted = True
-        if left_waiting := game.waiting or turns.waiting_step(game):
-            owner = game.owner[game.order[game.position]]
-            if isinstance(owner, Player) or owner is POOL:
-                return
-        if game.operator:
-            end_operating(game, game.operator)
-        if not game.finished:
-            self.next_turn(game)
-            if left_waiting:
-                _note_stale_step(game, left_waiting)
-
-    def after_closure(self, game: State) -> None:
-        self.next_turn(game)
-
-    def abandon_turn(self, game: State) -> None:
-        game.done = frozenset(self.steps)
-        game.waiting = None
-        _TAKING_OVER[game] = True
-        self.next_turn(game)
-        _TAKING_OVER[game] = False
-
-    def is_over(self, game: State) -> bool:
-        if (game.waiting or turns.waiting_step(game)) is None:
-            return True
-        return sits_out(game, game.order[game.position]) and all(sits_out(game, entity) for entity in game.order)
-
-
-def _note_stale_step(game: State, step: Step) -> None:
-    """When an operator goes in the middle of its turn, the site still shows the step that was waiting."""
-    if step.is_active(game) and (shown := step.actor(game)) and (acting := turns.acting(game)) not in (shown, None):
-        SITE_FAULT[game] = f"it waits for {shown} to {step.task}, but takes only a move by {acting}"
-
-
-@rule
-def sits_out(game: State, operator: Entity) -> bool:
-    """Whether an operator misses its turn in this round."""
-    return operator in game.closed
-
-
-@rule
-def begin_operating(game: State, operator: Operator) -> None:
-    game.note("{} operates, run by {}", operator, game.owner[operator])
-    if game.settings.home_token_timing == "operate":
-        stations.place_home_token(game, operator)
-
-
-@rule
-def end_operating(game: State, operator: Operator) -> None:
-    """The end of an operator's turn."""
-
-
-@rule
-def reorder_remaining_operators(game: State) -> None:
-    """Share prices have moved in an operating round, so sort those that have yet to operate again."""
-    if game.round.kind == "operating":
-        rest = game.order[game.position + 1 :]
-        game.order = (
-            *game.order[: game.position + 1],
-            *(each for each in operators.operating_order(game) if each in rest),
-        )
+    def __getattr__(name: str) -> object:
+        """Older rules modules find the standard rounds here."""
+        if name in ("OperatingRound", "StockRound"):
+            return getattr(import_module("convert18.kit"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import count
 from typing import Any
 
-from convert18.engine import opening
-from convert18.engine.construction import TileLay
+from convert18.engine.board.graph import Hex
+from convert18.engine.board.tiles import Tile, tile_at
 from convert18.engine.entities import Company, Corporation, Entity, Minor
 from convert18.engine.hooks import standard
-from convert18.engine.market import Cell, Market
-from convert18.engine.phases import Phase
+from convert18.engine.play import opening
+from convert18.engine.rounds import Round
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.settings import Settings
-from convert18.engine.sites import Hex
 from convert18.engine.state import State
-from convert18.engine.tiles import Tile, tile_at
-from convert18.engine.trains import Allowance, Train, TrainModel
-from convert18.errors import UnplayableTitle
+from convert18.engine.stock.market import Cell, Market
+from convert18.engine.track.construction import TileLay
+from convert18.engine.trains.fleet import Allowance, Train, TrainModel
+from convert18.engine.trains.phases import Phase
+from convert18.errors import RulebookError, UnplayableTitle, did_you_mean
 from convert18.title import trains as printed
 from convert18.title.setup import Setup
 
@@ -34,7 +36,11 @@ class Ruleset:
         hooks = book.compiled_hooks()
         self.customised = frozenset(hooks)
         self.hooks = {standard(hook): function for hook, function in hooks.items()}
+        self.changes = tuple(book.changes)
+        self.objections, self.action_listeners = dict(book.objections), dict(book.action_listeners)
         self.rounds = book.compiled_rounds()
+        self.notation = book.compiled_notation()
+        _check_steps(self.rounds.values(), self.notation.kinds)
 
         self.companies = {each.sym: Company(each.sym, each.name) for each in setup.companies}
         self.corporations = {each.sym: Corporation(each.sym, each.name) for each in setup.corporations}
@@ -53,18 +59,23 @@ class Ruleset:
         )
         self.known_upgrades: dict[Hashable, Sequence[Tile]] = {}
 
-        self.events = book.events
         self.event_names = {name for train in self.trains.values() for name in train.events}
         self.event_names.update(*(phase.events for phase in self.phases))
-        self.end_timings = setup.game_end
+        self.events = book.compiled_events(self.event_names)
+        self.end_timings, end_triggers = setup.game_end, book.compiled_end_triggers()
         _require("event", self.event_names, self.events)
-        _require("end trigger", set(setup.game_end), book.end_triggers)
-        self.end_triggers = tuple((reason, book.end_triggers[reason]) for reason in setup.game_end)
+        _require("end trigger", set(setup.game_end), end_triggers)
+        self.end_triggers = tuple((reason, end_triggers[reason]) for reason in setup.game_end)
 
     @cached_property
     def printed(self) -> State:
         """The game as it comes out of the box, with no players. Copy it; never change it."""
         return opening.unboxed(self)
+
+    def round(self, name: str) -> Round:
+        if name not in self.rounds:
+            raise RulebookError(f"there is no round {name!r}.{did_you_mean(name, self.rounds)}")
+        return self.rounds[name]
 
     def cert_limit_for(self, players: int, corporations: int) -> int | None:
         money = self.setup.money
@@ -77,6 +88,15 @@ class Ruleset:
 def _require(what: str, names: set[str], supplied: Mapping[str, object]) -> None:
     if missing := sorted(names - supplied.keys()):
         raise UnplayableTitle(f"nothing supplies the {what} {', '.join(missing)}")
+
+
+def _check_steps(rounds: Iterable[Round], kinds: Collection[str]) -> None:
+    """A step's `on_<type>` or `list_<type>` for a kind that the ruleset lacks would never be called."""
+    for step in dict.fromkeys(type(step) for round in rounds for step in round.steps):
+        for method in dir(step):
+            verb, _, kind = method.partition("_")
+            if verb in ("on", "list") and kind not in kinds and get_close_matches(kind, kinds, cutoff=0.8):
+                raise RulebookError(f"{step.__name__}.{method} is for no kind of action.{did_you_mean(kind, kinds)}")
 
 
 def _market(setup: Setup, settings: Settings) -> Market:

@@ -8,24 +8,25 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from convert18.engine.abilities import Ability
     from convert18.engine.actions import Action
-    from convert18.engine.certificates import Certificate
-    from convert18.engine.ending import Ending
+    from convert18.engine.board.graph import Hex, LaidTile, Stop
+    from convert18.engine.board.stations import Token
     from convert18.engine.entities import Charter, Company, Corporation, Entity, Minor, Operator, Player, Terms
     from convert18.engine.hooks import AnyRule
     from convert18.engine.journal import Entry
-    from convert18.engine.market import Cell
-    from convert18.engine.phases import Phase
-    from convert18.engine.reach import Reach
+    from convert18.engine.play.ending import Ending
+    from convert18.engine.play.schedule import SuspendedRound
+    from convert18.engine.privates.ability import Ability
     from convert18.engine.rounds import Round
-    from convert18.engine.routes import Run
+    from convert18.engine.routes.earnings import Run
     from convert18.engine.ruleset import Ruleset
     from convert18.engine.settings import Settings
-    from convert18.engine.sites import Hex, Site, Stop
-    from convert18.engine.stations import Token
     from convert18.engine.step import Step
-    from convert18.engine.trains import Train, TrainModel
+    from convert18.engine.stock.certificates import Certificate
+    from convert18.engine.stock.market import Cell
+    from convert18.engine.track.reach import Reach
+    from convert18.engine.trains.fleet import Train, TrainModel
+    from convert18.engine.trains.phases import Phase
     from convert18.title.tile import Border, FutureLabel, Icon
 
 
@@ -73,6 +74,11 @@ class State:
     round_untouched: bool = False
     rounds_just_ended: tuple[State, ...] = ()  # As each stood at its end, for the rounds that the last action ended.
 
+    agenda: tuple[str, ...] = ()  # Extra rounds to play before the usual order goes on.
+    interlude_of: Round | None = None  # The usual round that this extra one follows.
+    interruption: tuple[str, ...] = ()  # Rounds for which this one is about to be suspended.
+    suspended: tuple[SuspendedRound, ...] = ()
+
     bank_broken: bool = False
     market_topped: bool = False
     ending: Ending | None = None
@@ -107,7 +113,7 @@ class State:
     train_models: dict[Train, TrainModel] = field(default_factory=dict)  # Only where not the printed one.
     last_run: dict[Operator, Run] = field(default_factory=dict)
 
-    sites: dict[Hex, Site] = field(default_factory=dict)
+    laid: dict[Hex, LaidTile] = field(default_factory=dict)
     neighbors: dict[Hex, tuple[Hex | None, ...]] = field(default_factory=dict)  # Only those that track may lead to.
     icons: dict[Hex, tuple[Icon, ...]] = field(default_factory=dict)
     borders: dict[Hex, tuple[Border, ...]] = field(default_factory=dict)
@@ -121,6 +127,11 @@ class State:
     game_vars: dict[Hashable, Any] = field(default_factory=dict)
     round_vars: dict[Hashable, Any] = field(default_factory=dict)
     turn_vars: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def sites(self) -> dict[Hex, LaidTile]:
+        """An older name for `laid`."""
+        return self.laid
 
     def copy(self) -> State:
         return State(*_shared_fields(self), *map(dict.copy, _table_fields(self)))

@@ -6,32 +6,52 @@ Is this action valid, and what does it do? `on_<type>`, which raises IllegalActi
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import copy
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+from typing_extensions import override
 
 from convert18.engine import money
+from convert18.engine.actions import Action, Pass
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.state import State
 from convert18.errors import IllegalAction
 
 if TYPE_CHECKING:
-    from convert18.engine.actions import Action, Pass
-    from convert18.engine.certificates import Bundle
+    from convert18.engine.stock.certificates import Bundle
 
 Offers = Iterable[type["Action"]]
 Move = TypeVar("Move", bound="Action")
 
 
 class Step:
+    """One part of a round."""
+
     task: ClassVar[str] = "act"  # Completes "the game waits for PRR to ...".
     blocks: bool = True  # Whether play stops here. Such a step is skipped when it has nothing to offer.
     window: ClassVar[str | None] = None  # The name by which abilities refer to this part of an operating turn.
     stage: ClassVar[str | None] = None  # "track" or "token", for abilities of the operator's president.
+    purpose: ClassVar[money.Purpose] = "other"  # What its payments are for.
+    conditions: tuple[Callable[[State, Entity], bool], ...] = ()  # From `only_if` in the rulebook.
 
     def __init__(self, **options: Any) -> None:
         self.options = options
         self.blocks = options.get("blocks", self.blocks)
+
+    def with_conditions(self) -> Self:
+        """The step as it is played. Most have no conditions, and pay nothing for them."""
+        if not self.conditions:
+            return self
+        gated = copy.copy(self)
+
+        def offers(game: State, entity: Entity) -> Offers:
+            takes_part = all([condition(game, entity) for condition in self.conditions])
+            return type(self).offers(gated, game, entity) if takes_part else ()
+
+        vars(gated)["offers"] = offers
+        return gated
 
     def is_active(self, game: State) -> bool:
         return self not in game.done
@@ -91,19 +111,19 @@ class Step:
         game.done |= {self}
 
     def buying_power(self, game: State, entity: Entity) -> int:
-        return money.buying_power(game, entity)
+        return money.budget(game, entity, self.purpose)
 
     def funds(self, game: State, entity: Entity) -> int:
-        """The most that an entity could pay now, after `raise_cash`."""
-        return game.cash[entity]
+        return money.funds(game, entity, self.purpose)
 
     def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
-        """Called before a payment. A title whose operators borrow as they need overrides this and `funds`."""
+        money.raise_cash(game, entity, amount, self.purpose)
 
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         """Why a bundle cannot be sold while this step waits, if it cannot."""
         return "shares cannot be sold now"
 
+    @override
     def __repr__(self) -> str:
         return f"<{type(self).__name__} step>"
 
@@ -113,6 +133,7 @@ class CompanyStep(Step):
 
     blocks = False
 
+    @override
     def candidates(self, game: State) -> Iterable[Entity]:
         return [company for company in game.companies if game.abilities[company] and game.owner[company]]
 

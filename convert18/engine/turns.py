@@ -1,20 +1,25 @@
-"""Where play stands within a round: which step waits, and for whom."""
+"""Where play stands within a round: which step waits, for whom, and the verbs that move the turn."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from convert18.engine.entities import Entity
 from convert18.engine.state import State
+from convert18.engine.step import Step
+from convert18.engine.variables import RoundVar
 
-if TYPE_CHECKING:
-    from convert18.engine.step import Step
+PASS_ORDER = RoundVar[tuple[Entity, ...]](())  # The players who have passed and not acted since, earliest first.
+
+_INTERRUPTION = Step()  # It holds up a round that is about to be suspended.
 
 
 def waiting_step(game: State) -> Step | None:
-    """The first step that holds up play. It is remembered: set `game.waiting = None` after changing what decides it."""
+    """The first step that holds up play. It is remembered until the next action, or a verb of this module."""
     if game.waiting is None:
         game.offered = None
+        if game.interruption:
+            return _INTERRUPTION
         for step, conditional in game.round.holding_steps:
             if (step.is_active(game) if conditional else step not in game.done) and step.waits(game):
                 game.waiting = step
@@ -22,7 +27,13 @@ def waiting_step(game: State) -> Step | None:
     return game.waiting
 
 
+def reconsider(game: State) -> None:
+    """Have the game ask again which step waits. A step need not: this is for changes made between steps."""
+    game.waiting = None
+
+
 def acting(game: State) -> Entity | None:
+    """Whom the game waits for."""
     step = waiting_step(game)
     return step.actor(game) if step else None
 
@@ -38,7 +49,7 @@ def acting_afresh(game: State) -> Entity | None:
 def skip_idle_steps(game: State) -> None:
     """Skip the steps that have nothing to offer, up to the first that waits."""
     game.waiting = game.offered = None
-    if game.order and game.order[game.position] in game.closed:
+    if game.interruption or (game.order and game.order[game.position] in game.closed):
         return
     steps = game.round.holding_steps
     skipped = False
@@ -53,6 +64,8 @@ def skip_idle_steps(game: State) -> None:
             step.skip(game)
             game.waiting = game.offered = None
             skipped = True
+            if game.interruption:
+                return
 
 
 def _first_to_wait(game: State, known: Step) -> Step:
@@ -70,13 +83,70 @@ def ability_step(game: State) -> Step | None:
     return None
 
 
+def current(game: State) -> Entity:
+    """Whose turn it is in the round's order. The game may be waiting for someone else."""
+    return game.order[game.position]
+
+
+def earlier(game: State) -> Sequence[Entity]:
+    """Those who come before this turn in the round's order."""
+    return game.order[: game.position]
+
+
+def later(game: State) -> Sequence[Entity]:
+    """Those who come after this turn in the round's order."""
+    return game.order[game.position + 1 :]
+
+
 def advance(game: State) -> None:
     """Move on to the next entity in the round's order."""
     game.round.advance(game)
     game.waiting = None
 
 
+def give_turn_to(game: State, entity: Entity | None) -> None:
+    """Move to someone in the round's order, or with None to its start. The turn's steps stay as they are."""
+    game.position = 0 if entity is None else game.order.index(entity)
+    game.waiting = None
+
+
+def reorder(game: State, order: Iterable[Entity], current: Entity | None) -> None:
+    """Change the round's order, and say whose turn it is in the new one."""
+    game.order = tuple(order)
+    give_turn_to(game, current)
+
+
 def begin_turn(game: State) -> None:
+    """Open every step again, and reset each `TurnVar`."""
     game.done = frozenset()
     game.turn_vars = {}
     game.waiting = None
+
+
+def end_turn(game: State) -> None:
+    """Close every step of this turn, with none of the effects of skipping it."""
+    game.done = frozenset(game.round.steps)
+    game.waiting = None
+
+
+def note_pass(game: State, entity: Entity) -> None:
+    """Count someone as having passed in this round."""
+    game.passed |= {entity}
+    game.waiting = None
+
+
+def withdraw_pass(game: State, entity: Entity) -> None:
+    """Count someone as not having passed."""
+    game.passed -= {entity}
+    game.waiting = None
+
+
+def clear_passes(game: State) -> None:
+    """Count nobody as having passed."""
+    game.passed = frozenset()
+    game.waiting = None
+
+
+def everyone_passed(game: State) -> bool:
+    """Whether all in the round's order have passed."""
+    return game.passed.issuperset(game.order)

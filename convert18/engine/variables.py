@@ -10,10 +10,11 @@ A variable returns to its default when its turn or round ends.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-if TYPE_CHECKING:
-    from convert18.engine.state import State
+from typing_extensions import override
+
+from convert18.engine.state import State
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -27,6 +28,8 @@ class _Variable(Generic[Value]):
 
 
 class GameVar(_Variable[Value]):
+    """A value that lasts for the whole game."""
+
     __slots__ = ()
 
     def __getitem__(self, game: State) -> Value:
@@ -38,6 +41,8 @@ class GameVar(_Variable[Value]):
 
 
 class RoundVar(_Variable[Value]):
+    """A value that lasts until the round ends."""
+
     __slots__ = ()
 
     def __getitem__(self, game: State) -> Value:
@@ -49,6 +54,8 @@ class RoundVar(_Variable[Value]):
 
 
 class TurnVar(_Variable[Value]):
+    """A value that lasts until the turn ends."""
+
     __slots__ = ()
 
     def __getitem__(self, game: State) -> Value:
@@ -87,14 +94,20 @@ class _Table(Generic[Key, Value]):
 
 
 class GameTable(_Table[Key, Value]):
+    """A value for each key, for the whole game."""
+
     __slots__ = ()
 
+    @override
     def _store(self, game: State) -> dict[Hashable, Any]:
         return game.game_vars
 
 
 class RoundTable(_Table[Key, Value]):
+    """A value for each key, until the round ends."""
+
     __slots__ = ()
 
+    @override
     def _store(self, game: State) -> dict[Hashable, Any]:
         return game.round_vars

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from convert18.engine import depot, journal, money, routes, trains
+from convert18.engine import journal, money, routes, trains
 from convert18.engine.actions import Action, Priced, RunRoutes
 from convert18.engine.entities import BANK, Operator
+from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
 from convert18.hotseat.questions import answers, price_text
 from convert18.hotseat.table import Table

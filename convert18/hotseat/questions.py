@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from convert18.engine import certificates, money, trains
+from convert18.engine import money, trains
 from convert18.engine.actions import Action, Bid, BuyTrain, LayTile, Par, PlaceToken, Priced, Trade
 from convert18.engine.entities import Entity
 from convert18.engine.state import State
+from convert18.engine.stock import certificates
 
 Answer = tuple[str, str]  # A question, and this action's answer to it.
 
@@ -28,7 +29,7 @@ def _details(game: State, action: Action) -> Iterator[Answer]:
             beyond = (hex.adjacent[edge] for edge in sorted(tile.exits))
             yield "Rotation", f"rotation {tile.rotation}: to {', '.join(each.id for each in beyond if each)}"
         case PlaceToken(city=city):
-            exits = (city.hex.adjacent[edge] for edge in sorted(city.site.tile.exits_of(city.printed.node)))
+            exits = (city.hex.adjacent[edge] for edge in sorted(city.laid.tile.exits_of(city.printed.node)))
             yield "Hex", str(city.hex)
             towards = ", ".join(each.id for each in exits if each) or "nowhere yet"
             yield "City", f"city {city.index}, {action.token_type or 'normal'} token: to {towards}"

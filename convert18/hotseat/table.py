@@ -9,7 +9,7 @@ from typing import Any
 from convert18.corpus import Corpus
 from convert18.engine.actions import Action
 from convert18.engine.entities import Entity
-from convert18.engine.operators import player_behind
+from convert18.engine.ownership import player_behind
 from convert18.engine.state import State
 from convert18.hotseat.picture_file import PictureFile
 from convert18.hotseat.save_file import SaveFile

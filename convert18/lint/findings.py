@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal
 
+from typing_extensions import override
+
 from convert18.ruby import Fault, Location
 
 Severity = Literal["error", "warning"]
@@ -20,6 +22,7 @@ class Finding:
     severity: Severity
     message: str
 
+    @override
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity}: {self.message}"
 

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import companies, flow, trading, turns
-from convert18.engine.actions import Bid, Pass
-from convert18.engine.entities import Company, Corporation, Entity
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import (
-    BIDS,
-    LOTS,
-    PRICE_CUT,
-    Bidding,
-    StandingBid,
-    highest_bid,
-    opening_lots,
-    withdraw_bid,
-)
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Bid,
+    Bidding,
+    Company,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    RoundVar,
+    StandingBid,
+    State,
+    StockTurnStep,
+    auction,
+    companies,
+    company_sales,
+    override,
+    schedule,
+    trading,
+    turns,
+)
 
 ON_THE_BLOCK = RoundVar[Entity | None](None)
 BIDDERS = RoundVar[tuple[Entity, ...]](())  # Those who are still in the auction.
@@ -44,11 +47,12 @@ class OpenAuction(Bidding):
         """Who may join an auction, in order."""
         return game.order
 
+    @override
     def actor(self, game: State) -> Entity | None:
         lot, bidders = ON_THE_BLOCK[game], BIDDERS[game]
         if lot is None or not bidders:
             return super().actor(game)
-        best = highest_bid(game, lot)
+        best = auction.highest_bid(game, lot)
         return bidders[(bidders.index(best.bidder) + 1) % len(bidders)] if best else bidders[0]
 
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
@@ -82,7 +86,7 @@ class OpenAuction(Bidding):
         self.drop_those_outbid(game, bid.lot)
 
     def drop_those_outbid(self, game: State, lot: Entity) -> None:
-        best, least = highest_bid(game, lot), self.min_bid(game, lot)
+        best, least = auction.highest_bid(game, lot), self.min_bid(game, lot)
         for bidder in BIDDERS[game]:
             if not (best and best.bidder is bidder) and self.max_bid(game, bidder, lot) < least:
                 game.note("{} cannot bid {:$} for {}", bidder, least, lot)
@@ -98,91 +102,98 @@ class OpenAuction(Bidding):
 
     def _withdraw(self, game: State, bidder: Entity, lot: Entity) -> None:
         BIDDERS[game] = tuple(other for other in BIDDERS[game] if other is not bidder)
-        withdraw_bid(game, bidder, lot)
+        auction.withdraw_bid(game, bidder, lot)
 
     def close_if_decided(self, game: State, lot: Entity) -> None:
-        winner = highest_bid(game, lot)
+        winner = auction.highest_bid(game, lot)
         if len(BIDDERS[game]) <= (1 if winner else 0):
-            ON_THE_BLOCK[game], BIDDERS[game], BIDS[game] = None, (), ()
+            ON_THE_BLOCK[game], BIDDERS[game], auction.BIDS[game] = None, (), ()
             self.award(game, lot, winner)
 
 
 class SelectionAuctionStep(OpenAuction):
     """The companies are auctioned one by one. If nobody bids for the first, its price falls."""
 
+    @override
     def begin_round(self, game: State) -> None:
-        LOTS[game] = lots = tuple(opening_lots(game))
-        _CHEAPEST[game], OPENER[game] = next(iter(lots), None), game.order[game.position]
+        auction.LOTS[game] = lots = tuple(auction.opening_lots(game))
+        _CHEAPEST[game], OPENER[game] = next(iter(lots), None), turns.current(game)
         self.offer_next(game)
 
     def offer_next(self, game: State) -> None:
         """Put the next company up. A title in which the players choose one leaves this empty."""
-        if LOTS[game]:
-            self.open_auction(game, LOTS[game][0])
+        if auction.LOTS[game]:
+            self.open_auction(game, auction.LOTS[game][0])
 
+    @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        return LOTS[game]
+        return auction.LOTS[game]
 
+    @override
     def seating(self, game: State) -> Sequence[Entity]:
         return game.order[game.position :] + game.order[: game.position]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
-        return (Bid, Pass) if LOTS[game] and entity is self.actor(game) else ()
+        return (Bid, Pass) if auction.LOTS[game] and entity is self.actor(game) else ()
 
+    @override
     def on_bid(self, game: State, bid: Bid) -> None:
-        game.passed -= {bid.entity}
+        turns.withdraw_pass(game, bid.entity)
         super().on_bid(game, bid)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         if ON_THE_BLOCK[game]:
             self.drop_out(game, action.entity)
             return
         game.note("{} passes", action.entity)
-        game.passed |= {action.entity}
-        if game.passed.issuperset(game.order):
+        turns.note_pass(game, action.entity)
+        if turns.everyone_passed(game):
             self.all_passed(game)
         else:
             self.next_selector(game)
 
     def next_selector(self, game: State) -> None:
         """Move on to the next player who has not passed and can afford a bid."""
-        while not game.passed.issuperset(game.order):
+        while not turns.everyone_passed(game):
             turns.advance(game)
-            player = game.order[game.position]
-            if all(self.max_bid(game, player, lot) < self.min_bid(game, lot) for lot in LOTS[game]):
-                game.passed |= {player}
+            player = turns.current(game)
+            if all(self.max_bid(game, player, lot) < self.min_bid(game, lot) for lot in auction.LOTS[game]):
+                turns.note_pass(game, player)
             if player not in game.passed:
                 return
 
+    @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
         assert isinstance(lot, Company)
         if winner is None:
             self.all_passed(game)
             return
-        LOTS[game] = tuple(other for other in LOTS[game] if other is not lot)
+        auction.LOTS[game] = tuple(other for other in auction.LOTS[game] if other is not lot)
         self.hand_over(game, lot, winner)
         game.position, game.passed = game.order.index(OPENER[game]), frozenset()
         self.next_selector(game)
-        OPENER[game] = game.order[game.position]
+        OPENER[game] = turns.current(game)
         self.offer_next(game)
 
     def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:
-        companies.sell_to_player(game, company, winner.bidder, winner.price)
+        company_sales.sell_to_player(game, company, winner.bidder, winner.price)
 
     def all_passed(self, game: State) -> None:
-        game.passed = frozenset()
+        turns.clear_passes(game)
         cheapest = _CHEAPEST[game]
-        if cheapest is None or cheapest not in LOTS[game]:
+        if cheapest is None or cheapest not in auction.LOTS[game]:
             companies.pay_revenues(game)
-            flow.after_operating_set(game)
-            self.open_auction(game, LOTS[game][0])
+            schedule.after_operating_set(game)
+            self.open_auction(game, auction.LOTS[game][0])
             return
-        companies.amend(game, cheapest, discount=game.terms[cheapest].discount + PRICE_CUT)
+        companies.amend(game, cheapest, discount=game.terms[cheapest].discount + auction.PRICE_CUT)
         game.note("The price of {} falls to {:$}", cheapest, game.terms[cheapest].min_bid)
         if game.terms[cheapest].min_bid > 0:
             self.open_auction(game, cheapest)
         else:
-            self.award(game, cheapest, StandingBid(game.order[game.position], cheapest, 0))
+            self.award(game, cheapest, StandingBid(turns.current(game), cheapest, 0))
 
 
 class StockTurnWithBids(OpenAuction, StockTurnStep):
@@ -193,9 +204,11 @@ class StockTurnWithBids(OpenAuction, StockTurnStep):
 
     task = "buy or sell shares, or bid"
 
+    @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
         return [corporation for corporation in game.corporations if corporation not in game.started]
 
+    @override
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
         if isinstance(lot, Corporation) and trading.gain_objection(
             game, bidder, self.founding_bundle(game, lot), False
@@ -203,11 +216,13 @@ class StockTurnWithBids(OpenAuction, StockTurnStep):
             return 0
         return game.cash[bidder]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if ON_THE_BLOCK[game]:
             return (Bid, Pass) if entity is self.actor(game) else ()
         return super().offers(game, entity)
 
+    @override
     def open_kinds(self, game: State, player: Entity) -> Offers:
         yield from super().open_kinds(game, player)
         if not self.has_bought(game) and self.can_bid_any(game, player):
@@ -216,6 +231,7 @@ class StockTurnWithBids(OpenAuction, StockTurnStep):
     def can_bid_any(self, game: State, player: Entity) -> bool:
         return next(self.list_bid(game, player), None) is not None
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         if ON_THE_BLOCK[game]:
             self.drop_out(game, action.entity)

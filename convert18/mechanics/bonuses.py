@@ -2,13 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, routes
-from convert18.engine.entities import Operator
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.trains import Train
+from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, abilities, routes
 
 
 def hex_bonuses(book: Rulebook, *, once_a_hex: bool = True) -> None:
@@ -16,11 +10,11 @@ def hex_bonuses(book: Rulebook, *, once_a_hex: bool = True) -> None:
 
     def for_each_hex(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> list[Bonus]:
         held = abilities.usable(game, operator, "hex_bonus")
-        return [*others, *(Bonus(ability["amount"], hex) for ability in held for hex in dict.fromkeys(ability.hexes))]
+        return [*others, *(Bonus(ability.amount, hex) for ability in held for hex in dict.fromkeys(ability.hexes))]
 
     def for_each_stop(game: State, operator: Operator, train: Train, stop: Stop, amount: int) -> int:
         held = abilities.usable(game, operator, "hex_bonus")
-        return amount + sum([int(ability["amount"]) for ability in held if stop.hex.id in ability.hexes])
+        return amount + sum([int(ability.amount) for ability in held if stop.hex.id in ability.hexes])
 
     if once_a_hex:
         book.adjust(routes.route_bonuses, for_each_hex)

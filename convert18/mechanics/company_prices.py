@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from convert18.engine import companies, opening
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import Rulebook, State, companies, opening
 
 PriceRange = Callable[[int], tuple[int, int]]  # From a company's value, the least and the most.
 

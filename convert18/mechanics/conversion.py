@@ -1,20 +1,28 @@
 """Corporations of five shares that convert to ten: by choice at the start of a turn, and in the end by force."""
 
-from convert18.engine import certificates, operators
-from convert18.engine.actions import Convert, Pass
-from convert18.engine.certificates import Certificate
-from convert18.engine.entities import Corporation, Entity
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
+from convert18.kit import (
+    Certificate,
+    Convert,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    Rulebook,
+    State,
+    Step,
+    certificates,
+    operators,
+    override,
+    rule,
+)
 
 SMALL, LARGE = "five_share", "ten_share"  # The types of corporation, by which phases give their train limits.
 
 
 def five_shares_to_ten(book: Rulebook) -> None:
     """A title that adds money or tokens listens to `convert`."""
-    book.use_steps(Convert=ConvertStep)
+    if book.has_step("Convert"):
+        book.use_steps(Convert=ConvertStep)
     book.on_event("forced_conversions", convert_all)
 
 
@@ -51,6 +59,7 @@ class ConvertStep(Step):
 
     task = "convert to ten shares"
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is self.actor(game) and isinstance(entity, Corporation) and is_small(game, entity):
             if entity in game.last_run and "may_convert" in game.phase.status:

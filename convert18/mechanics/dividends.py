@@ -2,13 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from convert18.engine import money
-from convert18.engine.entities import BANK, Minor, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.market import Direction
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import running
+from convert18.kit import BANK, Direction, Minor, Operator, Rulebook, State, money, payouts, standard
 
 Moves = Sequence[tuple[Direction, int]]
 
@@ -28,8 +22,8 @@ def half_pay(book: Rulebook) -> None:
         shares = game.charter[operator].total_shares
         return revenue // 2 // shares * shares if kind == "half" else usual
 
-    book.adjust(running.dividend_kinds, kinds)
-    book.adjust(running.withheld, kept)
+    book.adjust(payouts.dividend_kinds, kinds)
+    book.adjust(payouts.withheld, kept)
 
 
 def minors_split_revenue(book: Rulebook) -> None:
@@ -45,11 +39,11 @@ def minors_split_revenue(book: Rulebook) -> None:
         if is_minor(game, operator):
             money.pay(game, BANK, amount, game.owner[operator] or BANK)
         else:
-            standard(running.pay_shareholders)(game, operator, amount)
+            standard(payouts.pay_shareholders)(game, operator, amount)
 
-    book.adjust(running.dividend_kinds, kinds)
-    book.adjust(running.withheld, kept)
-    book.replace(running.pay_shareholders, pay)
+    book.adjust(payouts.dividend_kinds, kinds)
+    book.adjust(payouts.withheld, kept)
+    book.replace(payouts.pay_shareholders, pay)
 
 
 def price_follows_dividend(book: Rulebook, steps: Callable[[int, int], int]) -> None:
@@ -59,7 +53,7 @@ def price_follows_dividend(book: Rulebook, steps: Callable[[int, int], int]) -> 
         count = steps(paid_out, game.price[operator].price)
         return [("right" if count > 0 else "left", abs(count))]
 
-    book.replace(running.price_moves, moves)
+    book.replace(payouts.price_moves, moves)
 
 
 def multiples_of_price(most: int) -> Callable[[int, int], int]:

@@ -2,14 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from convert18.engine import chance, companies, money, turns
-from convert18.engine.actions import Bid, Pass
-from convert18.engine.entities import BANK, Company, Entity
-from convert18.engine.hooks import rule
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.variables import GameVar, RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Bid,
+    Company,
+    Entity,
+    GameVar,
+    Offers,
+    Pass,
+    RoundVar,
+    State,
+    Step,
+    chance,
+    companies,
+    company_sales,
+    money,
+    override,
+    rule,
+    turns,
+)
 
 PRICE_CUT = 10  # Off the last company, each time that it is refused.
 
@@ -51,6 +63,7 @@ class Draft(Step):
     def may_pass(self, game: State) -> bool:
         return True
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is not self.actor(game) or self.is_over(game):
             return ()
@@ -77,7 +90,7 @@ class Draft(Step):
         if price < 0:
             money.pay(game, BANK, -price, player)
             game.note("{} is paid {:$} to take {}", player, -price, company)
-        companies.sell_to_player(game, company, player, max(price, 0))
+        company_sales.sell_to_player(game, company, player, max(price, 0))
 
     def cut_price(self, game: State, company: Company, amount: int) -> None:
         companies.amend(game, company, discount=game.terms[company].discount + amount)
@@ -89,7 +102,7 @@ class Draft(Step):
         self.cut_price(game, company, PRICE_CUT)
         self.next_player(game)
         if game.terms[company].min_bid == -game.rules.printed.terms[company].discount:
-            self.take(game, game.order[game.position], company)
+            self.take(game, turns.current(game), company)
 
 
 class HiddenDraftStep(Draft):
@@ -98,31 +111,38 @@ class HiddenDraftStep(Draft):
     The title calls `shuffle` at set-up.
     """
 
+    @override
     def begin_round(self, game: State) -> None:
         DECK[game] = shuffled_deck(game)
 
     def hand_size(self, game: State) -> int:
         return len(game.players) + 2
 
+    @override
     def on_offer(self, game: State) -> Sequence[Company]:
         return DECK[game][: self.hand_size(game)]
 
+    @override
     def is_over(self, game: State) -> bool:
         deck = DECK[game]
         return len(deck) < self.hand_size(game) and all(is_blank(game, card) for card in deck)
 
+    @override
     def may_pass(self, game: State) -> bool:
         return len(DECK[game]) == 1
 
+    @override
     def list_bid(self, game: State, player: Entity) -> list[Bid]:
         """A player who overspends could never settle up, so that is listed only where nothing else is."""
         spent = sum(self.price(game, company) for taker, company in _PICKS[game] if taker is player)
         bids = list(super().list_bid(game, player))
         return [bid for bid in bids if spent + bid.price <= game.cash[player]] or bids
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         self.refuse_last_company(game)
 
+    @override
     def take(self, game: State, player: Entity, company: Company) -> None:
         hand = self.on_offer(game)
         returned = [card for card in chance.shuffled(game, hand) if card is not company]
@@ -130,39 +150,44 @@ class HiddenDraftStep(Draft):
         _PICKS[game] += ((player, company),)
         game.note("{} chooses a card", player)
         if self.is_over(game):
-            game.position = 0
+            turns.give_turn_to(game, None)
             self.settle_up(game)
 
     def settle_up(self, game: State) -> None:
         for player in game.order:
             for taker, company in _PICKS[game]:
                 if taker is player and not is_blank(game, company):
-                    companies.sell_to_player(game, company, player, self.price(game, company))
+                    company_sales.sell_to_player(game, company, player, self.price(game, company))
 
 
 class OpenDraftStep(Draft):
     """All that no player owns is on offer, until it has gone or everyone has passed."""
 
+    @override
     def begin_round(self, game: State) -> None:
         unsold = (company for company in game.companies if not game.owner[company] and company not in game.closed)
         DECK[game] = tuple(sorted(unsold, key=lambda company: (self.price(game, company), company.name)))
 
+    @override
     def is_over(self, game: State) -> bool:
-        return not DECK[game] or game.passed.issuperset(game.order)
+        return not DECK[game] or turns.everyone_passed(game)
 
+    @override
     def on_bid(self, game: State, bid: Bid) -> None:
-        game.passed -= {bid.entity}
+        turns.withdraw_pass(game, bid.entity)
         super().on_bid(game, bid)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         game.note("{} passes", action.entity)
-        game.passed |= {action.entity}
+        turns.note_pass(game, action.entity)
         self.next_player(game)
 
 
 class SnakeDraftStep(OpenDraftStep):
     """An open draft that runs to and fro. The player at each end chooses twice, unless they pass."""
 
+    @override
     def next_player(self, game: State) -> None:
         beyond = game.position + (-1 if _HEADING_BACK[game] else 1)
         if 0 <= beyond < len(game.order):
@@ -170,10 +195,12 @@ class SnakeDraftStep(OpenDraftStep):
         else:
             _HEADING_BACK[game] = not _HEADING_BACK[game]
 
+    @override
     def on_bid(self, game: State, bid: Bid) -> None:
-        game.passed = frozenset()
+        turns.clear_passes(game)
         super().on_bid(game, bid)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         super().on_pass(game, action)
         if self.actor(game) is action.entity:

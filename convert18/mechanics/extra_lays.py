@@ -2,11 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import construction
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import Entity, Rulebook, State, TileLay, construction
 
 EXTRA_YELLOW = TileLay(lay="not_if_upgraded")
 

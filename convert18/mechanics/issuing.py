@@ -1,14 +1,23 @@
 """Corporations that sell their own shares to the market and buy them back, at a step off the share price."""
 
-from convert18.engine import certificates, depot, market, money, trading
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import emergency
-from convert18.engine.steps.shares import IssueStep
-from convert18.engine.steps.train import HAS_ISSUED
-from convert18.engine.variables import TurnVar
+from convert18.kit import (
+    POOL,
+    Bundle,
+    Corporation,
+    Entity,
+    IssueStep,
+    Rulebook,
+    State,
+    TurnVar,
+    buying,
+    certificates,
+    depot,
+    emergency,
+    market,
+    money,
+    override,
+    trading,
+)
 
 WINDOW_SHUT = TurnVar(False)  # The operator has issued or redeemed in this turn, or it is too late to.
 
@@ -18,9 +27,11 @@ class AnyTimeIssueStep(IssueStep):
 
     blocks = False
 
+    @override
     def is_active(self, game: State) -> bool:
         return not WINDOW_SHUT[game]
 
+    @override
     def finish(self, game: State) -> None:
         WINDOW_SHUT[game] = True
 
@@ -43,7 +54,7 @@ def emergency_issues(book: Rulebook) -> None:
 def issue_in_emergency(game: State, bundle: Bundle) -> None:
     trading.sell(game, bundle)
     market.move(game, bundle.corporation, "left", certificates.share_count(game, bundle))
-    HAS_ISSUED[game] = True
+    buying.HAS_ISSUED[game] = True
 
 
 def _most_to_issue(game: State, corporation: Corporation) -> int:
@@ -78,7 +89,7 @@ def _cash_and_issue(game: State, entity: Entity) -> int:
 
 def _emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:
     """Enough for some side of the cheapest train, and no more than its dearest needs. Failing that, all it can."""
-    if game.trains[corporation] or HAS_ISSUED[game] or (train := depot.cheapest(game)) is None:
+    if game.trains[corporation] or buying.HAS_ISSUED[game] or (train := depot.cheapest(game)) is None:
         return []
     lacking = [model.price - game.cash[corporation] for model in depot.sides(game, train)]
     if max(lacking) <= 0:

@@ -6,14 +6,21 @@ All loans of a title are alike, so only their number is kept. A title whose shar
 
 from typing import NamedTuple
 
-from convert18.engine import money, snapshot
-from convert18.engine.entities import BANK, Corporation, Entity
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Step
-from convert18.engine.variables import GameTable, GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Corporation,
+    Entity,
+    GameTable,
+    GameVar,
+    Rulebook,
+    State,
+    Step,
+    money,
+    override,
+    rule,
+    snapshot,
+)
 
 HELD = GameTable[Entity, int](0)
 TAKEN = GameVar(0)  # Out of the bank's supply, whether or not anyone still owes them.
@@ -147,11 +154,14 @@ def pay_interest(game: State, borrower: Entity) -> int:
 class Borrowing(Step):
     """Mixed into a step whose payments take loans as they need them."""
 
+    @override
     def buying_power(self, game: State, entity: Entity) -> int:
         return borrowing_power(game, entity)
 
+    @override
     def funds(self, game: State, entity: Entity) -> int:
         return game.cash[entity] + max(available(game, entity), 0) * terms(game).proceeds
 
+    @override
     def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
         borrow_up_to(game, entity, amount)

@@ -4,11 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from convert18.engine import abilities, stations
-from convert18.engine.entities import Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.token import TokenStep
+from convert18.kit import Operator, Rulebook, State, TokenStep, abilities, override, stations
 
 Reward = Callable[[State, Operator], None]
 
@@ -22,6 +18,7 @@ class _ObjectiveTokenStep(TokenStep):
         super().__init__(**options)
         self.reward = reward
 
+    @override
     def after_placing(self, game: State, operator: Operator) -> None:
         held = {city.hex.id for city in stations.cities_of(game, operator)}
         for ability in game.abilities[operator]:

@@ -2,13 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from convert18.engine import board, routes
-from convert18.engine.entities import Operator
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.trains import Train
+from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, board, routes
 
 _GROUP = "port"
 
@@ -23,7 +17,7 @@ def port_bonus(book: Rulebook, bonus: Callable[[State, Operator, Train, Sequence
         return objection
 
     def add(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> Sequence[Bonus]:
-        return [*others, bonus(game, operator, train, [board.site_at(game, name).stops[0] for name in hexes])]
+        return [*others, bonus(game, operator, train, [board.tile_on(game, name).stops[0] for name in hexes])]
 
     book.adjust(routes.route_objection, check)
     book.adjust(routes.route_bonuses, add)

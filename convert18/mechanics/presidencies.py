@@ -1,8 +1,6 @@
 """President's certificates that are larger than printed."""
 
-from convert18.engine import certificates, operators
-from convert18.engine.entities import Corporation
-from convert18.engine.state import State
+from convert18.kit import Corporation, State, certificates, operators
 
 
 def enlarge(game: State, corporation: Corporation) -> None:

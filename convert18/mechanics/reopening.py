@@ -1,24 +1,19 @@
 """Corporations that can be started afresh after they have closed."""
 
-from convert18.engine import flow, operators, stations
-from convert18.engine.entities import Corporation, Operator
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.variables import GameVar
+from convert18.kit import Corporation, GameVar, Operator, Rulebook, State, closing, rule, schedule, stations
 
 _JUST_CLOSED = GameVar[tuple[Corporation, ...]](())
 
 
 def closed_corporations_reopen(book: Rulebook) -> None:
     """Its home is held for it at once. It stays closed until the round is over, so that it misses its turn."""
-    book.after(operators.close, _reserve_home)
-    book.before(flow.begin_round, _reopen_all)
+    book.after(closing.close, _reserve_home)
+    book.before(schedule.begin_round, _reopen_all)
 
 
 @rule
 def reopen(game: State, corporation: Corporation) -> None:
-    operators.reset(game, corporation)
+    closing.reset(game, corporation)
     game.closed -= {corporation}
     game.corporations += (corporation,)
     game.note("{} may be started again", corporation)

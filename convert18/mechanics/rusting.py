@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 
 
 def swap_rusting_and_obsolescence(book: Rulebook, name: str) -> None:

@@ -1,9 +1,6 @@
 """Corporations that start with a station on each of several home hexes."""
 
-from convert18.engine import board, stations
-from convert18.engine.entities import Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import Operator, Rulebook, State, board, stations
 
 
 def station_on_every_home(book: Rulebook) -> None:
@@ -14,4 +11,4 @@ def _place_all(game: State, operator: Operator) -> None:
     homes, tokens = game.charter[operator].homes, game.tokens[operator]
     if len(homes) > 1 and tokens[0] not in game.placed:
         for home, token in zip(homes, tokens, strict=False):
-            stations.place(game, token, board.site_at(game, home).cities[0])
+            stations.place(game, token, board.tile_on(game, home).cities[0])

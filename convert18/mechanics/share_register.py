@@ -5,23 +5,29 @@ certificate is swapped for ones that do not add up to it, or is sold in part for
 certificates of odd sizes, or a president who lacks the president's certificate.
 """
 
-from convert18.engine import certificates, rounds, trading
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.variables import GameTable
+from convert18.kit import (
+    POOL,
+    Bundle,
+    Corporation,
+    Entity,
+    GameTable,
+    Rulebook,
+    State,
+    certificates,
+    presidency,
+    standard,
+    stock_round,
+)
 
 _OVERSTATED = GameTable[tuple[Entity, Corporation], int](0)
 
 
 def follow_the_register(book: Rulebook) -> None:
-    book.replace(trading.settle_presidency, _settle_and_compare)
-    book.replace(trading.contenders, registered_stakes)
-    book.replace(trading.can_dump, _can_dump)
+    book.replace(presidency.settle_presidency, _settle_and_compare)
+    book.replace(presidency.contenders, registered_stakes)
+    book.replace(presidency.can_dump, _can_dump)
     book.replace(
-        rounds.is_sold_out, lambda game, corporation: sum(registered_stakes(game, corporation).values()) == 100
+        stock_round.is_sold_out, lambda game, corporation: sum(registered_stakes(game, corporation).values()) == 100
     )
 
 
@@ -42,7 +48,7 @@ def _pay_for_office_again(game: State, bundle: Bundle, president: Entity, previo
     """Whoever takes over by buying the president's certificate from the market still swaps shares for it."""
     corporation = bundle.corporation
     receiver = previous if certificates.percent_held(game, previous, corporation) >= bundle.percent else POOL
-    swapped = [cert for cert in trading.certs_for_swap(game, president, corporation) if not cert.president]
+    swapped = [cert for cert in presidency.certs_for_swap(game, president, corporation) if not cert.president]
     certificates.hand_over(game, swapped, president, receiver)
 
 
@@ -52,7 +58,7 @@ def _settle_and_compare(game: State, bundle: Bundle, taker: Entity) -> None:
     if bundle.holder in registered:
         registered[bundle.holder] += bundle.change_due
     previous = game.owner[corporation]
-    standard(trading.settle_presidency)(game, bundle, taker)
+    standard(presidency.settle_presidency)(game, bundle, taker)
     if bundle.holder is POOL and bundle.presidents_cert and previous and game.owner[corporation] is not previous:
         _pay_for_office_again(game, bundle, taker, previous)
     for player, stake in registered_stakes(game, corporation).items():

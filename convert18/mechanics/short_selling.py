@@ -1,10 +1,18 @@
 """Selling short. A short is a certificate of negative size, created along with the share that is sold."""
 
-from convert18.engine import certificates, money, trading
-from convert18.engine.certificates import Bundle, Certificate, held, set_held
-from convert18.engine.entities import BANK, POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    Certificate,
+    Corporation,
+    Entity,
+    Rulebook,
+    State,
+    certificates,
+    money,
+    trading,
+)
 
 _FIRST_EXTRA_NUMBER = 10  # Game files keep the lower ones for printed certificates.
 
@@ -26,7 +34,7 @@ def allow_shorts(book: Rulebook) -> None:
 
 
 def shorts_of(game: State, holder: Entity, corporation: Corporation) -> list[Certificate]:
-    return [cert for cert in held(game, holder, corporation) if cert.percent < 0]
+    return [cert for cert in certificates.held(game, holder, corporation) if cert.percent < 0]
 
 
 def outstanding(game: State, corporation: Corporation) -> int:
@@ -44,7 +52,7 @@ def create(game: State, holder: Entity, corporation: Corporation, *, short: bool
     cert = Certificate(corporation, max(_FIRST_EXTRA_NUMBER, *numbers), game.charter[corporation].share_percent)
     if short:
         cert = cert._replace(percent=-cert.percent, buyable=False, weight=0)
-    set_held(game, holder, corporation, (*held(game, holder, corporation), cert))
+    certificates.set_held(game, holder, corporation, (*certificates.held(game, holder, corporation), cert))
 
 
 def seniority(cert: Certificate) -> float:
@@ -64,14 +72,18 @@ def cover(game: State, holder: Entity, share: Certificate) -> None:
     """Cancel a share against its holder's oldest short."""
     corporation = share.corporation
     pair = (share, shorts_of(game, holder, corporation)[0])
-    set_held(game, holder, corporation, [cert for cert in held(game, holder, corporation) if cert not in pair])
+    certificates.set_held(
+        game, holder, corporation, [cert for cert in certificates.held(game, holder, corporation) if cert not in pair]
+    )
     game.note("{} covers a short of {}", holder, corporation)
 
 
 def cover_all(game: State, holder: Entity, corporation: Corporation) -> None:
     """Cancel as many of a holder's shorts as it has ordinary shares for."""
     if shorts := shorts_of(game, holder, corporation):
-        shares = [cert for cert in held(game, holder, corporation) if cert.percent > 0 and not cert.president]
+        shares = [
+            cert for cert in certificates.held(game, holder, corporation) if cert.percent > 0 and not cert.president
+        ]
         for share in shares[: len(shorts)]:
             cover(game, holder, share)
 
@@ -84,7 +96,7 @@ def cover_market_shorts(game: State) -> None:
 
 def cover_from_treasury(game: State, corporation: Corporation) -> None:
     """The bank buys treasury shares for the shorts that bankrupt players left in the market."""
-    for share in held(game, corporation, corporation)[: len(shorts_of(game, POOL, corporation))]:
+    for share in certificates.held(game, corporation, corporation)[: len(shorts_of(game, POOL, corporation))]:
         bundle = Bundle.of(corporation, share)
         money.pay(game, BANK, certificates.price_of(game, bundle), corporation)
         trading.transfer(game, bundle, POOL)

@@ -2,44 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
-from convert18.engine import abilities, certificates, companies, money, rounds, stations, trading, turns
-from convert18.engine.actions import Bid, CorporateBuyShares, CorporateSellShares, Pass, RemoveToken
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.site_faults import SITE_FAULT
-from convert18.engine.state import State
-from convert18.engine.step import CompanyStep, Offers, Step
-from convert18.engine.steps.auction import BIDS, LOTS, Bidding, StandingBid, opening_lots, withdraw_bid
-from convert18.engine.steps.shares import one_of
-from convert18.engine.steps.stock import take_shares
-from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bid,
+    Bidding,
+    Bundle,
+    Company,
+    CompanyStep,
+    CorporateBuyShares,
+    CorporateSellShares,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    RemoveToken,
+    Round,
+    RoundVar,
+    StandingBid,
+    State,
+    Step,
+    TurnVar,
+    abilities,
+    auction,
+    certificates,
+    companies,
+    faults,
+    issues,
+    money,
+    operators,
+    override,
+    stations,
+    stock_turn,
+    trading,
+    turns,
+)
 from convert18.mechanics.auctions import SelectionAuctionStep
 
 _HEADING_BACK = RoundVar(False)
 _BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
 
 
-def supply(book: Rulebook) -> None:
-    book.use_rounds(Draft=DraftRound)
-    book.use_steps(
-        ConcessionAuction=NominationAuctionStep,
-        CorporateBuyShares=CorporateBuyStep,
-        CorporateSellShares=CorporateSellStep,
-        ReturnToken=ReturnTokenStep,
-        SelectionAuction=SelectionAuctionStep,
-        SimpleDraft=OneEachDraftStep,
-    )
-
-
-class DraftRound(rounds.Round):
+class DraftRound(Round):
     """The order may run to and fro (`snake_order`), or start one seat later each time round (`rotating_order`)."""
 
     title = "Draft round"
 
+    @override
     def advance(self, game: State) -> None:
         last = len(game.order) - 1
         if self.options.get("rotating_order") and game.position == last:
@@ -62,6 +74,7 @@ class OneEachDraftStep(Step):
     def is_over(self, game: State) -> bool:
         return all(game.privates[player] for player in game.players)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Bid,) if entity is self.actor(game) and not self.is_over(game) else ()
 
@@ -78,7 +91,7 @@ class OneEachDraftStep(Step):
         turns.advance(game)
         if self.is_over(game):
             game.companies = tuple(company for company in game.companies if game.owner[company])
-            game.position = 0
+            turns.give_turn_to(game, None)
 
 
 def _sell_bare(game: State, company: Company, player: Entity, price: int) -> None:
@@ -91,28 +104,31 @@ def _sell_bare(game: State, company: Company, player: Entity, price: int) -> Non
 class NominationAuctionStep(Bidding):
     """Each player in turn may put any company up for auction, until all have gone or everyone has passed."""
 
+    @override
     def begin_round(self, game: State) -> None:
-        LOTS[game] = tuple(opening_lots(game))
+        auction.LOTS[game] = tuple(auction.opening_lots(game))
 
+    @override
     def actor(self, game: State) -> Entity | None:
-        return min(BIDS[game], key=lambda bid: bid.price).bidder if BIDS[game] else super().actor(game)
+        return min(auction.BIDS[game], key=lambda bid: bid.price).bidder if auction.BIDS[game] else super().actor(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
-        is_open = LOTS[game] and not game.passed.issuperset(game.order)
+        is_open = auction.LOTS[game] and not turns.everyone_passed(game)
         return (Bid, Pass) if is_open and entity is self.actor(game) else ()
 
     def open_lots(self, game: State) -> list[Company]:
-        return [lot for lot in LOTS[game] if not BIDS[game] or BIDS[game][0].lot is lot]
+        return [lot for lot in auction.LOTS[game] if not auction.BIDS[game] or auction.BIDS[game][0].lot is lot]
 
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
         for lot in self.open_lots(game):
             for bid in self.bid_range(game, bidder, lot):
                 # With no rival, the site waits for the one bidder to drop out, and then fails.
                 richest = max(game.cash[rival] for rival in game.order if rival is not bidder)
-                if BIDS[game] or bid.price < richest:
+                if auction.BIDS[game] or bid.price < richest:
                     yield (
                         bid
-                        if BIDS[game]
+                        if auction.BIDS[game]
                         else Bid(
                             bidder,
                             bid.price,
@@ -125,29 +141,35 @@ class NominationAuctionStep(Bidding):
     def on_bid(self, game: State, bid: Bid) -> None:
         if bid.lot not in self.open_lots(game):
             raise IllegalAction(f"{bid.lot} is not up for auction")
-        opens = not BIDS[game]
-        game.passed -= {bid.entity}
+        opens = not auction.BIDS[game]
+        turns.withdraw_pass(game, bid.entity)
         self.place_bid(game, bid)
         if opens:  # The others hold token bids, which set the order in which they are asked.
             seats = game.order[game.position + 1 :] + game.order[: game.position]
             rivals = [rival for rival in seats if game.cash[rival] > bid.price]
-            BIDS[game] += tuple(StandingBid(rival, bid.lot, place - len(rivals)) for place, rival in enumerate(rivals))
+            auction.BIDS[game] += tuple(
+                StandingBid(rival, bid.lot, place - len(rivals)) for place, rival in enumerate(rivals)
+            )
             self.settle(game)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         game.note("{} passes", action.entity)
-        if BIDS[game]:
-            withdraw_bid(game, action.entity, BIDS[game][0].lot)
+        if auction.BIDS[game]:
+            auction.withdraw_bid(game, action.entity, auction.BIDS[game][0].lot)
             self.settle(game)
         else:
-            game.passed |= {action.entity}
+            turns.note_pass(game, action.entity)
             turns.advance(game)
 
     def settle(self, game: State) -> None:
-        if len(BIDS[game]) == 1:
-            ((winner, lot, price),) = BIDS[game]
+        if len(auction.BIDS[game]) == 1:
+            ((winner, lot, price),) = auction.BIDS[game]
             assert isinstance(lot, Company)
-            BIDS[game], LOTS[game] = (), tuple(other for other in LOTS[game] if other is not lot)
+            auction.BIDS[game], auction.LOTS[game] = (
+                (),
+                tuple(other for other in auction.LOTS[game] if other is not lot),
+            )
             _sell_bare(game, lot, winner, price)
             turns.advance(game)
 
@@ -155,6 +177,7 @@ class NominationAuctionStep(Bidding):
 class ReturnTokenStep(CompanyStep):
     """A company takes one of its corporation's stations off the map. The dearest token is the one that comes back."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (RemoveToken,) if isinstance(entity, Company) and abilities.usable(game, entity, "return_token") else ()
 
@@ -181,9 +204,9 @@ class ReturnTokenStep(CompanyStep):
             stations.lift(game, last)
             stations.put(game, chosen, city)
         ability = abilities.usable(game, action.entity, "return_token")[0]
-        if ability["reimburse"] and not last.price:
-            SITE_FAULT[game] = "it cannot refund a station that cost nothing"
-        money.pay(game, BANK, last.price if ability["reimburse"] else 0, chosen.owner)
+        if ability.reimburse and not last.price:
+            faults.SITE_FAULT[game] = "it cannot refund a station that cost nothing"
+        money.pay(game, BANK, last.price if ability.reimburse else 0, chosen.owner)
         abilities.use(game, ability)
 
 
@@ -206,6 +229,7 @@ class CorporateBuyStep(Step):
             if not bundle.presidents_cert and certificates.price_of(game, bundle) <= game.cash[buyer]
         ]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (CorporateBuyShares, Pass) if entity is self.actor(game) and self.on_offer(game, entity) else ()
 
@@ -213,8 +237,8 @@ class CorporateBuyStep(Step):
         return [CorporateBuyShares(buyer, bundle) for bundle in self.on_offer(game, buyer)]
 
     def on_corporate_buy_shares(self, game: State, action: CorporateBuyShares) -> None:
-        bundle = one_of(game, action.shares, self.on_offer(game, action.entity))
-        take_shares(game, action.entity, bundle, certificates.price_of(game, bundle))
+        bundle = issues.one_of(game, action.shares, self.on_offer(game, action.entity))
+        stock_turn.take_shares(game, action.entity, bundle, certificates.price_of(game, bundle))
         _BOUGHT_INTO[game] += (bundle.corporation,)
 
 
@@ -225,6 +249,7 @@ class CorporateSellStep(Step):
         others = (each for each in game.corporations if each is not seller and each not in _BOUGHT_INTO[game])
         return [bundle for each in others for bundle in certificates.bundles(game, seller, each)]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (CorporateSellShares, Pass) if entity is self.actor(game) and self.sellable(game, entity) else ()
 
@@ -232,5 +257,16 @@ class CorporateSellStep(Step):
         return [CorporateSellShares(seller, bundle) for bundle in self.sellable(game, seller)]
 
     def on_corporate_sell_shares(self, game: State, action: CorporateSellShares) -> None:
-        trading.sell_and_drop_price(game, one_of(game, action.shares, self.sellable(game, action.entity)))
-        rounds.reorder_remaining_operators(game)
+        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, self.sellable(game, action.entity)))
+        operators.reorder_remaining_operators(game)
+
+
+STANDBY: Mapping[str, Callable[..., Round | Step]] = {
+    "Round::Draft": DraftRound,
+    "Step::ConcessionAuction": NominationAuctionStep,
+    "Step::CorporateBuyShares": CorporateBuyStep,
+    "Step::CorporateSellShares": CorporateSellStep,
+    "Step::ReturnToken": ReturnTokenStep,
+    "Step::SelectionAuction": SelectionAuctionStep,
+    "Step::SimpleDraft": OneEachDraftStep,
+}

@@ -2,16 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import stations
-from convert18.engine.actions import RemoveToken
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.hooks import rule
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.stations import Token
-from convert18.engine.step import Offers, Step
-from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Entity,
+    Hex,
+    Offers,
+    Operator,
+    RemoveToken,
+    RoundVar,
+    State,
+    Step,
+    Stop,
+    Token,
+    override,
+    rule,
+    stations,
+    turns,
+)
 
 REDUCING = RoundVar[tuple[Operator, ...]](
     ()
@@ -72,7 +79,7 @@ def merge_tokens(game: State, survivor: Operator, others: Sequence[Operator]) ->
     if must_reduce(game, survivor, others):
         game.note("{} must give up a station", survivor)
         REDUCING[game] = (survivor, *others)
-        game.waiting = None
+        turns.reconsider(game)
     else:
         pool_tokens(game, survivor, others)
 
@@ -80,12 +87,15 @@ def merge_tokens(game: State, survivor: Operator, others: Sequence[Operator]) ->
 class ReduceTokensStep(Step):
     task = "give up a station"
 
+    @override
     def is_active(self, game: State) -> bool:
         return bool(REDUCING[game])
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return REDUCING[game][0]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (RemoveToken,) if entity is self.actor(game) else ()
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Collection
 
-from convert18.engine import depot, flow
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import Rulebook, State, progress, schedule
 
 
 def export_after_each_set(book: Rulebook, symbols: Collection[str]) -> None:
@@ -12,6 +10,6 @@ def export_after_each_set(book: Rulebook, symbols: Collection[str]) -> None:
 
     def export(game: State) -> None:
         if game.upcoming and game.upcoming[0].symbol in symbols:
-            depot.export(game)
+            progress.export(game)
 
-    book.after(flow.after_operating_set, export)
+    book.after(schedule.after_operating_set, export)

@@ -1,16 +1,11 @@
 """Variations on what an incrementally capitalised corporation gets for the shares that it has not sold."""
 
-from convert18.engine import certificates, money, trading
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Corporation
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import running
+from convert18.kit import BANK, POOL, Bundle, Corporation, Rulebook, State, certificates, money, payouts, trading
 
 
 def market_shares_pay_the_corporation(book: Rulebook) -> None:
     """A corporation collects the dividends of its shares in the market, and not of those in its treasury."""
-    book.replace(running.treasury_stake, lambda game, corporation: certificates.percent_held(game, POOL, corporation))
+    book.replace(payouts.treasury_stake, lambda game, corporation: certificates.percent_held(game, POOL, corporation))
 
 
 def capitalize_fully(game: State, corporation: Corporation, shares: int) -> None:

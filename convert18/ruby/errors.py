@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from typing_extensions import override
+
 
 class Location(NamedTuple):
     path: Path
     line: int
 
+    @override
     def __str__(self) -> str:
         return f"{self.path}:{self.line}"
 
@@ -20,6 +23,7 @@ class Fault(Exception):
         self.reason = reason
         self.location = location
 
+    @override
     def __str__(self) -> str:
         return f"{self.location}: {self.reason}" if self.location else self.reason
 

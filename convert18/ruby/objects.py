@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from typing_extensions import override
+
 from convert18.ruby.errors import Location, Unevaluable
 from convert18.ruby.limits import meter, touch
 from convert18.ruby.source import Span
@@ -108,6 +110,7 @@ class Module(Holder):
         self._found: dict[str, Method | None] = {}
         self._ancestors_at = self._found_at = -1
 
+    @override
     def __repr__(self) -> str:
         return self.name
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from typing_extensions import override
+
 from convert18.ruby.errors import DependsOnChance, Location
 
 Value: TypeAlias = Any
@@ -19,6 +21,7 @@ class Symbol:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @override
     def __repr__(self) -> str:
         return f":{self.name}"
 
@@ -42,9 +45,11 @@ class TracedSymbol(Symbol):
     __slots__ = ("location",)
     location: Location
 
+    @override
     def __hash__(self) -> int:
         return object.__hash__(symbol(self.name))
 
+    @override
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Symbol) and other.name == self.name
 
@@ -122,9 +127,11 @@ class Chance:
     def __init__(self, pool: list[Value] | None = None) -> None:
         self.pool = pool
 
+    @override
     def __eq__(self, other: object) -> bool:
         raise DependsOnChance
 
+    @override
     def __hash__(self) -> int:
         raise DependsOnChance
 

@@ -11,7 +11,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import NamedTuple
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 from convert18.title import TitleData
 
 __all__ = ["Rulebook", "RulesModule", "find"]

@@ -1,13 +1,19 @@
 """1804: corporations are paid while they wait to float, and trading trains moves share prices."""
 
-from convert18.engine import market, money
-from convert18.engine.actions import BuyTrain
-from convert18.engine.entities import BANK, Corporation, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Step
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.steps.train import BuyTrainStep
+from convert18.kit import (
+    BANK,
+    BuyTrain,
+    BuyTrainStep,
+    Corporation,
+    Operator,
+    Rulebook,
+    State,
+    Step,
+    StockTurnStep,
+    market,
+    money,
+    override,
+)
 from convert18.mechanics import player_sales
 
 FINGERPRINT = "38f919884c8a22d7"
@@ -24,6 +30,7 @@ class _CommitteeStep(Step):
 
     blocks = False
 
+    @override
     def begin_round(self, game: State) -> None:
         for corporation in game.corporations:
             if corporation in game.par and corporation not in game.floated:
@@ -32,6 +39,7 @@ class _CommitteeStep(Step):
 
 
 class _BuyTrainStep(BuyTrainStep):
+    @override
     def buy(self, game: State, buyer: Operator, action: BuyTrain) -> None:
         seller = game.train_owner.get(action.train)
         super().buy(game, buyer, action)

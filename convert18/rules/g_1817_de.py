@@ -1,6 +1,6 @@
 """18DE: 1817 in Germany, with no short sales."""
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 from convert18.rules.families.g_1817 import family_rules, stock
 
 FINGERPRINT = "46d4cbaf1c509301"

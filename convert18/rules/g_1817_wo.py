@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import board, money, opening, stations
-from convert18.engine.actions import PlaceToken
-from convert18.engine.entities import BANK, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.steps.token import HomeTokenStep
+from convert18.kit import (
+    BANK,
+    Corporation,
+    Entity,
+    HomeTokenStep,
+    Operator,
+    PlaceToken,
+    Rulebook,
+    State,
+    Stop,
+    Token,
+    board,
+    money,
+    opening,
+    override,
+    stations,
+)
 from convert18.mechanics import loans
-from convert18.rules.families.g_1817 import charters, family_rules, founding, interest, sequence
+from convert18.rules.families.g_1817 import charters, family_rules, founding, interest
 
 FINGERPRINT = "fb5aec33d6deb411"
 
 _HAVEN = "L9"
 _HAVEN_INCOME = 20
-_PLACEHOLDER = stations.Token(Operator("NZ"), kind="neutral")
+_PLACEHOLDER = Token(Operator("NZ"), kind="neutral")
 
 
 def rules(book: Rulebook) -> None:
@@ -24,14 +34,14 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, lambda game: stations.put(game, _PLACEHOLDER, _haven(game)))
     book.on_event("nieuw_zeeland_available", lambda game: stations.lift(game, _PLACEHOLDER))
     book.adjust(founding.sizes, _no_two_share_haven)
-    book.set_round("stock", sequence.stock_round(home_token=_HomesStep()))
+    book.round("stock").replace(HomeTokenStep, _HomesStep)
     book.after(charters.buy_tokens, lambda game, corporation, count, cost: _ask_for_second_home(game, corporation))
     book.adjust(loans.interest_due, _one_loan_is_free)
     book.before(interest.settle_interest, _reward_having_no_loans)
 
 
 def _haven(game: State) -> Stop:
-    return board.site_at(game, _HAVEN).cities[0]
+    return board.tile_on(game, _HAVEN).cities[0]
 
 
 def _in_haven(game: State, entity: Entity) -> bool:
@@ -51,6 +61,7 @@ def _ask_for_second_home(game: State, corporation: Operator) -> None:
 
 
 class _HomesStep(HomeTokenStep):
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         corporation = stations.PENDING[game][0].token.owner
         super().on_place_token(game, action)

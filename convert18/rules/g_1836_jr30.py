@@ -2,13 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import routes, stations, trains
-from convert18.engine.entities import Operator
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.trains import Train
+from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, routes, stations, trains
 from convert18.mechanics.ports import port_bonus
 
 FINGERPRINT = "5f59a83e50bdb484"

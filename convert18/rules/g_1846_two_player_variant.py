@@ -1,7 +1,7 @@
 """1846 for two players: the same rule sheet, whose two-player parts then apply."""
 
-from convert18.engine.rulebook import Rulebook
-from convert18.rules.families.midwest.original import original_rules
+from convert18.kit import Rulebook
+from convert18.rules.families.g_1846.original import original_rules
 
 FINGERPRINT = "99867e150c0002b9"
 

@@ -2,19 +2,33 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import board, companies, depot, ending, money, operators, rounds, stations
-from convert18.engine.actions import BuyTrain
-from convert18.engine.entities import Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.steps import running
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.token import TokenStep
-from convert18.engine.steps.train import must_buy_train
-from convert18.engine.trains import Train
-from convert18.rules.families.nationalising import FINAL_SET_LENGTH, national, operating, shared_rules, starting
-from convert18.rules.families.nationalising.national import is_railway
+from convert18.kit import (
+    BuyCompanyStep,
+    BuyTrain,
+    Corporation,
+    Ending,
+    Entity,
+    Offers,
+    Operator,
+    Rulebook,
+    State,
+    Step,
+    TokenStep,
+    Train,
+    board,
+    buying,
+    companies,
+    depot,
+    ending,
+    money,
+    operating_round,
+    operators,
+    override,
+    payouts,
+    stations,
+)
+from convert18.rules.families.g_1867 import FINAL_SET_LENGTH, national, operating, shared_rules, starting
+from convert18.rules.families.g_1867.national import is_railway
 
 FINGERPRINT = "56a07d51643f99e1"
 
@@ -31,12 +45,13 @@ def rules(book: Rulebook) -> None:
     steps = operating.operating_steps(_BuyCompanyStep, _TrackStep, _TokenStep, _BuyTrainStep)
     book.set_round("operating", _OperatingRound(steps))
     book.adjust(operators.operating_order, lambda game, order: [*order, national.railway(game)])
-    book.adjust(rounds.sits_out, _railway_sits_out)
-    book.before(rounds.begin_operating, _place_railways_home)
-    book.adjust(running.dividend_kinds, lambda game, who, usual: ("withhold",) if is_railway(game, who) else usual)
+    book.adjust(operating_round.sits_out, _railway_sits_out)
+    book.before(operating_round.begin_operating, _place_railways_home)
+    book.adjust(payouts.dividend_kinds, lambda game, who, usual: ("withhold",) if is_railway(game, who) else usual)
 
 
 class _NikolaevFirstStep(starting.StartingStep):
+    @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
         minors, nikolaev = super().auctionable(game, player), game.rules.corporations["N"]
         return [nikolaev] if nikolaev in minors and not game.trusting else minors
@@ -51,7 +66,7 @@ def _hand_assets_to_railway(game: State, corporation: Corporation) -> None:
         depot.give(game, train, railway)
 
 
-def _schedule_last_set(game: State, due: ending.Ending) -> None:
+def _schedule_last_set(game: State, due: Ending) -> None:
     """If the last phase begins in the first operating round of a set, that set is the last."""
     if due.timing == "one_more_full_or_set":
         if game.round_number == 1:
@@ -66,16 +81,18 @@ def _railway_sits_out(game: State, operator: Entity, usual: bool) -> bool:
 
 def _place_railways_home(game: State, operator: Operator) -> None:
     if is_railway(game, operator) and (home := game.charter[operator].homes[0]) in national.AWAITED_HEXES[game]:
-        national.place_station(game, board.site_at(game, home).cities[-1])
+        national.place_station(game, board.tile_on(game, home).cities[-1])
 
 
 class _OperatingRound(operating.CreditRound):
+    @override
     def begin(self, game: State) -> None:
         game.owner[national.railway(game)] = game.players[0]  # Someone has to choose its routes.
         super().begin(game)
 
 
 class _NotForRailway(Step):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return () if is_railway(game, entity) else super().offers(game, entity)
 
@@ -95,16 +112,18 @@ class _TokenStep(_NotForRailway, TokenStep):
 class _BuyTrainStep(_NotForRailway, operating.TrainOnCreditStep):
     """The railway sells no trains, and buys all that it can."""
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return [train for train in super().other_trains(game, buyer) if not is_railway(game, game.train_owner[train])]
 
+    @override
     def skip(self, game: State) -> None:
         buyer = self.operator(game)
         if not is_railway(game, buyer):
             super().skip(game)
             return
         # The step stays open, to spend what the majors that now give up may bring.
-        if must_buy_train(game, buyer) and (cheapest := depot.cheapest(game)):
+        if buying.must_buy_train(game, buyer) and (cheapest := depot.cheapest(game)):
             self.on_buy_train(game, BuyTrain(buyer, cheapest.front.price, cheapest))
         while game.cash[buyer] >= (train := game.upcoming[0]).front.price:
             self.on_buy_train(game, BuyTrain(buyer, train.front.price, train))

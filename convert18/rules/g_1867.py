@@ -2,13 +2,22 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import board, depot, ending, flow, opening, stations
-from convert18.engine.entities import Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
+from convert18.kit import (
+    Ending,
+    Hex,
+    Operator,
+    Rulebook,
+    State,
+    Token,
+    board,
+    ending,
+    opening,
+    progress,
+    schedule,
+    stations,
+)
 from convert18.mechanics.dividends import is_minor
-from convert18.rules.families.nationalising import national, operating, shared_rules, starting
+from convert18.rules.families.g_1867 import national, operating, shared_rules, starting
 
 FINGERPRINT = "a0c75dce18f5ffbf"
 
@@ -20,7 +29,7 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, _place_first_tokens)
     book.replace(stations.home_choices, _home_choices)
     book.replace(national.steps_for_each_loan, lambda game: 2)
-    book.after(flow.after_operating_round, _export_train)
+    book.after(schedule.after_operating_round, _export_train)
     book.on_event("train_trade_allowed", lambda game: None)  # The last phase itself allows it.
     book.replace(ending.schedule, _schedule_last_set)
 
@@ -29,8 +38,8 @@ def _place_first_tokens(game: State) -> None:
     """Neutral tokens close Timmins and a part of Montreal until the green phase."""
     railway = national.railway(game)
     for hex in ("D2", "L12"):
-        stations.put(game, stations.Token(railway, 0, "neutral"), board.site_at(game, hex).cities[-1])
-    stations.put(game, game.tokens[railway][0], board.site_at(game, "F16").cities[0])
+        stations.put(game, Token(railway, 0, "neutral"), board.tile_on(game, hex).cities[-1])
+    stations.put(game, game.tokens[railway][0], board.tile_on(game, "F16").cities[0])
 
 
 def _home_choices(game: State, operator: Operator) -> Sequence[Hex]:
@@ -45,11 +54,11 @@ def _home_choices(game: State, operator: Operator) -> Sequence[Hex]:
 
 def _export_train(game: State) -> None:
     if "export_train" in game.phase.status:
-        depot.export(game)
+        progress.export(game)
         national.nationalise_trainless(game)
         ending.check(game)
 
 
-def _schedule_last_set(game: State, due: ending.Ending) -> None:
+def _schedule_last_set(game: State, due: Ending) -> None:
     """A broken bank fixes the last set too, in case the last phase begins before it has ended the game."""
     game.final_turn = game.final_turn or game.turn + 1

@@ -2,14 +2,29 @@
 
 from collections.abc import Iterator
 
-from convert18.engine import board, certificates, chance, depot, ending, money, opening, turns
-from convert18.engine.actions import BuyTrain
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps.auction import StandingBid
-from convert18.engine.trains import Train
+from convert18.kit import (
+    BANK,
+    POOL,
+    BuyTrain,
+    Corporation,
+    Entity,
+    Offers,
+    Operator,
+    Rulebook,
+    StandingBid,
+    State,
+    Train,
+    as_operator,
+    board,
+    certificates,
+    chance,
+    depot,
+    ending,
+    money,
+    opening,
+    override,
+    turns,
+)
 from convert18.rules.families.g_1817 import charters, family_rules, sequence, stock
 from convert18.rules.families.g_1817.cash_crisis import last_president
 from convert18.rules.families.g_1817.operating import TrainStep
@@ -23,8 +38,8 @@ _MINES = 2
 
 def rules(book: Rulebook) -> None:
     family_rules(book)
-    for name in ("initial", "stock"):
-        book.set_round(name, sequence.stock_round(_StockStep()))
+    sequence.skip_private_auction(book)
+    book.round("stock").replace(stock.StockStep, _StockStep)
     book.replace(stock.is_open_to_shorts, lambda game, corporation: True)
     book.on_event("signal_end_game", _play_one_more_set)
     book.after(opening.set_up, _leave_out_mines if book.has_option("no_mines") else _place_mines)
@@ -34,8 +49,8 @@ def rules(book: Rulebook) -> None:
 
 def _place_mines(game: State) -> None:
     for name in chance.shuffled(game, game.rules.constants["MINE_HEXES"])[:_MINES]:
-        site = board.site_at(game, name)
-        board.redraw(game, site.hex, (*site.tile.design.parts, Label(_MINE_LABEL)))
+        laid = board.tile_on(game, name)
+        board.redraw(game, laid.hex, (*laid.tile.design.parts, Label(_MINE_LABEL)))
 
 
 def _leave_out_mines(game: State) -> None:
@@ -56,9 +71,11 @@ def _play_one_more_set(game: State) -> None:
 class _FirstTrains(TrainStep):
     """Purchases from the depot, with cash in hand."""
 
+    @override
     def buying_power(self, game: State, entity: Entity) -> int:
         return game.cash[entity]
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return []
 
@@ -66,20 +83,23 @@ class _FirstTrains(TrainStep):
 class _StockStep(stock.StockStep):
     first_trains = _FirstTrains()
 
+    @override
     def fund(self, game: State, corporation: Corporation, winner: StandingBid) -> None:
         """The bank takes the bid, pays half price for every share, and puts all but the president's in the market."""
         money.pay(game, winner.bidder, winner.price)
         money.pay(game, BANK, game.price[corporation].price * charters.size(game, corporation) // 2, corporation)
         certificates.hand_over(game, certificates.held(game, corporation, corporation), corporation, POOL)
 
+    @override
     def open(self, game: State, corporation: Corporation) -> None:
         """Play goes on with a turn of the new president's."""
         super().open(game, corporation)
         president = last_president(game, corporation)
-        game.passed -= {president}
-        game.position = game.order.index(president)
+        turns.withdraw_pass(game, president)
+        turns.give_turn_to(game, president)
         turns.begin_turn(game)
 
+    @override
     def corporate_choices(self, game: State, corporation: Corporation) -> Offers:
         yield from super().corporate_choices(game, corporation)
         if corporation not in game.last_run and self.first_trains.can_buy(game, corporation):

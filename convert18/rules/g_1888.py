@@ -3,21 +3,39 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from convert18.engine import board, flow, opening, operators, routes, stations, upgrades
-from convert18.engine.actions import Action, BuyShares, RunRoutes, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.running import LATEST_TAKINGS, DividendStep
-from convert18.engine.steps.shares import ExchangeStep
-from convert18.engine.steps.stock import TRADES
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.tiles import Tile, tile_at
-from convert18.engine.trains import Train
+from convert18.kit import (
+    Action,
+    Bonus,
+    Bundle,
+    BuyShares,
+    Company,
+    CompanyTrackStep,
+    DividendStep,
+    Entity,
+    ExchangeStep,
+    Hex,
+    LaidTile,
+    Operator,
+    Route,
+    Rulebook,
+    RunRoutes,
+    SellShares,
+    State,
+    Tile,
+    TrackStep,
+    Train,
+    board,
+    flow,
+    opening,
+    operators,
+    override,
+    routes,
+    running,
+    stations,
+    stock_turn,
+    tiles,
+    upgrades,
+)
 from convert18.mechanics import company_prices
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.train_export import export_after_each_set
@@ -68,11 +86,11 @@ def _mine_subsidy(game: State, route: Route) -> int:
 def _rename_town_as_mine(game: State, action: Action) -> None:
     """The east map has a town where the north has its mine. The site pays for it, and then calls its tile the mine."""
     constants = game.rules.constants
-    if isinstance(action, RunRoutes) and LATEST_TAKINGS[game].subsidy:
-        site = board.site_at(game, constants["MINE_HEX"])
-        mine = tile_at(replace(site.tile.design, name=constants["MINE_TILE"]), site.tile.rotation)
+    if isinstance(action, RunRoutes) and running.LATEST_TAKINGS[game].subsidy:
+        laid = board.tile_on(game, constants["MINE_HEX"])
+        mine = tiles.tile_at(replace(laid.tile.design, name=constants["MINE_TILE"]), laid.tile.rotation)
         spare_copy = len(game.supply[mine.name])  # The real mine never leaves the supply on this map.
-        board.replace_site(game, site.hex.site(mine, spare_copy))
+        board.replace_tile(game, laid.hex.with_tile(mine, spare_copy))
 
 
 def _allow_landmark_tiles(book: Rulebook) -> None:
@@ -92,23 +110,26 @@ def _landmarks_in_any_phase(game: State, tile: Tile, hex: Hex, layer: Entity, al
 
 
 class _CompanyTrackStep(CompanyTrackStep):
-    def rotation_objection(self, game: State, layer: Entity, site: Site, tile: Tile, open_edges: int) -> str | None:
+    @override
+    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
         if layer.id == _FERRY:
             return "the ferry must cross the strait" if tile.rotation else None
-        return super().rotation_objection(game, layer, site, tile, open_edges)
+        return super().rotation_objection(game, layer, laid, tile, open_edges)
 
 
 class _TrackStep(TrackStep):
     """Only its company lays the mine."""
 
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
         mine = game.rules.constants["MINE_TILE"]
-        return [tile for tile in super().candidate_tiles(game, layer, site) if tile.name != mine]
+        return [tile for tile in super().candidate_tiles(game, layer, laid) if tile.name != mine]
 
 
 class _ExchangeStep(ExchangeStep):
     """The share must be of a corporation with a station in Beijing."""
 
+    @override
     def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
         beijing = game.rules.constants["BEIJING_HEX"]
         for bundle in super().on_offer(game, company):
@@ -119,10 +140,12 @@ class _ExchangeStep(ExchangeStep):
 class _ExchangeAsPurchaseStep(_ExchangeStep):
     """The exchange is the whole of a player's turn."""
 
+    @override
     def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
-        if not any(isinstance(trade, SellShares) for trade in TRADES[game]):
+        if not any(isinstance(trade, SellShares) for trade in stock_turn.TRADES[game]):
             yield from super().on_offer(game, company)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
-        TRADES[game] += (action,)
+        stock_turn.TRADES[game] += (action,)

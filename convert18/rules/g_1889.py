@@ -1,8 +1,6 @@
 """1889: the seller of the Ehime Railway lays its tile, and there is a beginner's game."""
 
-from convert18.engine import abilities, chance, companies, opening
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import Rulebook, State, abilities, chance, companies, company_sales, opening
 from convert18.mechanics.sale_track import SellerLaysTrackStep
 
 FINGERPRINT = "bd57949961d04029"
@@ -28,9 +26,9 @@ def _deal_plain_companies(game: State) -> None:
             companies.remove_from_game(game, company)
             continue
         game.abilities[company] = ()
-        abilities.grant(game, company, "no_buy")
+        abilities.grant(game, abilities.new(company, "no_buy"))
         value, revenue = (constants[f"BEGINNER_GAME_PRIVATE_{name}"][company.id] for name in ("VALUES", "REVENUES"))
         companies.amend(game, company, value=value, revenue=revenue)
     game.icons.clear()
     for player, company in zip(game.players, chance.shuffled(game, game.companies), strict=True):
-        companies.sell_to_player(game, company, player, game.terms[company].value)
+        company_sales.sell_to_player(game, company, player, game.terms[company].value)

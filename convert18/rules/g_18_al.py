@@ -3,19 +3,38 @@
 from collections.abc import Sequence
 from functools import partial
 
-from convert18.engine import abilities, board, companies, money, opening, operators, reach, routes, stations, upgrades
-from convert18.engine.actions import Assign
-from convert18.engine.entities import BANK, Company, Entity, Operator
-from convert18.engine.routes import Route, RunBonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.step import as_operator
-from convert18.engine.steps.company import AssignStep, BuyCompanyStep
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.tiles import tile_at
-from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Assign,
+    AssignStep,
+    BuyCompanyStep,
+    Company,
+    Entity,
+    GameVar,
+    Hex,
+    LaidTile,
+    Operator,
+    Route,
+    Rulebook,
+    RunBonus,
+    State,
+    StockTurnStep,
+    abilities,
+    as_operator,
+    board,
+    companies,
+    markers,
+    money,
+    opening,
+    operators,
+    override,
+    reach,
+    routes,
+    stations,
+    tiles,
+    upgrades,
+)
 from convert18.mechanics import bonuses, company_prices, extra_lays, rusting
 from convert18.mechanics.objectives import reward_objectives
 from convert18.title.tile import Tile
@@ -57,6 +76,7 @@ def _pay_reward(game: State, operator: Operator) -> None:
 class _CoalFieldStep(AssignStep):
     """A corporation with a train opens the field in a city that it reaches. The bonus outlasts the company."""
 
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         operator, hex = as_operator(game.owner[action.entity]), action.target
         if not game.trains[operator]:
@@ -64,7 +84,7 @@ class _CoalFieldStep(AssignStep):
         if not isinstance(hex, Hex) or not (game.trusting or hex in reach.of(game, operator).hexes):
             raise IllegalAction(f"{operator} has no route to {hex}")
         super().on_assign(game, action)
-        abilities.grant(game, operator, "hex_bonus", hexes=[hex.id], amount=_COAL_BONUS)
+        abilities.grant(game, abilities.new(operator, "hex_bonus", hexes=(hex.id,), amount=_COAL_BONUS))
         for marked in list(game.icons):
             board.remove_icons(game, marked, "coal")
 
@@ -72,7 +92,7 @@ class _CoalFieldStep(AssignStep):
 def _close_coal_field(game: State) -> None:
     for corporation in game.corporations:
         for ability in abilities.usable(game, corporation, "hex_bonus"):
-            abilities.unmark(game, game.rules.hexes[ability.hexes[0]], _COAL_COMPANY)
+            markers.unmark(game, game.rules.hexes[ability.hexes[0]], _COAL_COMPANY)
             abilities.remove(game, ability)
 
 
@@ -94,15 +114,15 @@ def _pay_last_route(ends: frozenset[str], amount: int, run: Sequence[Route]) -> 
     return [amount if earners and route is earners[-1] else 0 for route in run]
 
 
-def _lumber_terminal_stays(game: State, site: Site) -> tuple[str, ...] | None:
-    return () if site.tile.name == _LUMBER_TERMINAL else None
+def _lumber_terminal_stays(game: State, laid: LaidTile) -> tuple[str, ...] | None:
+    return () if laid.tile.name == _LUMBER_TERMINAL else None
 
 
 def _move_home_to_decatur(game: State) -> None:
     """The L&N starts in Decatur, and a tile with no slot covers Nashville."""
-    corporation, nashville, decatur = game.rules.corporations["L&N"], board.site_at(game, "A4"), game.rules.hexes["C4"]
+    corporation, nashville, decatur = game.rules.corporations["L&N"], board.tile_on(game, "A4"), game.rules.hexes["C4"]
     stations.delete_reservations(game, corporation)
     offboard = Tile.from_code(nashville.tile.name, nashville.tile.color, _NASHVILLE_AS_OFFBOARD)
-    board.replace_site(game, nashville.hex.site(tile_at(offboard, 0), 0))
+    board.replace_tile(game, nashville.hex.with_tile(tiles.tile_at(offboard, 0), 0))
     stations.reserve(game, decatur, corporation)
     operators.amend(game, corporation, homes=(decatur.id,))

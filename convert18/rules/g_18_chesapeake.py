@@ -1,6 +1,6 @@
 """18Chesapeake: its family's rules, and the early trains are exported."""
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 from convert18.mechanics.train_export import export_after_each_set
 from convert18.rules.families import chesapeake
 

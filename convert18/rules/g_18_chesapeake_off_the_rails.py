@@ -1,6 +1,6 @@
 """18Chesapeake: Off the Rails: its family's rules alone. No train is exported."""
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 from convert18.rules.families import chesapeake
 
 FINGERPRINT = "ed25d96dba9769c7"

@@ -2,19 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import certificates, routes, trading, trains
-from convert18.engine.actions import Choose, Pass
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity, Operator
-from convert18.engine.routes import Bonus, Route, RunBonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.stock import TRADES, StockTurnStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Bonus,
+    Bundle,
+    Choose,
+    Corporation,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    RoundVar,
+    Route,
+    Rulebook,
+    RunBonus,
+    State,
+    StockTurnStep,
+    TrackStep,
+    Train,
+    certificates,
+    override,
+    routes,
+    stock_turn,
+    trading,
+    trains,
+)
 from convert18.mechanics import share_register
 from convert18.mechanics.train_export import export_after_each_set
 from convert18.rules.families import chesapeake
@@ -69,12 +82,14 @@ def _pay_for_rooms(book: Rulebook) -> None:
 class _GivingTurnStep(StockTurnStep):
     """After the first stock round, a president may give certificates to players who hold none of that corporation."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         for kind in super().offers(game, entity):
             yield from (kind, Pass)  # Even a player who is over a limit may pass.
         if entity is self.actor(game) and any(self.gifts(game, entity)):
             yield from (Choose, Pass)
 
+    @override
     def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
         if bundle.holder is POOL and bundle.presidents_cert and not game.trusting:
             if certificates.percent_held(game, POOL, bundle.corporation) > bundle.percent:
@@ -113,6 +128,6 @@ class _GivingTurnStep(StockTurnStep):
                 trading.transfer(game, bundle, taker)
                 if bundle.presidents_cert:
                     _PRESIDENCIES_GIVEN[game] |= {bundle.corporation}
-                TRADES[game] += (action,)
+                stock_turn.TRADES[game] += (action,)
                 return
         raise IllegalAction(f"{action.choice!r:.60} is not a gift that {action.entity} can make")

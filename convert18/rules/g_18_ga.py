@@ -1,15 +1,33 @@
 """18GA: a free 2 train, a free station in Waycross, and border cities in which nobody can build one."""
 
-from convert18.engine import abilities, board, companies, depot, opening, phases, stations, trains, turns
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import Pass, PlaceToken
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.token import TOKENED, CompanyTokenStep, TokenPlacing, TokenStep
+from convert18.kit import (
+    Ability,
+    BuyCompanyStep,
+    Company,
+    CompanyTokenStep,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    PlaceToken,
+    Rulebook,
+    State,
+    Stop,
+    Token,
+    TokenPlacing,
+    TokenStep,
+    abilities,
+    board,
+    companies,
+    depot,
+    opening,
+    override,
+    phases,
+    stations,
+    tokens,
+    trains,
+    turns,
+)
 from convert18.mechanics import company_prices, extra_lays, rusting
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.several_homes import station_on_every_home
@@ -43,7 +61,7 @@ def rules(book: Rulebook) -> None:
 def _set_up(game: State) -> None:
     nobody = Operator("N")
     for name in _BORDER_CITIES:
-        stations.put(game, stations.Token(nobody, 0, "neutral"), board.site_at(game, name).cities[0])
+        stations.put(game, Token(nobody, 0, "neutral"), board.tile_on(game, name).cities[0])
     stations.place_home_token(game, game.rules.corporations["ACL"])  # It blocks Jacksonville from the start.
     depot.remove(game, game.rules.trains[_FREE_TRAIN])
 
@@ -65,9 +83,9 @@ def _hand_over_free_train(game: State, company: Company, buyer: Entity, price: i
 
 def _can_use_waycross_company(game: State, operator: Entity | None) -> bool:
     company = game.rules.companies[_WAYCROSS_COMPANY]
-    if game.owner[company] is not operator or not isinstance(operator, Operator) or TOKENED[game]:
+    if game.owner[company] is not operator or not isinstance(operator, Operator) or tokens.TOKENED[game]:
         return False
-    city = board.site_at(game, _WAYCROSS).cities[0]
+    city = board.tile_on(game, _WAYCROSS).cities[0]
     return bool(abilities.usable(game, company, "token")) and not stations.token_objection(game, city, operator)
 
 
@@ -78,11 +96,13 @@ def _clear_waycross(game: State) -> None:
 class _WaycrossTokenStep(CompanyTokenStep):
     """The free station is the turn's one station, and is placed when that would be."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity.id == _WAYCROSS_COMPANY and isinstance(turns.waiting_step(game), TokenPlacing):
             return (PlaceToken,) if _can_use_waycross_company(game, turns.acting(game)) else ()
         return ()
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         super().on_place_token(game, action)
         _clear_waycross(game)
@@ -91,10 +111,12 @@ class _WaycrossTokenStep(CompanyTokenStep):
 class _TokenStep(TokenStep):
     """It also waits while the free station could be placed, and never uses that up itself."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is not self.actor(game):
             return ()
         return super().offers(game, entity) or ((Pass,) if _can_use_waycross_company(game, entity) else ())
 
+    @override
     def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
         return None

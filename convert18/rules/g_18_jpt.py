@@ -2,17 +2,31 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, certificates, construction, money, opening, routes, stations, trains
-from convert18.engine.actions import LayTile
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import BANK, POOL, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.steps.train import BuyTrainStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameTable, TurnVar
+from convert18.kit import (
+    BANK,
+    POOL,
+    BuyTrainStep,
+    Entity,
+    GameTable,
+    LayTile,
+    Operator,
+    Rulebook,
+    State,
+    Stop,
+    TileLay,
+    TrackStep,
+    Train,
+    TurnVar,
+    abilities,
+    certificates,
+    construction,
+    money,
+    opening,
+    override,
+    routes,
+    stations,
+    trains,
+)
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.objectives import reward_objectives
 
@@ -44,14 +58,14 @@ def _offer_tobu_in_market(game: State) -> None:
 def _place_tobus_second_home(game: State, operator: Operator) -> None:
     if operator.id == _TOBU and (token := game.tokens[operator][1]) not in game.placed:
         hex = game.rules.hexes[game.rules.constants["TR_SECOND_STARTING_TOKEN"]]
-        stations.place(game, token, game.sites[hex].cities[0])
+        stations.place(game, token, game.laid[hex].cities[0])
 
 
 def _unlock_power(game: State, operator: Operator) -> None:
     if operator.id == _TOBU:
         _LAYS_TWICE[game, operator] = True
     else:
-        abilities.grant(game, operator, "train_discount", discount=_TOKYU_DISCOUNT, trains=[])
+        abilities.grant(game, abilities.new(operator, "train_discount", discount=_TOKYU_DISCOUNT, trains=()))
 
 
 def _add_extra_lays(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
@@ -61,8 +75,9 @@ def _add_extra_lays(game: State, entity: Entity, lays: Sequence[TileLay]) -> Seq
 class _TrackStep(TrackStep):
     """Towns earn Tokyu another lay and Seibu a subsidy. Green T tiles earn one for the owner of the TMGBT."""
 
+    @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
-        has_town, tile = bool(game.sites[action.hex].tile.towns), action.tile
+        has_town, tile = bool(game.laid[action.hex].tile.towns), action.tile
         super().use_ordinary_lay(game, action, payer)
         if (tile.color, tile.label) == ("green", "T") and game.owner[game.rules.companies["TMGBT"]] is payer:
             _subsidise(game, payer, game.rules.constants["T_TILE_SUBSIDY"])

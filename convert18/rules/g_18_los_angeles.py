@@ -2,22 +2,34 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, construction, opening, operators, routes, snapshot, stations
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import PlaceToken
-from convert18.engine.construction import Work
-from convert18.engine.entities import Corporation, Operator
-from convert18.engine.route_bonuses import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.site_faults import SITE_FAULT
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.stations import Token
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    Ability,
+    Bonus,
+    Corporation,
+    GameVar,
+    Hex,
+    Operator,
+    PlaceToken,
+    Rulebook,
+    State,
+    Stop,
+    Token,
+    Train,
+    Work,
+    abilities,
+    construction,
+    faults,
+    markers,
+    opening,
+    operators,
+    override,
+    routes,
+    snapshot,
+    stations,
+)
 from convert18.mechanics import draft
-from convert18.rules.families.midwest import removals, revenue
-from convert18.rules.families.midwest.los_angeles import TokenByCompanyStep, los_angeles_rules
+from convert18.rules.families.g_1846 import removals, revenue
+from convert18.rules.families.g_1846.los_angeles import TokenByCompanyStep, los_angeles_rules
 
 FINGERPRINT = "aa2f1809599ace75"
 
@@ -30,7 +42,8 @@ _DUMPED = GameVar[tuple[Operator, Hex] | None](None)  # Whose token became the d
 
 def rules(book: Rulebook) -> None:
     los_angeles_rules(book)
-    book.use_steps(DraftDistribution=_LimitedDraftStep, SpecialToken=_TokenStep)
+    book.round("initial").replace("DraftDistribution", _LimitedDraftStep)
+    book.round("operating").replace("SpecialToken", _TokenStep)
     book.after(opening.prepare, _set_out_corporations)
     book.replace(stations.home_choices, _any_open_city_on_list)
     book.after(operators.after_par, _count_start)
@@ -47,6 +60,7 @@ def _limit(game: State, table: str) -> int:
 
 
 class _LimitedDraftStep(draft.SnakeDraftStep):
+    @override
     def is_over(self, game: State) -> bool:
         drafted = len(game.companies) - len(draft.DECK[game])
         return drafted >= _limit(game, "COMPANY_DRAFT_LIMIT") or super().is_over(game)
@@ -59,7 +73,7 @@ def _set_out_corporations(game: State) -> None:
         for corporation in removals.remove_corporations(game, "CORPORATIONS_GROUP", 2):
             removals.block_second_home(game, corporation)
             if not game.charter[corporation].homes:
-                SITE_FAULT[game] = f"it cannot leave out {corporation}, which has no home"
+                faults.SITE_FAULT[game] = f"it cannot leave out {corporation}, which has no home"
     for corporation in game.corporations:
         if game.charter[corporation].homes:
             stations.place_home_token(game, corporation)
@@ -70,7 +84,7 @@ def _any_open_city_on_list(game: State, operator: Operator) -> Sequence[Hex] | N
     return [
         hex
         for hex in hexes
-        if any(not stations.token_objection(game, city, operator) for city in game.sites[hex].cities)
+        if any(not stations.token_objection(game, city, operator) for city in game.laid[hex].cities)
     ]
 
 
@@ -85,7 +99,7 @@ def _count_start(game: State, corporation: Corporation) -> None:
 def _excavation_discount(game: State, work: Work, cost: int) -> int:
     """Once for a tile, whatever its terrain and borders."""
     if game.owner[game.rules.companies["CHE2"]] is work.layer:
-        if work.site.tile.cost or construction.borders_crossed(game, work.site.hex, work.tile):
+        if work.old.tile.cost or construction.borders_crossed(game, work.old.hex, work.tile):
             cost -= game.rules.constants["CHE_DISCOUNT"]
     return cost
 
@@ -93,6 +107,7 @@ def _excavation_discount(game: State, work: Work, cost: int) -> int:
 class _TokenStep(TokenByCompanyStep):
     """The Redondo Junction's token lasts until phase IV, and the Angeles Public Dump's belongs to nobody."""
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         super().on_place_token(game, action)
         token = stations.tokens_in(game, action.city)[-1]  # The site takes the last in the city for the new one.
@@ -133,7 +148,7 @@ def _dump_penalty(game: State, operator: Operator, train: Train, others: Sequenc
     if (dumped := _DUMPED[game]) is None:
         return others
     hex, constants = dumped[1], game.rules.constants
-    has_port = game.owner[game.rules.companies["LAS"]] is operator and abilities.is_marked(game, hex, "LAS")
+    has_port = game.owner[game.rules.companies["LAS"]] is operator and markers.is_marked(game, hex, "LAS")
     is_capped = hex.id == constants["WESTMINSTER_HEX"] and not has_port
     return [*others, Bonus(-constants["DUMP_PENALTY_WESTMINSTER" if is_capped else "DUMP_PENALTY"], hex)]
 
@@ -142,6 +157,6 @@ def _remove_bonuses_and_junction(game: State) -> None:
     revenue.remove_bonuses(game)
     if token := _JUNCTION_TOKEN[game]:
         if token not in game.placed:
-            SITE_FAULT[game] = "it cannot remove the Redondo Junction's station, which has gone already"
+            faults.SITE_FAULT[game] = "it cannot remove the Redondo Junction's station, which has gone already"
         game.note("{} loses the station of the Redondo Junction", token.owner)
         _destroy(game, token)

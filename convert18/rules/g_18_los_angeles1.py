@@ -1,10 +1,8 @@
 """18 Los Angeles, first edition: with fewer than five players, some companies and corporations are left out."""
 
-from convert18.engine import opening
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.rules.families.midwest import removals
-from convert18.rules.families.midwest.los_angeles import los_angeles_rules
+from convert18.kit import Rulebook, State, opening
+from convert18.rules.families.g_1846 import removals
+from convert18.rules.families.g_1846.los_angeles import los_angeles_rules
 
 FINGERPRINT = "fef46927671f6bc8"
 

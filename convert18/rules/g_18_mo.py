@@ -2,25 +2,41 @@
 
 from dataclasses import replace
 
-from convert18.engine import abilities, certificates, depot, money, opening, routes, trains
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import BuyShares, BuyTrain, Pass
-from convert18.engine.certificates import Bundle, Certificate
-from convert18.engine.entities import Company, Corporation, Entity, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.rounds import Round
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.steps.shares import ExchangeStep
-from convert18.engine.steps.token import CompanyTokenStep, token_reach
-from convert18.engine.steps.train import discounted
-from convert18.engine.steps.train_limits import CompanyBuyTrainStep
-from convert18.engine.trains import TrainModel
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    Ability,
+    Bundle,
+    BuyShares,
+    BuyTrain,
+    Certificate,
+    Company,
+    CompanyBuyTrainStep,
+    CompanyTokenStep,
+    Corporation,
+    Entity,
+    ExchangeStep,
+    GameVar,
+    Operator,
+    Pass,
+    Round,
+    Rulebook,
+    State,
+    Stop,
+    TrainModel,
+    abilities,
+    buying,
+    certificates,
+    depot,
+    money,
+    opening,
+    override,
+    routes,
+    standard,
+    tokens,
+    trains,
+)
 from convert18.mechanics import bonuses, draft
-from convert18.rules.families.midwest import family_rules, removals, revenue
-from convert18.rules.families.midwest.train_buying import TrainStep
+from convert18.rules.families.g_1846 import family_rules, removals, revenue
+from convert18.rules.families.g_1846.train_buying import TrainStep
 
 FINGERPRINT = "5bdd4f7755dc296e"
 
@@ -42,7 +58,8 @@ def rules(book: Rulebook) -> None:
     book.after(opening.prepare, _leave_some_out)
     book.use_rounds(Draft=Round)
     book.use_steps(DraftPurchase=_RowDraftStep, Exchange=_ExchangeStep, SpecialToken=_HalfPriceTokenStep)
-    book.use_steps(BuyTrain=_TrainStep, SpecialBuyTrain=_DiscountStep)
+    book.use_steps(SpecialBuyTrain=_DiscountStep)
+    book.round("operating").replace("BuyTrain", _TrainStep)
     book.replace(certificates.bundles, _without_exchanged_share)
 
 
@@ -62,18 +79,22 @@ def _leave_some_out(game: State) -> None:
 class _RowDraftStep(draft.Draft):
     """What a player pays to skip a company, or to pass, comes off its price."""
 
+    @override
     def begin_round(self, game: State) -> None:
         draft.DECK[game] = draft.shuffled_deck(game)
 
+    @override
     def price(self, game: State, company: Company) -> int:
         return super().price(game, company) + _SKIP_COST * draft.DECK[game].index(company)
 
+    @override
     def take(self, game: State, player: Entity, company: Company) -> None:
         row = draft.DECK[game]
         super().take(game, player, company)
         for skipped in row[: row.index(company)]:
             self.cut_price(game, skipped, _SKIP_COST)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         fee = _PASS_COST if game.cash[action.entity] >= _PASS_COST else 0
         game.note("{} passes for {:$}", action.entity, fee)
@@ -83,6 +104,7 @@ class _RowDraftStep(draft.Draft):
 
 
 class _ExchangeStep(ExchangeStep):
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         _EXCHANGED[game] = action.shares.certs[0]
@@ -98,30 +120,35 @@ def _without_exchanged_share(game: State, holder: Entity, corporation: Corporati
 
 
 class _HalfPriceTokenStep(CompanyTokenStep):
+    @override
     def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        return super().cities(game, operator, ability) if game.trusting else list(token_reach(game, operator))
+        return super().cities(game, operator, ability) if game.trusting else list(tokens.token_reach(game, operator))
 
 
 class _TrainStep(TrainStep):
     """The choice of sides goes by the Train Discount's prices, and by the corporation's cash alone."""
 
+    @override
     def best_price(self, game: State, buyer: Operator, model: TrainModel) -> int:
         discount = abilities.first_usable(game, buyer, "train_discount", times=self.discount_times)
-        return discounted(discount, model) if discount else model.price
+        return buying.discounted(discount, model) if discount else model.price
 
+    @override
     def means(self, game: State, buyer: Operator) -> int:
         return game.cash[buyer]
 
 
 class _DiscountStep(CompanyBuyTrainStep):
+    @override
     def ability_for(self, game: State, company: Entity, model: TrainModel) -> Ability | None:
         """It covers both sides of a train, if it names the side that is up."""
         for train in depot.on_offer(game):
             if model in depot.sides(game, train):
                 ability = super().ability_for(game, company, trains.model(game, train))
-                return ability and replace(ability, options={**ability.options, "trains": ()})
+                return ability and replace(ability, trains=())
         return None
 
+    @override
     def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
         if self.must_issue_first(game, buyer) and model.price > game.cash[buyer]:
             return f"{buyer} must issue shares first"

@@ -1,16 +1,25 @@
 """18NL: two companies fall in price, P2 places a station where there is no track, and NZO's home waits for it."""
 
-from convert18.engine import stations, upgrades
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import Pass
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps import auction
-from convert18.engine.steps.token import CompanyTokenStep, TokenStep
-from convert18.engine.steps.track import TrackStep
+from convert18.kit import (
+    Ability,
+    CompanyTokenStep,
+    Entity,
+    Hex,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    State,
+    Stop,
+    TokenStep,
+    TrackStep,
+    WaterfallAuctionStep,
+    as_operator,
+    auction,
+    override,
+    stations,
+    upgrades,
+)
 
 FINGERPRINT = "6e3493dd623fb714"
 
@@ -20,9 +29,10 @@ def rules(book: Rulebook) -> None:
     book.adjust(upgrades.blocker, _nzo_blocks_its_home)
 
 
-class _AuctionStep(auction.WaterfallAuctionStep):
+class _AuctionStep(WaterfallAuctionStep):
     """Once the cheapest company is sold, the next falls in price in the same way."""
 
+    @override
     def all_passed(self, game: State) -> None:
         second = sorted(game.companies, key=lambda company: game.terms[company].value)[1]
         if auction.LOTS[game][0] is second:
@@ -32,17 +42,19 @@ class _AuctionStep(auction.WaterfallAuctionStep):
 
 
 class _RemoteTokenStep(CompanyTokenStep):
+    @override
     def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
         return [
             city
             for city in super().cities(game, operator, ability)
-            if not city.site.tile.paths and not upgrades.blocker(game, city.hex, ability.holder)
+            if not city.laid.tile.paths and not upgrades.blocker(game, city.hex, ability.holder)
         ]
 
 
 class _TokenStep(TokenStep):
     """It also waits while the operator could place a station with P2."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return super().offers(game, entity) or ((Pass,) if _has_remote_token(game, entity) else ())
 

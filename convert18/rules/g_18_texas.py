@@ -2,37 +2,48 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import (
+from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Bid,
+    Bidding,
+    Bundle,
+    Company,
+    CompanyTokenStep,
+    CompanyTrackStep,
+    Corporation,
+    DiscardTrainStep,
+    DividendStep,
+    Entity,
+    Hex,
+    IssueStep,
+    LaidTile,
+    Offers,
+    Operator,
+    PendingParStep,
+    Rulebook,
+    SellShares,
+    State,
+    Tile,
+    TileLay,
     abilities,
+    auction,
     board,
     certificates,
-    companies,
+    company_sales,
     construction,
+    gifts,
+    issues,
     market,
     money,
     opening,
     operators,
+    override,
+    presumed_routes,
     stations,
     trading,
     turns,
 )
-from convert18.engine.actions import Bid, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import POOL, Company, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import BIDS, Bidding, PendingParStep
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.steps.shares import IssueStep, one_of
-from convert18.engine.steps.token import CompanyTokenStep
-from convert18.engine.steps.train import DiscardTrainStep
-from convert18.engine.tiles import Tile
-from convert18.engine.upgrades import PRESUMED_ROUTE
-from convert18.errors import IllegalAction
 from convert18.mechanics import dividends
 from convert18.mechanics.extra_lays import EXTRA_YELLOW
 
@@ -49,11 +60,11 @@ def rules(book: Rulebook) -> None:
         DiscardTrain=DiscardTrainStep,
         IssueShares=_IssueStep,
     )
-    book.after(companies.draw_gift_shares, _match_gifts_to_the_presidency)
+    book.after(gifts.draw_gift_shares, _match_gifts_to_the_presidency)
     book.after(opening.set_up, _keep_track_rights_for_green)
     book.replace(operators.float_corporation, _rise_and_buy_tokens)
     book.adjust(construction.tile_lays, _add_second_yellow)
-    book.replace(construction.is_upgrade, lambda game, site, tile: tile.color != "yellow")
+    book.replace(construction.is_upgrade, lambda game, laid, tile: tile.color != "yellow")
     book.before(board.lay, _remember_route_between_twin_cities)
     dividends.half_pay(book)
     dividends.price_follows_dividend(book, dividends.multiples_of_price(1))
@@ -62,19 +73,19 @@ def rules(book: Rulebook) -> None:
 
 
 def _match_gifts_to_the_presidency(game: State) -> None:
-    corporation = companies.gift_shares(game, game.rules.companies["JG"])[0].corporation
+    corporation = gifts.gift_shares(game, game.rules.companies["JG"])[0].corporation
     ordinary = iter(certificates.held(game, corporation, corporation)[1:])
     for company in game.companies:
         for ability in abilities.usable(game, company, "shares"):
-            if "match_share" in ability["shares"]:
-                abilities.set_options(game, ability, shares=(next(ordinary).id,))
+            if "match_share" in ability.shares:
+                abilities.amend(game, ability, shares=(next(ordinary).id,))
 
 
 def _keep_track_rights_for_green(game: State) -> None:
     for company in game.companies:
         for ability in game.abilities[company]:
             if ability.kind in ("teleport", "tile_lay"):
-                abilities.update(game, ability, after_phase=game.phase.name)
+                abilities.amend(game, ability, after_phase=game.phase.name)
 
 
 def _rise_and_buy_tokens(game: State, corporation: Corporation) -> None:
@@ -90,10 +101,10 @@ def _add_second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> 
 
 def _remember_route_between_twin_cities(game: State, hex: Hex, tile: Tile, copy: int) -> None:
     """Fort Worth to Dallas is a route until they merge. The site goes on believing in it, if it ever looked."""
-    if len(cities := game.sites[hex].cities) > 1:
+    if len(cities := game.laid[hex].cities) > 1:
         for owner in (token.owner for city in cities for token in stations.tokens_in(game, city)):
             if owner in game.last_run or (owner is game.operator and not game.trusting):
-                PRESUMED_ROUTE[game] |= {owner}
+                presumed_routes.PRESUMED_ROUTE[game] |= {owner}
 
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
@@ -116,9 +127,11 @@ def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
 class _SimultaneousAuctionStep(Bidding):
     """There is a company for each player. Whoever is outbid bids again, until everyone leads on one."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Bid,) if entity is self.actor(game) else ()
 
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         assert isinstance(lot, Company)
         return game.terms[lot].value
@@ -131,13 +144,13 @@ class _SimultaneousAuctionStep(Bidding):
         if bid.lot not in game.companies:
             raise IllegalAction(f"{bid.lot} is not for sale")
         self.place_bid(game, bid)
-        BIDS[game] = leading = tuple({each.lot: each for each in BIDS[game]}.values())
+        auction.BIDS[game] = leading = tuple({each.lot: each for each in auction.BIDS[game]}.values())
         leaders = {each.bidder for each in leading}
         turns.advance(game)
         if leaders.issuperset(game.order):
             for bidder, lot, price in leading:
                 assert isinstance(lot, Company)
-                companies.sell_to_player(game, lot, bidder, price)
+                company_sales.sell_to_player(game, lot, bidder, price)
             self.finish(game)
             return
         while self.actor(game) in leaders:
@@ -145,16 +158,18 @@ class _SimultaneousAuctionStep(Bidding):
 
 
 class _CompanyTrackStep(CompanyTrackStep):
-    def may_replace(self, game: State, layer: Entity, site: Site, tile: Tile, special: bool) -> bool:
+    @override
+    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
         """The New Orleans Pacific's green tile needs no yellow one under it."""
-        if layer.id == "NOPR" and site.tile.color == "white":
+        if layer.id == "NOPR" and laid.tile.color == "white":
             return True
-        return super().may_replace(game, layer, site, tile, special)
+        return super().may_replace(game, layer, laid, tile, special)
 
 
 class _PresidentsTokenStep(CompanyTokenStep):
     """Companies stay with players, who use them for the corporation that is operating."""
 
+    @override
     def beneficiary(self, game: State, company: Entity) -> Operator | None:
         return game.operator
 
@@ -162,7 +177,8 @@ class _PresidentsTokenStep(CompanyTokenStep):
 class _IssueStep(IssueStep):
     """An issue lowers the share price like any sale."""
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         assert isinstance(action.entity, Corporation)
-        trading.sell_and_drop_price(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
+        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, trading.issuable(game, action.entity)))
         self.finish(game)

@@ -2,22 +2,35 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, companies, construction, flow, opening, routes
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.rounds import OperatingRound
-from convert18.engine.routes import Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.bankruptcy import BankruptStep
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.running import DividendStep, RouteStep
-from convert18.engine.steps.token import HomeTokenStep, TokenStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.steps.train import DiscardTrainStep
-from convert18.engine.steps.train_limits import OneDepotTrainStep
-from convert18.engine.variables import GameVar, RoundVar
+from convert18.kit import (
+    BankruptStep,
+    BuyCompanyStep,
+    Company,
+    CompanyTrackStep,
+    DiscardTrainStep,
+    DividendStep,
+    Entity,
+    GameVar,
+    HomeTokenStep,
+    OneDepotTrainStep,
+    OperatingRound,
+    Operator,
+    RoundVar,
+    Route,
+    RouteStep,
+    Rulebook,
+    State,
+    TileLay,
+    TokenStep,
+    TrackStep,
+    abilities,
+    companies,
+    construction,
+    opening,
+    override,
+    routes,
+    schedule,
+)
 from convert18.mechanics import company_prices, extra_lays, presidencies
 
 FINGERPRINT = "25792f3a42d577d6"
@@ -35,7 +48,7 @@ def rules(book: Rulebook) -> None:
         extra_lays.extra_yellow_in_first_turn(book)
 
     company_prices.priced_between(book, lambda value: (value, value))
-    book.after(flow.after_operating_round, _free_company_prices)
+    book.after(schedule.after_operating_round, _free_company_prices)
     book.adjust(companies.for_sale, _one_early_sale_a_player)
     book.before(companies.sell_to_operator, _note_seller)
 
@@ -63,7 +76,7 @@ def _operating_round() -> OperatingRound:
 
 def _set_up(game: State) -> None:
     presidencies.enlarge(game, game.rules.corporations["IC"])
-    abilities.grant(game, game.rules.companies["LNR"], "close", when=["par"], corporation="L&N")
+    abilities.grant(game, abilities.new(game.rules.companies["LNR"], "close", when=("par",), corporation="L&N"))
 
 
 def _add_second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
@@ -78,6 +91,7 @@ def _is_early_sale(game: State) -> bool:
 class _EarlyBuyCompanyStep(BuyCompanyStep):
     """Before companies are on general sale, a corporation may buy one in the first operating round."""
 
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         if _is_early_sale(game):
             return not game.privates[buyer] and any(self.list_buy_company(game, buyer))
@@ -111,10 +125,12 @@ def _poorest_route_in_war(game: State, operator: Operator, run: Sequence[Route])
 
 
 class _WarDividendStep(DividendStep):
+    @override
     def settle(self, game: State, operator: Operator, kind: str) -> None:
         super().settle(game, operator, kind)
         _AT_WAR[game] -= {operator}
 
+    @override
     def move_price(self, game: State, operator: Operator, paid_out: int) -> None:
         if operator in _AT_WAR[game] and len(game.trains[operator]) == 1:
             game.note("{} has lost its only run to the war, and its share price stays", operator)

@@ -3,18 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from convert18.engine import certificates, chance, companies, depot, ending, flow, opening, operators, routes, stations
-from convert18.engine.entities import BANK, Company, Entity, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.route_bonuses import Bonus, RunBonus
-from convert18.engine.routes import Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    Bonus,
+    BuyCompanyStep,
+    Company,
+    Ending,
+    Entity,
+    GameVar,
+    Hex,
+    Operator,
+    Route,
+    Rulebook,
+    RunBonus,
+    State,
+    StockTurnStep,
+    Token,
+    Train,
+    certificates,
+    chance,
+    closing,
+    companies,
+    ending,
+    opening,
+    progress,
+    routes,
+    schedule,
+    standard,
+    stations,
+)
 from convert18.mechanics import company_prices, draft
 
 FINGERPRINT = "6ef6a6b8ee124b51"
@@ -50,8 +67,8 @@ def rules(book: Rulebook) -> None:
     book.adjust(routes.route_bonuses, _fish_market)
     book.adjust(routes.run_bonuses, _sleeper_train)
 
-    book.replace(flow.next_round, _next_round)
-    book.after(flow.after_operating_set, _export_up_to_first_diesel)
+    book.replace(schedule.next_round, _next_round)
+    book.after(schedule.after_operating_set, _export_up_to_first_diesel)
     book.on_event("signal_end_game", _call_last_stock_round)
     book.adjust(ending.is_due, _not_before_last_stock_round)
 
@@ -61,7 +78,7 @@ def _leave_out_a_corporation(game: State) -> None:
     corporation = chance.pick(game, game.corporations[1:])
     game.note("{} is left out of this game", corporation)
     stations.delete_reservations(game, corporation)
-    operators.withdraw(game, corporation)
+    closing.withdraw(game, corporation)
     certificates.update_certificate_limit(game)
 
 
@@ -89,7 +106,7 @@ def _put_company_to_work(game: State, company: Company, buyer: Entity, price: in
         companies.close(game, company)
         tokens = game.tokens[buyer]
         placed = len(tokens) - len(stations.unplaced(game, buyer))
-        game.tokens[buyer] = (*tokens[:placed], stations.Token(buyer, _EXTRA_TOKEN_PRICE), *tokens[placed:])
+        game.tokens[buyer] = (*tokens[:placed], Token(buyer, _EXTRA_TOKEN_PRICE), *tokens[placed:])
     elif company.id in ("FM", "ST"):
         companies.amend(game, company, revenue=0)
 
@@ -120,17 +137,17 @@ def _next_round(game: State) -> None:
         if "snake_draft" in game.rules.setup.optional_rules:
             draft.close_undrafted(game)
             game.players = game.players[::-1]
-        flow.begin_round(game, "stock", 1)
+        schedule.begin_round(game, "stock", 1)
         return
     if game.round.kind == "stock":
         _LAST_STOCK_ROUND_DUE[game] = False
-    standard(flow.next_round)(game)
+    standard(schedule.next_round)(game)
 
 
 def _export_up_to_first_diesel(game: State) -> None:
     if not _DIESEL_EXPORTED[game]:
         _DIESEL_EXPORTED[game] = game.upcoming[0].symbol == "D"
-        depot.export(game)
+        progress.export(game)
 
 
 def _call_last_stock_round(game: State) -> None:
@@ -138,5 +155,5 @@ def _call_last_stock_round(game: State) -> None:
     game.set_length = game.round_number
 
 
-def _not_before_last_stock_round(game: State, due: ending.Ending, usual: bool) -> bool:
+def _not_before_last_stock_round(game: State, due: Ending, usual: bool) -> bool:
     return usual and not _LAST_STOCK_ROUND_DUE[game]

@@ -8,7 +8,7 @@ from typing import Any
 
 from convert18.corpus import Title
 from convert18.engine.actions import Action, EndGame
-from convert18.engine.site_faults import SITE_FAULT
+from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game
 from convert18.simulation.player import BuiltInPlayer

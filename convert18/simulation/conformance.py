@@ -60,7 +60,7 @@ def lost_piece(game: State) -> str | None:
     if len(places) != len(dict(places)) or any(game.train_owner.get(train) is not holder for train, holder in places):
         return "a train is in two places, or not with its owner"
     pieces = Counter((name, copy) for name, copies in game.supply.items() for copy in copies)
-    pieces.update((site.tile.name, site.copy) for site in game.sites.values() if not site.preprinted)
+    pieces.update((laid.tile.name, laid.copy) for laid in game.laid.values() if not laid.preprinted)
     return next((f"tile {name}-{copy} is in two places" for (name, copy), count in pieces.items() if count > 1), None)
 
 

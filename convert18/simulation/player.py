@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from random import Random
 
-from convert18.engine import certificates, trains
+from convert18.engine import trains
 from convert18.engine.actions import (
     Action,
     Bid,
@@ -19,8 +19,9 @@ from convert18.engine.actions import (
     SellShares,
 )
 from convert18.engine.entities import DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
-from convert18.engine.steps.auction import BIDS
+from convert18.engine.stock import certificates
 from convert18.game import Game
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
@@ -134,9 +135,9 @@ def _needs_savings(game: State, operator: Operator) -> bool:
 def _promise(game: State, action: LayTile) -> float:
     """Track is better for having stops, and for leading to stops or other track."""
     promise = 1.0 + 3 * len(action.tile.cities)
-    old = game.sites[action.hex].tile
+    old = game.laid[action.hex].tile
     for edge in action.tile.exits:
         if edge not in old.exits and (beyond := game.neighbors[action.hex][edge]):
-            site = game.sites[beyond]
-            promise *= 4 if (edge + 3) % 6 in site.tile.exits else 3 if site.stops and not site.tile.paths else 1
+            laid = game.laid[beyond]
+            promise *= 4 if (edge + 3) % 6 in laid.tile.exits else 3 if laid.stops and not laid.tile.paths else 1
     return promise

@@ -7,10 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from convert18.engine import route_notation, routes
+from typing_extensions import override
+
+from convert18.engine import routes
 from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
-from convert18.engine.route_notation import Claim
+from convert18.engine.routes import claims
+from convert18.engine.routes.claims import Claim
 from convert18.engine.state import State
 from convert18.engine.step import as_operator
 from convert18.solver.budget import Budget
@@ -42,7 +45,7 @@ def best_routes(game: State, operator: Operator, time_limit: float) -> BestRoute
     worded = faithful_order(game, search.best)
     if worded is None:
         search.look_for_equal(lambda run: faithful_order(game, run) is not None)
-        worded = faithful_order(game, search.best) or [(route, route_notation.write(route)) for route in search.best]
+        worded = faithful_order(game, search.best) or [(route, claims.write(route)) for route in search.best]
     action = _action(game, operator, worded)
     runs = tuple(TrainRun(claim.train.id, tuple(claim.hexes), claim.revenue or 0) for claim in action.routes)
     return BestRoutes(sum(run.revenue for run in runs), optimal, action, runs)
@@ -63,9 +66,11 @@ class BestRunAction(RunRoutes, abstract=True):
         return _action(game, operator, faithful_order(game, search.best) or ())
 
     @property
+    @override
     def routes(self) -> Sequence[Claim]:  # type: ignore[override]
         return self._found.routes
 
+    @override
     def details(self) -> dict[str, Any]:
         return self._found.details()
 

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from convert18.engine.sites import Stop
+from convert18.engine.board.graph import Stop
 from convert18.solver.budget import Budget, Exhausted
 from convert18.solver.network import Network
-from convert18.solver.optimist import Optimist
-from convert18.solver.tariffs import Tariff
+from convert18.solver.train_profile import TrainProfile
+from convert18.solver.upper_bound import UpperBound
 
 _VALUE_BITS = 24
 _FEW = 30  # Routes that cost less to extend than to sift.
@@ -40,13 +40,13 @@ class _Memo(dict[int, int]):
 
 
 class Candidates:
-    def __init__(self, network: Network, tariff: Tariff, budget: Budget) -> None:
-        self._network, self._tariff, self._budget = network, tariff, budget
+    def __init__(self, network: Network, profile: TrainProfile, budget: Budget) -> None:
+        self._network, self._profile, self._budget = network, profile, budget
         self._empty = self._too_long = self._shortest_step = 0
         stop_steps = list(network.stop_bits.values())
         link_steps = [1 << number for number in range(len(network.links))]
         shift = network.width
-        for most, stop_lengths, link_lengths in tariff.limits:
+        for most, stop_lengths, link_lengths in profile.limits:
             # The counter starts so that it overflows into a bit of its own as soon as the limit is passed.
             width = (most + max(stop_lengths) + max(link_lengths, default=0)).bit_length()
             self._empty += (1 << width) - 1 - most << shift
@@ -56,28 +56,30 @@ class Candidates:
             link_steps = [step + (length << shift) for step, length in zip(link_steps, link_lengths, strict=True)]
             shift += width + 1
         passing = 0  # The step for running through a full city.
-        if tariff.passes:
-            width = tariff.passes.bit_length()
-            self._empty += (1 << width) - 1 - tariff.passes << shift
+        if profile.passes:
+            width = profile.passes.bit_length()
+            self._empty += (1 << width) - 1 - profile.passes << shift
             self._too_long |= 1 << width + shift
             passing, shift = 1 << shift, shift + width + 1
         self._passing = {
             stop: passing - (fare << shift)
-            for stop, fare in zip(network.stops, tariff.lost_in_passing, strict=False)
+            for stop, fare in zip(network.stops, profile.lost_in_passing, strict=False)
             if stop in network.full_cities
         }
-        self._unguided = (1 << shift + _VALUE_BITS) - 1 if tariff.places else -1
+        self._unguided = (1 << shift + _VALUE_BITS) - 1 if profile.places else -1
         self.shift = shift  # Of a route's value.
         self._counters = (1 << shift) - (1 << network.width)
         self._stop_steps = {
             stop: step + (value << shift)
-            for stop, step, value in zip(network.stops, stop_steps, tariff.stop_values, strict=True)
+            for stop, step, value in zip(network.stops, stop_steps, profile.stop_values, strict=True)
         }
-        if tariff.places:  # Until a route is whole, all its fares are counted above its value, to guide the beam.
+        if profile.places:  # Until a route is whole, all its fares are counted above its value, to guide the beam.
             stops = {bit: stop for stop, bit in network.stop_bits.items()}
-            for fare in (*tariff.places.certain, *tariff.places.rest):
+            for fare in (*profile.places.certain, *profile.places.rest):
                 self._stop_steps[stops[fare.bit]] += fare.value << shift + _VALUE_BITS
-        self._link_steps = [step + (value << shift) for step, value in zip(link_steps, tariff.link_values, strict=True)]
+        self._link_steps = [
+            step + (value << shift) for step, value in zip(link_steps, profile.link_values, strict=True)
+        ]
         self._rivals = _rivals(network)
         self._all_stops = sum(network.stop_bits.values())
         self._fares = _Memo(self._fares_of)
@@ -85,17 +87,17 @@ class Candidates:
         self._moves = {stop: self._moves_from(stop, terminal=False) for stop in network.stops}
 
     @cached_property
-    def _optimist(self) -> Optimist:
-        return Optimist(self._tariff, self._network)
+    def _upper_bound(self) -> UpperBound:
+        return UpperBound(self._profile, self._network)
 
     def _fares_of(self, stops: int) -> int:
-        assert self._tariff.places
+        assert self._profile.places
         self._budget.spend(4)
-        return self._tariff.places.best(stops) << self.shift
+        return self._profile.places.best(stops) << self.shift
 
     def _promise_of(self, stops: int) -> int:
         self._budget.spend(4)
-        return self._optimist.still_to_come(stops) << self.shift
+        return self._upper_bound.still_to_come(stops) << self.shift
 
     def _moves_from(self, stop: Stop, *, terminal: bool) -> list[_Move]:
         network = self._network
@@ -121,7 +123,7 @@ class Candidates:
         for home in self._network.homes:
             alone = self._empty + self._stop_steps[home]
             if not alone & self._too_long:
-                found += [alone] * self._tariff.is_local
+                found += [alone] * self._profile.is_local
                 arms = self._spread(self._moves[home], [alone], done)
                 found += arms + self._spread(self._moves_from(home, terminal=True), [alone], done)
                 if home not in self._network.dead_ends:
@@ -194,11 +196,11 @@ class Candidates:
 
     def _with_all_earnings(self, routes: list[int]) -> list[int]:
         """Add what does not add up link by link."""
-        shift, places = self.shift, self._tariff.places
+        shift, places = self.shift, self._profile.places
         if places:
             stops, best, unguided = self._all_stops, self._fares, self._unguided
             routes = [(route & unguided) + best[route & stops] for route in routes]
-        for amount, needs in self._tariff.combinations:
+        for amount, needs in self._profile.combinations:
             self._budget.spend(len(routes) // 8)
             step = amount << shift
             match needs:

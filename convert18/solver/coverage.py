@@ -19,7 +19,7 @@ _OTHER_EARNINGS = (routes.route_revenue, routes.paid_stops, routes.shared_bonuse
 def is_coverage(game: State, operator: Operator, fleets: Sequence[Fleet]) -> bool:
     """Whether a run earns just the values of the stops that it covers, and any legal routes go together."""
     models = {train: model for fleet in fleets for train, model in fleet.trains.items()}
-    values = fleets[0].tariff.stop_values
+    values = fleets[0].profile.stop_values
     return (
         routes.stops_pay_once(game)
         and len({fleet.pool for fleet in fleets}) == len(models)
@@ -27,7 +27,7 @@ def is_coverage(game: State, operator: Operator, fleets: Sequence[Fleet]) -> boo
         and not routes.run_bonuses(game, operator)
         and not any(routes.route_bonuses(game, operator, train) for train in models)
         and all(isinstance(model.distance, int) for model in models.values())
-        and all(fleet.tariff.stop_values == values for fleet in fleets)
+        and all(fleet.profile.stop_values == values for fleet in fleets)
         and min(values) >= 0
     )
 
@@ -36,7 +36,7 @@ def ever_better_covers(
     network: Network, fleets: Sequence[Fleet], to_beat: int, budget: Budget, may_run: Callable[[Fleet, int], bool]
 ) -> Iterator[list[int]]:
     """Runs that each earn more than the one before, with a route that `may_run` for each fleet's one train."""
-    values = fleets[0].tariff.stop_values
+    values = fleets[0].profile.stop_values
     choices = [_widest_routes(network, fleet, budget, may_run) for fleet in fleets]
     order = sorted(range(len(fleets)), key=lambda at: -fleets[at].ceiling)
 

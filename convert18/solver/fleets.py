@@ -16,7 +16,7 @@ from convert18.engine.trains import Train, TrainModel
 from convert18.solver.budget import Budget
 from convert18.solver.candidates import Candidates
 from convert18.solver.network import Network, bits_of
-from convert18.solver.tariffs import Tariff, tariff_of
+from convert18.solver.train_profile import TrainProfile, profile_of
 
 IDLE = 0  # The route of a train that does not run.
 _ALTERNATIVES = 20
@@ -25,18 +25,18 @@ _DIGIT_OF_BIT = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in
 
 class Fleet:
     def __init__(
-        self, game: State, operator: Operator, network: Network, tariff: Tariff, pool: Hashable, budget: Budget
+        self, game: State, operator: Operator, network: Network, profile: TrainProfile, pool: Hashable, budget: Budget
     ) -> None:
         self._game, self._operator, self._network, self._budget = game, operator, network, budget
-        self.tariff = tariff
+        self.profile = profile
         self.pool = pool
         self.trains: dict[Train, TrainModel] = {}
-        self._candidates = Candidates(network, tariff, budget)
+        self._candidates = Candidates(network, profile, budget)
         self.shift = self._candidates.shift
         self._track = (1 << self.shift) - 1
         self._priced: dict[tuple[Train, int], Route | None] = {}
         self.found: list[int] = []
-        self._is_plain = is_standard(game, routes.route_revenue)  # If not, the tariff says nothing of revenue.
+        self._is_plain = is_standard(game, routes.route_revenue)  # If not, the profile says nothing of revenue.
         self.is_complete = False  # Whether all the routes that could be part of a better run are found.
         self.ceiling = 0  # Of the routes found.
         self.bound = math.inf  # The ceiling of all routes, once it is proven.
@@ -155,9 +155,9 @@ def fleets_of(
     network = Network(game, operator, list(dict.fromkeys(models.values())), steps, budget)
     fleets: dict[Hashable, Fleet] = {}
     for train, model in models.items():
-        tariff, pool = tariff_of(game, operator, train, model, network), routes.track_pool(game, train, model)
-        key = (model.name, tariff, pool)
+        profile, pool = profile_of(game, operator, train, model, network), routes.track_pool(game, train, model)
+        key = (model.name, profile, pool)
         if key not in fleets:
-            fleets[key] = Fleet(game, operator, network, tariff, pool, budget)
+            fleets[key] = Fleet(game, operator, network, profile, pool, budget)
         fleets[key].trains[train] = model
     return network, list(fleets.values())

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 
 from convert18.engine import routes, trains
+from convert18.engine.board.graph import Stop
+from convert18.engine.board.links import Link, links_from
 from convert18.engine.entities import Operator
-from convert18.engine.links import Link, links_from
-from convert18.engine.sites import Stop
 from convert18.engine.state import State
 from convert18.engine.trains import TrainModel
 from convert18.solver.budget import Budget

@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from convert18.engine import route_notation, route_reading, routes
-from convert18.engine.links import Link
-from convert18.engine.route_notation import Claim
-from convert18.engine.routes import Route
-from convert18.engine.sites import Leg
+from convert18.engine import routes
+from convert18.engine.board.graph import Leg
+from convert18.engine.board.links import Link
+from convert18.engine.quirks import route_picking
+from convert18.engine.routes import Route, claims
+from convert18.engine.routes.claims import Claim
 from convert18.engine.state import State
 
 _MOST_TURNINGS = 64  # All the ways to turn six ambiguous connections of one route.
@@ -32,24 +33,24 @@ def faithful_order(game: State, run: Sequence[Route]) -> list[tuple[Route, Claim
         else:
             return None
         left.remove(route)
-        used |= route_reading.track_of(route.links)
+        used |= route_picking.track_of(route.links)
         worded.append((route, claim))
     return worded[::-1]
 
 
 def _faithful_claim(game: State, route: Route, taken: set[Leg]) -> Claim | None:
     homes = routes.route_stations(game, route.operator)
-    claim = route_notation.write(route)
+    claim = claims.write(route)
     if not route.links:
-        own = [stop for leg in route.stops[0].site.legs if (stop := leg.reverse.node) in homes]
+        own = [stop for leg in route.stops[0].laid.legs if (stop := leg.reverse.node) in homes]
         return claim if own[:1] == [route.stops[0]] else None
-    fits = [route_notation.links_along(game, connection) for connection in claim.connections]
+    fits = [claims.links_along(game, connection) for connection in claim.connections]
     if all(len(links) == 1 for links in fits):
         return claim
-    track = route_reading.track_of(route.links)
+    track = route_picking.track_of(route.links)
     for written, links in _wordings(game, route, fits):
-        read = route_reading.settle(links, claim.nodes, homes, taken)
-        if read and route_reading.track_of(read) == track:
+        read = route_picking.settle(links, claim.nodes, homes, taken)
+        if read and route_picking.track_of(read) == track:
             return written
     return None
 
@@ -58,12 +59,12 @@ def _wordings(game: State, route: Route, fits: Sequence[list[Link]]) -> Iterator
     """The route from either end, with each ambiguous connection from either end."""
     ways = []
     for link, links in zip(route.links, fits, strict=True):
-        ways.append([(route_notation.connection_of(link), links)])
+        ways.append([(claims.connection_of(link), links)])
         if len(links) > 1:
-            backwards = route_notation.connection_of(link.reversed())
-            ways[-1].append((backwards, route_notation.links_along(game, backwards)))
+            backwards = claims.connection_of(link.reversed())
+            ways[-1].append((backwards, claims.links_along(game, backwards)))
     turned = replace(route, stops=route.stops[::-1], links=tuple([link.reversed() for link in route.links[::-1]]))
     for each, choices in ((route, ways), (turned, ways[::-1])):
-        claim = route_notation.write(each)
+        claim = claims.write(each)
         for choice in islice(product(*choices), _MOST_TURNINGS):
             yield claim._replace(connections=[connection for connection, _ in choice]), [links for _, links in choice]

@@ -8,8 +8,8 @@ from itertools import cycle
 from typing import Any, NamedTuple
 
 from convert18.engine import journal, money
+from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
-from convert18.engine.steps.running import LATEST_TAKINGS
 from convert18.game import Game
 from convert18.picture import colors_of, position_of
 from convert18.render import MapDrawer

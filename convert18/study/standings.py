@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from convert18.engine import ending, trains
+from convert18.engine import trains
 from convert18.engine.entities import POOL, Corporation, Operator, Player
-from convert18.engine.snapshot import loan_count
+from convert18.engine.notation.snapshot import loan_count
+from convert18.engine.play import ending
 from convert18.engine.state import State
 
 

@@ -8,6 +8,8 @@ from itertools import accumulate
 from operator import and_, or_
 from typing import Any
 
+from typing_extensions import override
+
 
 @dataclass(frozen=True, slots=True)
 class Condition:
@@ -45,6 +47,7 @@ class Condition:
     def sort_key(self) -> tuple[int, list[str], list[int], int]:
         return len(self.on), sorted(self.on), sorted(self.players or ()), len(self.off)
 
+    @override
     def __str__(self) -> str:
         words = [f"{', '.join(map(str, sorted(self.players)))} players"] if self.players else []
         words += [f"with {rule}" for rule in sorted(self.on)] + [f"without {rule}" for rule in sorted(self.off)]
@@ -129,6 +132,7 @@ class Gap:
     def from_json(cls, gap: Mapping[str, Any]) -> "Gap":
         return cls(**{**gap, "when": Condition.from_json(gap.get("when", {}))})
 
+    @override
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)
         when = f" ({self.when})" if self.when != Condition() else ""

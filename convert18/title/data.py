@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.errors import TitleError, did_you_mean
 from convert18.files import read_json
 from convert18.title.conditions import Condition, Gap
@@ -141,6 +143,7 @@ class TitleData:
         gaps = tuple(gap for gap in self.gaps if gap.when.holds(players, rules))
         return Setup.from_sections(self.name, players, rules, sections, gaps)
 
+    @override
     def __repr__(self) -> str:
         return f"<TitleData {self.name}>"
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from convert18.errors import did_you_mean
 from convert18.title.conditions import Condition
 from convert18.title.data import TitleData
@@ -20,6 +22,7 @@ class BrokenReference:
     name: str | int
     hint: str = ""
 
+    @override
     def __str__(self) -> str:
         return f"{self.section} {self.entry!r}: {self.field} names no {self.kind}: {self.name!r}.{self.hint}"
 

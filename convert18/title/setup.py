@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from typing_extensions import override
+
 from convert18.errors import TitleError
 from convert18.title.board import Hex, TileSupply, hexes_from_json
 from convert18.title.conditions import Gap
@@ -151,5 +153,6 @@ class Setup:
 
         return setup_form(self)
 
+    @override
     def __repr__(self) -> str:
         return f"<Setup of {self.title} for {', '.join([f'{self.players} players', *self.optional_rules])}>"

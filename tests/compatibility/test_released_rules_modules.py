@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 import pytest
+from convert18.engine.steps.train import BuyTrainStep
 from released import RELEASE, examples, game_file, lines_of
 
 from convert18 import Corpus, IllegalAction
@@ -14,7 +15,6 @@ from convert18.engine import chance, flow, hooks, money, routes
 from convert18.engine.entities import BANK, Operator
 from convert18.engine.rounds import Round, StockRound
 from convert18.engine.state import State
-from convert18.engine.steps.train import BuyTrainStep
 from convert18.engine.trains import Train
 from convert18.engine.variables import GameVar, RoundVar, TurnVar
 

@@ -39,7 +39,7 @@ def test_tiles_are_conserved(positions):
     for game, _ in positions[::20]:
         state = game.state
         for name, supply in state.rules.setup.tiles.items():
-            laid = sum(site.tile.name == name and not site.preprinted for site in state.sites.values())
+            laid = sum(laid.tile.name == name and not laid.preprinted for laid in state.laid.values())
             assert supply.count is None or laid + len(state.supply[name]) == supply.count
 
 

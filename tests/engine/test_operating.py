@@ -50,7 +50,7 @@ def test_a_city_keeps_its_groups_under_a_new_tile():
         next(hex for hex in base["hexes"] if hex["id"] == "D4")["parts"][0]["groups"] = ["West"]
 
     state = ready_to_run(variant(edit=group)).state
-    assert state.sites[state.rules.hexes["D4"]].cities[0].groups == ("West",)
+    assert state.laid[state.rules.hexes["D4"]].cities[0].groups == ("West",)
 
 
 def test_illegal_tiles():

@@ -8,9 +8,11 @@ from itertools import combinations
 import pytest
 from boards import PATCH, Board, random_board, random_loops, row, stop
 
-from convert18.engine import board, prospects, reach, stations
-from convert18.engine.sites import Stop
-from convert18.engine.tiles import tile_at
+from convert18.engine import board
+from convert18.engine.board import stations
+from convert18.engine.board.graph import Stop
+from convert18.engine.board.tiles import tile_at
+from convert18.engine.track import lookahead, reach
 from convert18.title.tile import Tile
 
 
@@ -50,19 +52,19 @@ def test_prospects_are_what_laying_the_tile_shows(seed):
     lot = random.Random(seed)
     made = random_loops(lot) if seed % 2 else random_board(lot, 10)
     for name in PATCH[:10]:
-        old, code = made.site(name), made.tiles[name]
+        old, code = made.laid(name), made.tiles[name]
         a, b = lot.sample(range(6), 2)
         if "slots" not in code and lot.random() < 0.5:
             code = re.sub(r"city=revenue:\d+", r"\g<0>,slots:2", code)
         added = f"{code};path=a:{a},b:{'_0' if old.tile.nodes else b}"
         tile = tile_at(Tile.from_code("new", "gray", added), 0)
         trial = made.game.copy()
-        board.replace_site(trial, laid := old.hex.site(tile, 0))
+        board.replace_tile(trial, laid := old.hex.with_tile(tile, 0))
         for index in (0, len(tile.paths) - 1):
             reached = any(
                 leg.path is tile.paths[index] and leg.hex is laid.hex for leg in reach.of(trial, made.operator).legs
             )
-            assert prospects.would_reach(made.game, made.operator, old, tile, [index]) == reached
+            assert lookahead.would_reach(made.game, made.operator, old, tile, [index]) == reached
 
 
 def test_no_train_turns_round_by_a_loop():

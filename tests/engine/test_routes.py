@@ -7,9 +7,8 @@ import pytest
 from boards import LARGE, Board, express, plus, row, stop
 
 from convert18 import IllegalAction
-from convert18.engine import route_notation, routes
-from convert18.engine.route_bonuses import BonusTooLarge
-from convert18.engine.routes import Bonus, RunBonus
+from convert18.engine import routes
+from convert18.engine.routes import Bonus, BonusTooLarge, RunBonus, claims
 from convert18.engine.trains import Allowance
 
 LINE = row(("city", 10), ("town", 10), ("city", 30), ("town", 20), ("city", 50), ("offboard", 70))
@@ -115,5 +114,5 @@ def test_nodes_settle_an_ambiguous_connection_that_upstream_reads_its_own_way():
     assert made.run("D2 D4").revenue == 30
     (route,) = made.run("D2 D4", nodes=["D2-0", "D4-1"]).routes
     assert route.revenue == 70
-    (theirs,) = route_notation.read_as_upstream(made.game, made.operator, [route_notation.write(route)])
+    (theirs,) = claims.read_as_upstream(made.game, made.operator, [claims.write(route)])
     assert theirs[0].end.revenue == 20

@@ -11,7 +11,7 @@ from tables import (
     variant,
 )
 
-from convert18.engine import market
+from convert18.engine.stock import market
 
 
 def corporation(game, name="BEL"):

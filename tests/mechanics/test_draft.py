@@ -5,9 +5,10 @@ from functools import cache
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import flow, opening, turns
+from convert18.engine import turns
 from convert18.engine.actions import Bid, Pass
 from convert18.engine.entities import Player
+from convert18.engine.play import flow, opening
 from convert18.engine.rounds import Round
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset

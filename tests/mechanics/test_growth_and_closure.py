@@ -6,14 +6,15 @@ from functools import cache
 import pytest
 
 from convert18 import Corpus
-from convert18.engine import certificates, flow, market, opening, operators, stations, trading
 from convert18.engine.actions import Convert, Pass
-from convert18.engine.certificates import Bundle
+from convert18.engine.board import stations
 from convert18.engine.entities import POOL, Player
-from convert18.engine.routes import Run, Takings
+from convert18.engine.play import closing, opening, schedule
+from convert18.engine.routes import Run, Takings, payouts
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.engine.steps import running
+from convert18.engine.stock import certificates, market, operators, trading
+from convert18.engine.stock.certificates import Bundle
 from convert18.mechanics import conversion, reopening, several_homes, treasury_shares
 
 
@@ -58,10 +59,10 @@ def test_a_corporation_chooses_to_convert_once_it_has_operated_and_the_phase_all
 
 def test_after_full_capitalisation_the_shares_in_the_market_pay_the_corporation():
     game, corporation = started(treasury_shares.market_shares_pay_the_corporation)
-    running.pay_shareholders(game, corporation, 100)
+    payouts.pay_shareholders(game, corporation, 100)
     assert game.cash[corporation] == 0
     treasury_shares.capitalize_fully(game, corporation, 2)
-    running.pay_shareholders(game, corporation, 100)
+    payouts.pay_shareholders(game, corporation, 100)
     assert (game.percent[corporation][POOL], game.percent[corporation][corporation]) == (40, 0)
     assert game.cash[corporation] == 2 * game.price[corporation].price + 40
 
@@ -70,10 +71,10 @@ def test_a_closed_corporation_keeps_its_home_and_can_start_again_in_the_next_rou
     game, corporation = started(reopening.closed_corporations_reopen)
     stations.place_home_token(game, corporation)
     (home,) = stations.cities_of(game, corporation)
-    operators.close(game, corporation)
+    closing.close(game, corporation)
     assert stations.reserved_slot(game, home, corporation) is not None
     assert not operators.can_start(game, corporation, game.players[2])
-    flow.begin_round(game, "stock", 1)
+    schedule.begin_round(game, "stock", 1)
     assert operators.can_start(game, corporation, game.players[2])
     assert game.percent[corporation] == {corporation: 100}
 

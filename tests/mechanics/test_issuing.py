@@ -5,12 +5,15 @@ from functools import cache
 import pytest
 
 from convert18 import Corpus
-from convert18.engine import certificates, depot, market, money, opening, trading
-from convert18.engine.certificates import Bundle
+from convert18.engine import money
 from convert18.engine.entities import POOL, Player
+from convert18.engine.play import opening
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.engine.steps.emergency import emergency_issuable
+from convert18.engine.stock import certificates, market, trading
+from convert18.engine.stock.certificates import Bundle
+from convert18.engine.stock.emergency import emergency_issuable
+from convert18.engine.trains import depot
 from convert18.mechanics import issuing
 
 

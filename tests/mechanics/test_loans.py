@@ -3,8 +3,9 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import opening, snapshot
 from convert18.engine.entities import Player
+from convert18.engine.notation import snapshot
+from convert18.engine.play import opening
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
 from convert18.mechanics import loans

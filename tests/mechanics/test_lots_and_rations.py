@@ -5,12 +5,13 @@ from functools import cache
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import flow, opening, turns
+from convert18.engine import turns
 from convert18.engine.actions import Bid, BuyTrain, Pass
 from convert18.engine.entities import Player
+from convert18.engine.play import flow, opening, schedule
+from convert18.engine.play.auction import LOTS
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.engine.steps.auction import LOTS
 from convert18.mechanics import priority
 from convert18.mechanics.rationed_trains import RationedTrainStep
 from convert18.mechanics.simultaneous_auction import SimultaneousAuctionStep
@@ -70,10 +71,10 @@ def test_only_the_bids_that_lead_tie_up_cash(game):
 def test_cash_decides_the_order_after_the_auction_and_not_later(game):
     first, second, third = game.players
     game.cash[third] += 1
-    flow.next_round(game)
+    schedule.next_round(game)
     assert game.players == (third, first, second)
     game.cash[second] += 100
-    flow.reorder_players(game)
+    schedule.reorder_players(game)
     assert game.players[0] is third
 
 

@@ -3,11 +3,12 @@
 import pytest
 
 from convert18 import Corpus
-from convert18.engine import certificates, ending, market, opening, trading
-from convert18.engine.certificates import Bundle, held
 from convert18.engine.entities import POOL, Player
+from convert18.engine.play import ending, opening
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
+from convert18.engine.stock import certificates, market, trading
+from convert18.engine.stock.certificates import Bundle, held
 from convert18.mechanics import short_selling
 
 

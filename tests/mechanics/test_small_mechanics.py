@@ -7,27 +7,18 @@ import pytest
 from boards import Board, row, stop
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import (
-    abilities,
-    board,
-    certificates,
-    companies,
-    construction,
-    depot,
-    flow,
-    opening,
-    phases,
-    routes,
-    turns,
-    upgrades,
-)
+from convert18.engine import board, routes, turns
 from convert18.engine.actions import BuyCompany, Pass, PlaceToken
 from convert18.engine.entities import Player
+from convert18.engine.play import flow, opening, schedule
+from convert18.engine.privates import abilities, companies
 from convert18.engine.routes import Bonus, Takings
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.engine.steps import stock
-from convert18.engine.steps.token import TokenStep
+from convert18.engine.stock import certificates, stock_turn
+from convert18.engine.track import construction, upgrades
+from convert18.engine.track.tokens import TokenStep
+from convert18.engine.trains import depot, phases, progress
 from convert18.mechanics import extra_lays, player_sales, presidencies, rusting
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.objectives import reward_objectives
@@ -62,9 +53,9 @@ def test_players_trade_companies_only_after_the_first_stock_round():
     seller, buyer = game.players[:2]
     companies.give(game, game.companies[0], seller)
     phases.begin(game, game.rules.phases[1])
-    assert not stock.companies_for_players(game, buyer)
+    assert not stock_turn.companies_for_players(game, buyer)
     game.turn = 2
-    assert stock.companies_for_players(game, buyer) == [game.companies[0]]
+    assert stock_turn.companies_for_players(game, buyer) == [game.companies[0]]
 
 
 def test_the_extra_yellow_tile_is_lost_by_upgrading_or_by_having_operated():
@@ -81,7 +72,7 @@ def test_the_extra_yellow_tile_is_lost_by_upgrading_or_by_having_operated():
 def test_a_named_upgrade_holds_for_its_hex_alone():
     blank = [hex.id for hex in lakes().hexes if hex.tile.color == "white" and not hex.tile.parts]
     game = game_with(partial(upgrade_only_to, tiles={(blank[0], "white"): "57"}))
-    named, usual = (upgrades.successors(game, board.site_at(game, name), game.corporations[0]) for name in blank[:2])
+    named, usual = (upgrades.successors(game, board.tile_on(game, name), game.corporations[0]) for name in blank[:2])
     assert [tile.name for tile in named] == ["57"]
     assert [tile.name for tile in usual] == ["7", "8", "9"]
 
@@ -90,7 +81,7 @@ def test_a_train_that_would_rust_gets_a_last_run():
     game = game_with(partial(rusting.swap_rusting_and_obsolescence, name="2"))
     owner, old = game.corporations[0], game.rules.trains["2-0"]
     depot.give(game, old, owner)
-    phases.age_trains(game, game.rules.trains["4-0"], None)
+    progress.age_trains(game, game.rules.trains["4-0"], None)
     assert game.trains[owner] == (old,)
     assert old in game.obsolete
 
@@ -98,7 +89,7 @@ def test_a_train_that_would_rust_gets_a_last_run():
 def test_only_the_named_trains_are_exported_and_an_export_begins_a_phase():
     game = game_with(partial(export_after_each_set, symbols=("2", "3")))
     for _ in game.rules.trains:
-        flow.after_operating_set(game)
+        schedule.after_operating_set(game)
     assert (game.upcoming[0].id, game.phase.name) == ("4-0", "3")
 
 
@@ -108,10 +99,10 @@ def test_an_objective_is_rewarded_once(city, rewards):
     made = Board(row(*[("city", 20)] * 4), partial(reward_objectives, reward=lambda _, who: rewarded.append(who)))
     game, operator = made.station("D2").game, made.operator
     game.cash[operator] = 500
-    abilities.grant(game, operator, "assign_hexes", hexes=["D6"])
+    abilities.grant(game, abilities.new(operator, "assign_hexes", hexes=("D6",)))
     for name in (city, "D8"):
         turns.begin_turn(game)
-        game.rules.rounds["operating"].step(TokenStep).perform(game, PlaceToken(operator, made.site(name).cities[0]))
+        game.rules.rounds["operating"].step(TokenStep).perform(game, PlaceToken(operator, made.laid(name).cities[0]))
     assert rewarded == [operator] * rewards
 
 
@@ -137,10 +128,10 @@ def test_play_waits_for_the_tile_of_a_company_that_was_just_sold():
     game = game_with(lambda book: book.use_steps(SpecialTrack=SellerLaysTrackStep))
     seller, buyer, company = game.players[0], game.corporations[0], game.companies[0]
     companies.give(game, company, seller)
-    abilities.grant(game, company, "tile_lay", when=["sold"], hexes=[], tiles=["9"], count=1)
+    abilities.grant(game, abilities.new(company, "tile_lay", when=("sold",), hexes=(), tiles=("9",), count=1))
     game.owner[buyer], game.cash[buyer], game.floated = seller, 100, frozenset({buyer})
     phases.begin(game, game.rules.phases[1])
-    flow.begin_round(game, "operating", 1)
+    schedule.begin_round(game, "operating", 1)
 
     flow.perform(game, BuyCompany(buyer, 20, company))
     assert turns.acting(game) is company

@@ -3,9 +3,10 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import opening, stations
 from convert18.engine.actions import RemoveToken
+from convert18.engine.board import stations
 from convert18.engine.entities import Player
+from convert18.engine.play import opening
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
 from convert18.mechanics import token_merging

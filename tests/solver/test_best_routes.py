@@ -10,9 +10,9 @@ from math import prod
 import pytest
 from boards import LARGE, PATCH, Board, express, plus, random_board, row, stop
 
-from convert18.engine import route_notation, routes
-from convert18.engine.links import links_from
-from convert18.engine.routes import Bonus, Route, RunBonus
+from convert18.engine import routes
+from convert18.engine.board.links import links_from
+from convert18.engine.routes import Bonus, Route, RunBonus, claims
 from convert18.engine.trains import Allowance
 from convert18.solver import BestRunAction, best_routes, candidates, search
 
@@ -30,7 +30,7 @@ def every_route(game, operator, train):
             if link.end not in stops and not link.mask & used:
                 yield from extend((*stops, link.end), (*links, link), used | link.mask)
 
-    return [route for site in game.sites.values() for start in site.stops for route in extend((start,), (), 0)]
+    return [route for laid in game.laid.values() for start in laid.stops for route in extend((start,), (), 0)]
 
 
 def small_position(seed, rules):
@@ -41,7 +41,7 @@ def small_position(seed, rules):
         for distance in lot.choices(lot.sample(DISTANCES, 2), k=lot.randint(1, 3)):
             made.train(distance)
         game, operator = made.game, made.operator
-        if sum(len(links_from(game, at, 10_000)[0]) for site in game.sites.values() for at in site.stops) > 40:
+        if sum(len(links_from(game, at, 10_000)[0]) for laid in game.laid.values() for at in laid.stops) > 40:
             continue
         choices = [[None, *every_route(game, operator, train)] for train in game.trains[operator]]
         if 10 < prod(map(len, choices)) < 1500:
@@ -52,7 +52,7 @@ def small_position(seed, rules):
 
 def applied(made, action):
     """What the engine pays for an action."""
-    takings = routes.priced(made.game, made.operator, route_notation.read(made.game, made.operator, action.routes))
+    takings = routes.priced(made.game, made.operator, claims.read(made.game, made.operator, action.routes))
     assert [route.revenue for route in takings.routes] == [claim.revenue for claim in action.routes]
     return takings.revenue
 
@@ -130,8 +130,8 @@ def test_no_run_earns_more(name, seed, monkeypatch):
 def test_upstream_reads_the_listed_run_as_it_is_meant(seed):
     made = random_board(random.Random(seed), 10).train(3).train(4).train(4)
     action = BestRunAction(made.game, made.operator)
-    ours = route_notation.read(made.game, made.operator, action.routes)
-    theirs = route_notation.read_as_upstream(made.game, made.operator, action.routes)
+    ours = claims.read(made.game, made.operator, action.routes)
+    theirs = claims.read_as_upstream(made.game, made.operator, action.routes)
     assert [[link.legs for link in route.links] for route in ours] == [[link.legs for link in way] for way in theirs]
     assert applied(made, action) <= best_routes(made.game, made.operator, 60).revenue
 

@@ -1,38 +1,34 @@
-"""The steps of the standard game, by the names that title files give them."""
+"""Where older rules modules find the standard steps to subclass. New ones take them from `convert18.kit`."""
 
-from convert18.engine.step import Step
-from convert18.engine.steps.auction import PendingParStep, WaterfallAuctionStep
-from convert18.engine.steps.bankruptcy import BankruptStep
-from convert18.engine.steps.company import AssignStep, BuyCompanyStep
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.running import DividendStep, RouteStep
-from convert18.engine.steps.shares import ExchangeStep, IssueStep
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.steps.token import CompanyTokenStep, HomeTokenStep, TokenStep
-from convert18.engine.steps.track import TrackAndTokenStep, TrackStep
-from convert18.engine.steps.train import BuyTrainStep, DiscardTrainStep
-from convert18.engine.steps.train_limits import CompanyBuyTrainStep, OneDepotTrainStep, OneOfEachTrainStep
+import sys
+from types import ModuleType
 
-STANDARD_STEPS: dict[str, type[Step]] = {
-    "Assign": AssignStep,
-    "Bankrupt": BankruptStep,
-    "BuyCompany": BuyCompanyStep,
-    "BuySellParShares": StockTurnStep,
-    "BuySingleTrainOfType": OneOfEachTrainStep,
-    "BuyTrain": BuyTrainStep,
-    "CompanyPendingPar": PendingParStep,
-    "DiscardTrain": DiscardTrainStep,
-    "Dividend": DividendStep,
-    "Exchange": ExchangeStep,
-    "HomeToken": HomeTokenStep,
-    "IssueShares": IssueStep,
-    "Route": RouteStep,
-    "SingleDepotTrainBuy": OneDepotTrainStep,
-    "SpecialBuyTrain": CompanyBuyTrainStep,
-    "SpecialToken": CompanyTokenStep,
-    "SpecialTrack": CompanyTrackStep,
-    "Token": TokenStep,
-    "Track": TrackStep,
-    "TrackAndToken": TrackAndTokenStep,
-    "WaterfallAuction": WaterfallAuctionStep,
+from convert18.engine.play import auction
+from convert18.engine.play.standard_steps import STANDARD_STEPS
+from convert18.engine.privates import company_steps
+from convert18.engine.routes import payouts, running
+from convert18.engine.stock import emergency, exchanges, issues, stock_turn
+from convert18.engine.track import company_track, laying, tokens
+from convert18.engine.trains import bankruptcy, buying, discarding, rationing
+
+__all__ = ["STANDARD_STEPS"]
+
+_HOMES = {
+    "auction": (auction,),
+    "bankruptcy": (bankruptcy,),
+    "company": (company_steps,),
+    "company_track": (company_track,),
+    "emergency": (emergency,),
+    "running": (running, payouts),
+    "shares": (exchanges, issues),
+    "stock": (stock_turn,),
+    "token": (tokens,),
+    "track": (laying,),
+    "train": (buying, discarding),
+    "train_limits": (rationing,),
 }
+
+for _name, _homes in _HOMES.items():
+    _older = globals()[_name] = sys.modules[f"{__name__}.{_name}"] = ModuleType(f"{__name__}.{_name}")
+    vars(_older).update({name: each for home in _homes for name, each in vars(home).items() if name[0] != "_"})
+globals().update({step.__name__: step for step in STANDARD_STEPS.values()})

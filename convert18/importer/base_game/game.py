@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.importer.base_game.pieces import REPLACEABLE, Kind, standard_class
 from convert18.importer.faults import Invalid
 from convert18.ruby import DependsOnChance, Unevaluable
@@ -36,12 +38,14 @@ class Game(Instance):
         """Whether a title file can hold all that has been done."""
         self.notes: dict[str, Any] = {}
 
+    @override
     def get(self, name: str) -> Value:
         if name in self.maybe_set and name not in self.variables:
             self._read(name)
             raise Unevaluable(f"{name} may be set by code that is not evaluated")
         return self._read(name)
 
+    @override
     def get_memo(self, name: str) -> Value:
         return self.variables.get(name) if name in self.steady_memos else self._read(name)
 
@@ -54,6 +58,7 @@ class Game(Instance):
             raise value.raised()
         return value
 
+    @override
     def set(self, name: str, value: Value) -> None:
         if isinstance(value, _MUTABLE):
             self.steady_memos.discard(name)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.importer.faults import Invalid
 from convert18.ruby import Unevaluable, to_plain
 from convert18.ruby.core.arrays import delete, push
@@ -28,6 +30,7 @@ class Piece(Instance):
         self.given: Fields = {}
         self.derived: Fields = {}
 
+    @override
     def get(self, name: str) -> Value:
         if name in self.variables:
             return self.variables[name]
@@ -43,6 +46,7 @@ class Piece(Instance):
             return self.kind.defaults[attribute]
         raise Unevaluable(f"the {attribute} of a {self.kind.name.lower()} is not known at set-up")
 
+    @override
     def get_memo(self, name: str) -> Value:
         return self.get(name) if name[1:] in self.kind.attributes else self.variables.get(name)
 

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.ruby import read_program, to_plain
 from convert18.ruby.core import top_level
 from convert18.ruby.objects import Module
@@ -80,16 +82,20 @@ class _CheckoutCatalogue(Catalogue):
             for name, code in to_plain(tables.constant(table)).items() if table in tables.constants else ():
                 self._codes.setdefault(name, (color, f"stripes=color:{stripes};{code}" if stripes else code))
 
+    @override
     def __getitem__(self, name: str) -> tuple[str, Parts]:
         color, code = self._codes[name]
         return color, shared_parts(code)
 
+    @override
     def __contains__(self, name: object) -> bool:
         return name in self._codes
 
+    @override
     def __iter__(self) -> Iterator[str]:
         return iter(self._codes)
 
+    @override
     def __len__(self) -> int:
         return len(self._codes)
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from typing_extensions import override
+
 from convert18.ruby.core import arrays, enumerable
 from convert18.ruby.core.coerce import in_place, mapping
 from convert18.ruby.dispatch import ENUMERABLE, HASH
@@ -33,6 +35,7 @@ class _LivePairs(list[Value]):
         super().__init__(pairs(entries))
         self._entries = entries
 
+    @override
     def __iter__(self) -> Iterator[Value]:
         return ([from_key(key), value] for key, value in _items(self._entries))
 

@@ -1,20 +1,35 @@
 """The 18Chesapeake family: track rights can be forfeited, and two players have a game of their own."""
 
-from convert18.engine import abilities, certificates, companies, construction, opening, operators, rounds, trading
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    Company,
+    Corporation,
+    Entity,
+    Rulebook,
+    State,
+    StockRound,
+    Work,
+    abilities,
+    certificates,
+    construction,
+    gifts,
+    opening,
+    operators,
+    standard,
+    stock_round,
+    trading,
+)
 from convert18.mechanics import presidencies
 
 
 def family_rules(book: Rulebook) -> None:
-    book.use_rounds(Stock=rounds.StockRound)
+    book.use_rounds(Stock=StockRound)
     share_rules(book)
     book.after(construction.after_lay, _forfeit_track_rights)
     if book.players == 2:
-        book.replace(rounds.is_sold_out, _none_in_market)
+        book.replace(stock_round.is_sold_out, _none_in_market)
 
 
 def share_rules(book: Rulebook) -> None:
@@ -28,20 +43,20 @@ def share_rules(book: Rulebook) -> None:
 
 def _founder(game: State) -> tuple[Company, Corporation]:
     """The company that comes with a presidency, and of which corporation."""
-    gifts = ((company, gift) for company in game.companies for gift in companies.gift_shares(game, company))
-    return next((company, gift.corporation) for company, gift in gifts if gift.presidents_cert)
+    pairs = ((company, gift) for company in game.companies for gift in gifts.gift_shares(game, company))
+    return next((company, gift.corporation) for company, gift in pairs if gift.presidents_cert)
 
 
 def _tie_founder_to_his_corporation(game: State) -> None:
     company, corporation = _founder(game)
-    abilities.grant(game, company, "close", when=["bought_train"], corporation=corporation.id)
+    abilities.grant(game, abilities.new(company, "close", when=("bought_train",), corporation=corporation.id))
 
 
-def _forfeit_track_rights(game: State, work: construction.Work) -> None:
+def _forfeit_track_rights(game: State, work: Work) -> None:
     """A company loses its tile lays when anyone else builds on one of its hexes."""
     for company in game.companies:
         for ability in game.abilities[company]:
-            if ability.kind == "tile_lay" and work.site.hex.id in ability.hexes and work.layer is not company:
+            if ability.kind == "tile_lay" and work.old.hex.id in ability.hexes and work.layer is not company:
                 if ability in abilities.usable(game, company, "tile_lay", times=(abilities.ANY,)):
                     game.note("{} loses its tile lays", company)
                     abilities.remove(game, ability)

@@ -1,6 +1,6 @@
 """1817: the family's rules as they stand, and an optional expansion."""
 
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook
 from convert18.rules.families.g_1817 import family_rules
 from convert18.rules.g_1817.volatility import volatility_expansion
 

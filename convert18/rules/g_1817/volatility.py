@@ -3,17 +3,35 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from convert18.engine import abilities, chance, companies, construction, depot, money, opening, phases, trains
-from convert18.engine.actions import Bid
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import BANK, Company, Corporation, Entity, Operator, Player
-from convert18.engine.rounds import Round
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import LOTS, StandingBid
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar, RoundVar
+from convert18.kit import (
+    BANK,
+    Bid,
+    Company,
+    Corporation,
+    Entity,
+    GameVar,
+    Offers,
+    Operator,
+    Player,
+    RoundVar,
+    Rulebook,
+    StandingBid,
+    State,
+    TileLay,
+    Train,
+    abilities,
+    auction,
+    chance,
+    companies,
+    construction,
+    depot,
+    money,
+    opening,
+    override,
+    phases,
+    progress,
+    trains,
+)
 from convert18.mechanics import loans
 from convert18.mechanics.auctions import ON_THE_BLOCK, OPENER
 from convert18.rules.families.g_1817 import acquisitions, founding, mergers
@@ -33,12 +51,12 @@ _PATENTED = GameVar[frozenset[str]](frozenset())
 
 def volatility_expansion(book: Rulebook) -> None:
     book.after(opening.prepare, _keep_one_city_company)
-    book.set_round("initial", Round([PyramidAuctionStep()]))
+    book.round("initial").replace(PrivateAuctionStep, PyramidAuctionStep)
     book.before(founding.use_on_founding, _shark_advances)
     book.adjust(loans.interest_due, lambda game, debtor, due: due + _SHARK_INTEREST * owns(game, debtor, LOAN_SHARK))
     book.after(founding.open_for_business, _ponzi_scheme_collapses)
     book.before(depot.remove, _pay_inventor)
-    book.before(phases.train_enters_play, _pay_inventor_for_rusting)
+    book.before(progress.train_enters_play, _pay_inventor_for_rusting)
     book.before(depot.rust, _pay_scrapper)
     book.adjust(construction.tile_lays, _cheaper_lays)
     book.before(acquisitions.change_hands, _open_parachute)
@@ -60,6 +78,7 @@ def _keep_one_city_company(game: State) -> None:
 class PyramidAuctionStep(PrivateAuctionStep):
     """A player must put up a company of the lowest row. One that is left with no neighbour in its row closes."""
 
+    @override
     def begin_round(self, game: State) -> None:
         super().begin_round(game)
         (top,) = _city_companies(game)
@@ -69,27 +88,31 @@ class PyramidAuctionStep(PrivateAuctionStep):
             rows.append(row)
         _PYRAMID[game] = tuple(rows)
 
+    @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        rows = ([company for company in row if company in LOTS[game]] for row in reversed(_PYRAMID[game]))
-        return LOTS[game] if game.trusting else next(filter(None, rows))
+        rows = ([company for company in row if company in auction.LOTS[game]] for row in reversed(_PYRAMID[game]))
+        return auction.LOTS[game] if game.trusting else next(filter(None, rows))
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return [kind for kind in super().offers(game, entity) if kind is Bid or ON_THE_BLOCK[game]]
 
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         return 0
 
+    @override
     def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:
         super().hand_over(game, company, winner)
         OPENER[game] = winner.bidder  # The next to choose sits after the winner.
         row = next(row for row in _PYRAMID[game] if company in row)
-        left = {place for place, each in enumerate(row) if each in LOTS[game]}
+        left = {place for place, each in enumerate(row) if each in auction.LOTS[game]}
         for side in (-1, 1):
             place = row.index(company) + side
             if place in left and place + side not in left:
                 game.note("{} is left alone in its row and closes", row[place])
                 companies.close(game, row[place])
-                LOTS[game] = tuple(lot for lot in LOTS[game] if lot is not row[place])
+                auction.LOTS[game] = tuple(lot for lot in auction.LOTS[game] if lot is not row[place])
 
 
 def _collect(game: State, payee: Entity, amount: int, symbol: str) -> None:
@@ -126,7 +149,7 @@ def _pay_inventor_for_rusting(game: State, newcomer: Train, buyer: Operator | No
 def _pay_scrapper(game: State, train: Train) -> None:
     if isinstance(owner := game.train_owner.get(train), Corporation):
         for ability in abilities.usable(game, owner, "train_scrapper"):
-            if value := ability["scrap_values"].get(trains.model(game, train).name):
+            if value := ability.scrap_values.get(trains.model(game, train).name):
                 _collect(game, owner, value, ability.holder.id)
 
 

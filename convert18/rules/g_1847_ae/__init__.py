@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import routes, trains
-from convert18.engine.entities import Operator
-from convert18.engine.rounds import OperatingRound, StockRound
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.trains import Train
+from convert18.kit import (
+    Bonus,
+    DividendStep,
+    OperatingRound,
+    Operator,
+    Rulebook,
+    State,
+    StockRound,
+    Train,
+    routes,
+    trains,
+)
 from convert18.mechanics import several_homes, treasury_shares
 from convert18.rules.g_1847_ae import draft, investors, shares, track, works
 

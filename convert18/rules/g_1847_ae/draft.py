@@ -1,13 +1,29 @@
 """The draft of the companies. It alternates with operating rounds until all of them are sold."""
 
-from convert18.engine import certificates, companies, flow, market, money, opening, operators, stations, trading, turns
-from convert18.engine.actions import Pass
-from convert18.engine.entities import BANK, Company, Entity
-from convert18.engine.hooks import standard
-from convert18.engine.rounds import Round
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import refuse_if
+from convert18.kit import (
+    BANK,
+    Company,
+    Entity,
+    Pass,
+    Round,
+    Rulebook,
+    State,
+    certificates,
+    companies,
+    company_sales,
+    gifts,
+    market,
+    money,
+    opening,
+    operators,
+    override,
+    refuse_if,
+    schedule,
+    standard,
+    stations,
+    trading,
+    turns,
+)
 from convert18.mechanics.draft import DECK, OpenDraftStep
 from convert18.rules.g_1847_ae.works import WORKS
 
@@ -20,8 +36,8 @@ def draft_until_all_are_sold(book: Rulebook) -> None:
     book.set_round("initial", _DraftRound([_DraftStep()], reverse_order=True))
     book.set_round("draft", _DraftRound([_DraftStep()]))
     book.after(opening.set_up, _set_up)
-    book.replace(flow.next_round, _next_round)
-    book.replace(companies.hand_out_gifts, _hand_out_shares)
+    book.replace(schedule.next_round, _next_round)
+    book.replace(company_sales.hand_out_gifts, _hand_out_shares)
 
 
 def _set_up(game: State) -> None:
@@ -36,21 +52,21 @@ def _set_up(game: State) -> None:
 
 def _next_round(game: State) -> None:
     if game.turn > 0:
-        standard(flow.next_round)(game)
+        standard(schedule.next_round)(game)
     elif game.round.kind == "operating":
-        flow.begin_round(game, "draft", game.round_number + 1)
+        schedule.begin_round(game, "draft", game.round_number + 1)
     elif DECK[game]:
-        flow.reorder_players(game)
-        flow.begin_round(game, "operating", game.round_number)
+        schedule.reorder_players(game)
+        schedule.begin_round(game, "operating", game.round_number)
     else:
         game.turn = 1
-        standard(flow.next_round)(game)
+        standard(schedule.next_round)(game)
 
 
 def _hand_out_shares(game: State, company: Company, player: Entity) -> None:
     """The bank pays a railway for the shares that it gives away."""
-    refuse_if(companies.gift_objection(game, company))
-    for bundle in companies.gift_shares(game, company):
+    refuse_if(gifts.gift_objection(game, company))
+    for bundle in gifts.gift_shares(game, company):
         corporation = bundle.corporation
         trading.buy(game, player, bundle, 0)
         if corporation.id != WORKS:
@@ -66,25 +82,27 @@ class _DraftRound(Round):
 class _DraftStep(OpenDraftStep):
     """The very first time round the table is backwards. A player who can afford nothing passes."""
 
+    @override
     def begin_round(self, game: State) -> None:
         super().begin_round(game)
         self.pass_for_the_poor(game)
 
+    @override
     def next_player(self, game: State) -> None:
         turns.advance(game)
         if game.position == 0:
             game.order = game.players
 
+    @override
     def take(self, game: State, player: Entity, company: Company) -> None:
         super().take(game, player, company)
         self.pass_for_the_poor(game)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         super().on_pass(game, action)
         self.pass_for_the_poor(game)
 
     def pass_for_the_poor(self, game: State) -> None:
-        while not self.is_over(game) and game.cash[player := game.order[game.position]] < self.price(
-            game, DECK[game][0]
-        ):
+        while not self.is_over(game) and game.cash[player := turns.current(game)] < self.price(game, DECK[game][0]):
             super().on_pass(game, Pass(player))

@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator
 
-from convert18.engine import certificates, companies, flow, money, opening, trading
-from convert18.engine.actions import BuyShares
-from convert18.engine.certificates import Bundle, Certificate
-from convert18.engine.entities import BANK, Company, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.shares import ExchangeStep
-from convert18.engine.steps.stock import TRADES
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    Bundle,
+    BuyShares,
+    Certificate,
+    Company,
+    Corporation,
+    Entity,
+    ExchangeStep,
+    GameVar,
+    Rulebook,
+    State,
+    certificates,
+    companies,
+    money,
+    opening,
+    override,
+    schedule,
+    stock_turn,
+    trading,
+)
 
 _MUST_EXCHANGE = GameVar(False)
 
@@ -19,7 +31,7 @@ def investor_shares(book: Rulebook) -> None:
     book.use_steps(Exchange=_ExchangeStep)
     book.after(opening.set_up, _reserve_shares)
     book.on_event("must_exchange_investor_companies", _call_in_investors)
-    book.before(flow.begin_round, _exchange_the_rest)
+    book.before(schedule.begin_round, _exchange_the_rest)
 
 
 def _open_investors(game: State) -> Iterator[tuple[Company, Corporation]]:
@@ -27,7 +39,7 @@ def _open_investors(game: State) -> Iterator[tuple[Company, Corporation]]:
         company = game.rules.companies[symbol]
         for ability in game.abilities[company]:
             if ability.kind == "exchange":
-                yield company, game.rules.corporations[ability["corporations"][0]]
+                yield company, game.rules.corporations[ability.corporations[0]]
 
 
 def _set_buyable(game: State, cert: Certificate, buyable: bool) -> None:
@@ -61,11 +73,13 @@ def _exchange_the_rest(game: State, round_name: str, number: int) -> None:
 class _ExchangeStep(ExchangeStep):
     """The exchange is the turn's purchase."""
 
+    @override
     def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
         if "investor_exchange" in game.phase.status:
             yield from (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.floated)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         _set_buyable(game, action.shares.certs[0], True)
-        TRADES[game] += (action,)
+        stock_turn.TRADES[game] += (action,)

@@ -3,15 +3,29 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from convert18.engine import certificates, money, operators, trading
-from convert18.engine.actions import BuyShares, SellShares
-from convert18.engine.certificates import Bundle, Certificate
-from convert18.engine.entities import POOL, Company, Corporation, Entity, Player
-from convert18.engine.hooks import standard
-from convert18.engine.market import Cell
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import stock
+from convert18.kit import (
+    POOL,
+    Bundle,
+    BuyShares,
+    Cell,
+    Certificate,
+    Company,
+    Corporation,
+    Entity,
+    Player,
+    Rulebook,
+    SellShares,
+    State,
+    StockTurnStep,
+    certificates,
+    money,
+    operators,
+    override,
+    presidency,
+    standard,
+    stock_turn,
+    trading,
+)
 from convert18.mechanics import share_register
 from convert18.rules.g_1847_ae import works
 
@@ -23,9 +37,9 @@ def share_rules(book: Rulebook) -> None:
     book.use_steps(BuySellParShares=_StockStep)
     book.replace(operators.par_cells, _fixed_par)
     book.adjust(operators.can_start, _waits_its_turn)
-    book.replace(stock.companies_for_players, _companies_for_players)
+    book.replace(stock_turn.companies_for_players, _companies_for_players)
     book.replace(certificates.bundles, _bundles)
-    book.replace(trading.certs_for_swap, _singles_or_a_double)
+    book.replace(presidency.certs_for_swap, _singles_or_a_double)
     book.replace(trading.may_buy_from_player, lambda game, buyer, bundle: _controls(game, buyer, bundle.corporation))
     share_register.follow_the_register(book)
 
@@ -86,15 +100,18 @@ def _is_next_on_sale(game: State, cert: Certificate) -> bool:
     return len(unsold) == 1 or _is_double(cert) == (sum(map(_is_double, unsold)) == 2)
 
 
-class _StockStep(stock.StockTurnStep):
+class _StockStep(StockTurnStep):
+    @override
     def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
         others = [player for player in game.players if player is not buyer and _controls(game, buyer, corporation)]
         return (corporation, POOL, *others)
 
+    @override
     def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
         price = super().purchase_price(game, buyer, bundle)
         return money.percent_of(price, _NATIONALIZING_PRICE) if isinstance(bundle.holder, Player) else price
 
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         """The site looks neither at which certificate is next, nor at whether anyone is left to buy out."""
         if next(super().list_buy_shares(game, buyer), None):
@@ -105,9 +122,11 @@ class _StockStep(stock.StockTurnStep):
             if _controls(game, buyer, corporation)
         )
 
+    @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
         return (each for each in super().list_buy_shares(game, buyer) if not self.offer_objection(game, each))
 
+    @override
     def offer_objection(self, game: State, action: BuyShares) -> str | None:
         bundle = action.shares
         if bundle.holder is bundle.corporation and bundle.certs[0].buyable:
@@ -115,11 +134,13 @@ class _StockStep(stock.StockTurnStep):
                 return "a certificate of another size is next on sale"
         return super().offer_objection(game, action)
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         if bundle.corporation.id == works.WORKS and bundle.holder is seller and not self.has_bought(game):
             return None
         return super().sale_objection(game, seller, bundle)
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         super().on_sell_shares(game, action)
         works.after_sale(game, action)

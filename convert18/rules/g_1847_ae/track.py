@@ -2,15 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 
-from convert18.engine import board, companies, construction, flow, operators, phases, upgrades
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.tiles import Tile
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    Corporation,
+    Entity,
+    GameVar,
+    Hex,
+    LaidTile,
+    Operator,
+    Rulebook,
+    State,
+    Tile,
+    TileLay,
+    TrackStep,
+    board,
+    companies,
+    construction,
+    operators,
+    override,
+    phases,
+    schedule,
+    upgrades,
+)
 
 _QUARRY_HEX, _QUARRY_PHASE = "E9", "5"
 _QUARRY_COMPANY, _QUARRY_REVENUE = "R", 50
@@ -25,7 +37,7 @@ def track_rules(book: Rulebook) -> None:
     book.use_steps(Track=_TrackStep)
     book.replace(construction.tile_lays, _tile_lays)
     book.after(operators.float_corporation, _note_newcomer)
-    book.after(flow.after_operating_round, _forget_newcomers)
+    book.after(schedule.after_operating_round, _forget_newcomers)
     book.on_event("only_one_yellow", _end_second_lay)
     book.on_event("yellow_tracks_not_restricted", _open_regions)
     book.replace(upgrades.named_upgrades, _named_upgrades)
@@ -64,16 +76,16 @@ def _open_regions(game: State) -> None:
     game.icons = {hex: tuple(icon for icon in icons if icon.name not in regions) for hex, icons in game.icons.items()}
 
 
-def _named_upgrades(game: State, site: Site) -> tuple[str, ...] | None:
-    if site.tile.name in _DOUBLE_TOWN_UPGRADES:
-        return (_DOUBLE_TOWN_UPGRADES[site.tile.name],)
-    return () if site.tile.name in game.rules.constants["DOUBLE_SLOT_GREEN_CITIES"] else None
+def _named_upgrades(game: State, laid: LaidTile) -> tuple[str, ...] | None:
+    if laid.tile.name in _DOUBLE_TOWN_UPGRADES:
+        return (_DOUBLE_TOWN_UPGRADES[laid.tile.name],)
+    return () if laid.tile.name in game.rules.constants["DOUBLE_SLOT_GREEN_CITIES"] else None
 
 
 def _double_towns_merge_freely(
-    game: State, site: Site, tile: Tile, operator: Operator, objection: str | None
+    game: State, laid: LaidTile, tile: Tile, operator: Operator, objection: str | None
 ) -> str | None:
-    return None if site.tile.name in _DOUBLE_TOWN_UPGRADES else objection
+    return None if laid.tile.name in _DOUBLE_TOWN_UPGRADES else objection
 
 
 def _open_quarry(game: State, hex: Hex, tile: Tile, copy: int) -> None:
@@ -90,8 +102,10 @@ class _TrackStep(TrackStep):
             return None
         return f"{layer} may build only on {_region(game, layer)} hexes for now"
 
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
-        return () if self.closure(game, layer, site.hex) else super().candidate_tiles(game, layer, site)
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
+        return () if self.closure(game, layer, laid.hex) else super().candidate_tiles(game, layer, laid)
 
-    def placement_objection(self, game: State, layer: Entity, site: Site, tile: Tile) -> str | None:
-        return self.closure(game, layer, site.hex) or super().placement_objection(game, layer, site, tile)
+    @override
+    def placement_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> str | None:
+        return self.closure(game, layer, laid.hex) or super().placement_objection(game, layer, laid, tile)

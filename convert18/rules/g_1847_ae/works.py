@@ -1,15 +1,30 @@
 """The locomotive works: one certificate, which earns and rises when a new train is bought, and falls when none is."""
 
-from convert18.engine import certificates, flow, market, money, opening, operators, rounds
-from convert18.engine.actions import BuyTrain, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator, Player
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import bankruptcy
-from convert18.engine.steps.train_limits import OneOfEachTrainStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import RoundVar
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    BuyTrain,
+    Corporation,
+    Entity,
+    OneOfEachTrainStep,
+    Operator,
+    Player,
+    RoundVar,
+    Rulebook,
+    SellShares,
+    State,
+    Train,
+    bankruptcy,
+    certificates,
+    market,
+    money,
+    opening,
+    operators,
+    override,
+    schedule,
+    stock_round,
+)
 
 WORKS = "LFK"
 _ROYALTY_PERCENT = 10
@@ -21,8 +36,8 @@ def locomotive_works(book: Rulebook) -> None:
     book.use_steps(BuySingleTrainOfType=_BuyTrainStep)
     book.after(opening.set_up, lambda game: operators.amend(game, _works(game), share_percent=100))
     book.adjust(operators.operating_order, lambda game, order: [each for each in order if each.id != WORKS])
-    book.adjust(rounds.is_sold_out, lambda game, corporation, sold_out: sold_out and corporation.id != WORKS)
-    book.before(flow.next_round, _fall_if_idle)
+    book.adjust(stock_round.is_sold_out, lambda game, corporation, sold_out: sold_out and corporation.id != WORKS)
+    book.before(schedule.next_round, _fall_if_idle)
     book.adjust(bankruptcy.liquidity, _count_works_again)
 
 
@@ -47,9 +62,11 @@ def _count_works_again(game: State, player: Entity, liquidity: int) -> int:
 
 
 class _BuyTrainStep(OneOfEachTrainStep):
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return super().other_trains(game, buyer) if "can_buy_trains" in game.phase.status else []
 
+    @override
     def buy(self, game: State, buyer: Operator, action: BuyTrain) -> None:
         is_new, works = action.train in game.upcoming, _works(game)
         super().buy(game, buyer, action)
@@ -61,11 +78,13 @@ class _BuyTrainStep(OneOfEachTrainStep):
                 game.note("{} collects {:$} from {}", owner, royalty, works)
             market.move(game, works, "right")
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         if bundle.corporation.id == WORKS and bundle.holder is seller:
             return self.excess_objection(game, bundle)
         return super().sale_objection(game, seller, bundle)
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         super().on_sell_shares(game, action)
         after_sale(game, action)

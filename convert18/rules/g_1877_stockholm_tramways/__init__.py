@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import flow, opening, rounds, routes, trading
-from convert18.engine.entities import Entity
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.steps import running
-from convert18.engine.steps.token import TokenStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    DividendStep,
+    Entity,
+    GameVar,
+    Offers,
+    OperatingRound,
+    Rulebook,
+    State,
+    Step,
+    TokenStep,
+    TrackStep,
+    opening,
+    override,
+    payouts,
+    routes,
+    schedule,
+    standard,
+    trading,
+    turns,
+)
 from convert18.mechanics import dividends
 from convert18.rules.g_1877_stockholm_tramways import acquisitions, purchases, stock
 from convert18.rules.g_1877_stockholm_tramways.stock import SL_HAS_FORMED
@@ -29,7 +39,7 @@ def rules(book: Rulebook) -> None:
         AcquireStart=_AcquireLaterStep,
         Track=_TrackStep,
         Token=_TokenStep,
-        Dividend=running.DividendStep,
+        Dividend=DividendStep,
         BuyTrain=_BuyTrainStep,
         AcquireEnd=_AcquireEarlierStep,
     )
@@ -40,11 +50,11 @@ def rules(book: Rulebook) -> None:
     book.replace(routes.track_pool, lambda game, train, model: train)
     book.replace(routes.stops_pay_once, lambda game: True)
     dividends.price_follows_dividend(book, dividends.multiples_of_price(3))
-    book.replace(running.treasury_stake, lambda game, corporation: 0)
+    book.replace(payouts.treasury_stake, lambda game, corporation: 0)
 
     book.on_event("sl_trigger", _announce_sl)
-    book.set_round("last_trains", rounds.OperatingRound([purchases.LastChanceStep()]))
-    book.replace(flow.next_round, _next_round)
+    book.set_round("last_trains", OperatingRound([purchases.LastChanceStep()]))
+    book.replace(schedule.next_round, _next_round)
     book.end_when("sl_formed", lambda game: SL_HAS_FORMED[game])
 
 
@@ -59,31 +69,34 @@ def _next_round(game: State) -> None:
         for corporation in game.corporations:
             if not game.trains[corporation]:
                 acquisitions.dissolve(game, corporation)
-        flow.begin_round(game, "stock", 1)
+        schedule.begin_round(game, "stock", 1)
     elif _SL_IS_DUE[game]:
         game.note("SL forms")
         _SL_IS_DUE[game], SL_HAS_FORMED[game] = False, True
         for corporation in game.corporations:
             if corporation not in game.started:
                 acquisitions.dissolve(game, corporation)
-        flow.begin_round(game, "last_trains", 1)
+        schedule.begin_round(game, "last_trains", 1)
     else:
-        standard(flow.next_round)(game)
+        standard(schedule.next_round)(game)
 
 
 class _UntilSL(Step):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return () if SL_HAS_FORMED[game] else super().offers(game, entity)
 
 
 class _AcquireLaterStep(_UntilSL, acquisitions.AcquireStep):
+    @override
     def within_reach(self, game: State) -> Sequence[Entity]:
-        return game.order[game.position + 1 :]
+        return turns.later(game)
 
 
 class _AcquireEarlierStep(_UntilSL, acquisitions.AcquireStep):
+    @override
     def within_reach(self, game: State) -> Sequence[Entity]:
-        return game.order[: game.position]
+        return turns.earlier(game)
 
 
 class _TrackStep(_UntilSL, TrackStep):

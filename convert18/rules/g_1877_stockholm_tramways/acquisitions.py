@@ -2,15 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import certificates, depot, market, money, operators, reach, stations, trading
-from convert18.engine.actions import BuyShares, Merge, Pass
-from convert18.engine.certificates import hand_over, held, percent_held
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Player
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.steps.shares import one_of
-from convert18.engine.variables import TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    POOL,
+    BuyShares,
+    Corporation,
+    Entity,
+    Merge,
+    Offers,
+    Pass,
+    Player,
+    State,
+    Step,
+    TurnVar,
+    certificates,
+    closing,
+    depot,
+    issues,
+    market,
+    money,
+    override,
+    reach,
+    stations,
+    trading,
+    turns,
+)
 
 _AT_HALF_PRICE = TurnVar(False)  # The president may now buy shares of the merged corporation.
 
@@ -23,12 +40,12 @@ def dissolve(game: State, corporation: Corporation) -> None:
     for token in game.tokens[corporation]:
         stations.lift(game, token)
     money.surrender_cash(game, corporation)
-    operators.withdraw(game, corporation)
+    closing.withdraw(game, corporation)
     game.closed |= {corporation}
 
 
 def _joint_stake(game: State, holder: Entity, first: Corporation, second: Corporation) -> int:
-    return percent_held(game, holder, first) + percent_held(game, holder, second)
+    return certificates.percent_held(game, holder, first) + certificates.percent_held(game, holder, second)
 
 
 def _can_absorb(game: State, buyer: Corporation, target: Corporation) -> bool:
@@ -48,19 +65,21 @@ def _exchange_shares(game: State, buyer: Corporation, target: Corporation) -> bo
     seat = game.players.index(president)
     due = {each: _joint_stake(game, each, buyer, target) // 2 for each in game.players[seat:] + game.players[:seat]}
     for player in due:
-        hand_over(game, held(game, player, buyer), player, POOL)
+        certificates.hand_over(game, certificates.held(game, player, buyer), player, POOL)
     if due[president] >= charter.president_percent:
-        hand_over(game, [cert for cert in held(game, POOL, buyer) if cert.president], POOL, president)
+        certificates.hand_over(
+            game, [cert for cert in certificates.held(game, POOL, buyer) if cert.president], POOL, president
+        )
     for player, percent in due.items():
-        while percent_held(game, player, buyer) + charter.share_percent <= percent:
-            hand_over(game, held(game, POOL, buyer)[:1], POOL, player)
+        while certificates.percent_held(game, player, buyer) + charter.share_percent <= percent:
+            certificates.hand_over(game, certificates.held(game, POOL, buyer)[:1], POOL, player)
 
     half_price, president_kept_up = game.price[buyer].price // 2, True
     for player in (player for player, percent in due.items() if percent % charter.share_percent):
-        if game.cash[player] >= half_price and held(game, POOL, buyer):
+        if game.cash[player] >= half_price and certificates.held(game, POOL, buyer):
             game.note("{} pays {:$} to round an odd share up", player, half_price)
             money.pay(game, player, half_price)
-            hand_over(game, held(game, POOL, buyer)[:1], POOL, player)
+            certificates.hand_over(game, certificates.held(game, POOL, buyer)[:1], POOL, player)
         else:
             game.note("{} receives {:$} for an odd share", player, half_price)
             money.pay(game, BANK, half_price, player)
@@ -89,18 +108,21 @@ class AcquireStep(Step):
         raise NotImplementedError
 
     def buyer(self, game: State) -> Corporation:
-        buyer = game.order[game.position]
+        buyer = turns.current(game)
         assert isinstance(buyer, Corporation)
         return buyer
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return game.owner[self.buyer(game)] if _AT_HALF_PRICE[game] else super().actor(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is not self.actor(game):
             return ()
         return (BuyShares, Pass) if _AT_HALF_PRICE[game] else (Merge, Pass)
 
+    @override
     def finish(self, game: State) -> None:
         _AT_HALF_PRICE[game] = False
         super().finish(game)
@@ -140,8 +162,8 @@ class AcquireStep(Step):
 
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         president, buyer = action.entity, self.buyer(game)
-        share = one_of(game, action.shares, [each.shares for each in self.list_buy_shares(game, president)])
+        share = issues.one_of(game, action.shares, [each.shares for each in self.list_buy_shares(game, president)])
         trading.buy(game, president, share, certificates.price_of(game, share) // 2)
-        at_limit = percent_held(game, president, buyer) >= game.charter[buyer].max_ownership_percent
+        at_limit = certificates.percent_held(game, president, buyer) >= game.charter[buyer].max_ownership_percent
         if at_limit or game.cash[president] < game.price[buyer].price // 2:
             self.finish(game)

@@ -1,12 +1,20 @@
 """Buying trains. Nobody sells shares or goes bankrupt for one, and only a president's own corporations trade them."""
 
-from convert18.engine import depot, money, trains
-from convert18.engine.actions import BuyTrain, Pass
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.train import BuyTrainStep
-from convert18.engine.trains import Train, TrainModel
+from convert18.kit import (
+    BuyTrain,
+    BuyTrainStep,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    State,
+    Train,
+    TrainModel,
+    depot,
+    money,
+    override,
+    trains,
+)
 
 
 def _price_step(game: State) -> int:
@@ -23,6 +31,7 @@ def _means(game: State, buyer: Operator) -> int:
 
 
 class BuyTramStep(BuyTrainStep):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         buyer = self.operator(game)
         if entity is not buyer or not self.buyable_trains(game, buyer):
@@ -31,12 +40,15 @@ class BuyTramStep(BuyTrainStep):
             return (BuyTrain,)
         return (BuyTrain, Pass) if self.can_buy(game, buyer) else ()
 
+    @override
     def president_may_pay(self, game: State, operator: Operator) -> bool:
         return not game.trains[operator]
 
+    @override
     def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
         return list(depot.on_offer(game)) if _means(game, buyer) >= depot.min_price(game) else []
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return [
             train
@@ -45,19 +57,23 @@ class BuyTramStep(BuyTrainStep):
             and _lowest_price(game, train) <= _means(game, buyer)
         ]
 
+    @override
     def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
         least = _lowest_price(game, train)
         return least, max(least, game.cash[buyer])
 
+    @override
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         (least, most), step = self.spend_range(game, buyer, train), _price_step(game)
         return BuyTrain(buyer, least, train, model.name, max_price=most - most % step, price_step=step)
 
+    @override
     def purchase_objection(self, game: State, buyer: Operator, action: BuyTrain) -> str | None:
         if action.price % _price_step(game):
             return f"a train's price is a multiple of {money.as_text(game, _price_step(game))}"
         return super().purchase_objection(game, buyer, action)
 
+    @override
     def finish(self, game: State) -> None:
         """The president of a corporation that is left with no train gives it all their cash."""
         operator = self.operator(game)
@@ -67,5 +83,6 @@ class BuyTramStep(BuyTrainStep):
 
 
 class LastChanceStep(BuyTramStep):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return () if game.trains[self.operator(game)] else super().offers(game, entity)

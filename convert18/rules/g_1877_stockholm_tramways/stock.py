@@ -2,15 +2,32 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from convert18.engine import certificates, chance, market, money, phases, trading
-from convert18.engine.actions import Bid, BuyShares, Par, Pass
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import StandingBid
-from convert18.engine.variables import GameTable, GameVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Bid,
+    Bundle,
+    BuyShares,
+    Cell,
+    Corporation,
+    Direction,
+    Entity,
+    GameTable,
+    GameVar,
+    Offers,
+    Par,
+    Pass,
+    StandingBid,
+    State,
+    TurnVar,
+    certificates,
+    chance,
+    money,
+    override,
+    phases,
+    trading,
+    turns,
+)
 from convert18.mechanics.auctions import ON_THE_BLOCK, OPENER, StockTurnWithBids
 
 _STARTING_PHASES = ("2",) * 5 + ("3",) * 4 + ("6",) * 3
@@ -28,18 +45,20 @@ def deal_corporations(game: State) -> None:
         game.note("{} can be started from phase {}", corporation, phase)
 
 
-def price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+def price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direction, int]:
     return "left", 0 if SL_HAS_FORMED[game] else (certificates.share_count(game, bundle) + 1) // 2
 
 
 class StockTurn(StockTurnWithBids):
     """Like the site's engine, it lets an auction's winner start any corporation and then buy into any."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if (won := _WON[game]) and entity is self.actor(game):
             return (BuyShares, Pass) if won in game.started else (Par,)
         return super().offers(game, entity)
 
+    @override
     def open_kinds(self, game: State, player: Entity) -> Offers:
         yield from super().open_kinds(game, player)
         if not self.has_bought(game) and self._seems_to_have_a_purchase(game, player):
@@ -53,10 +72,12 @@ class StockTurn(StockTurnWithBids):
             if each not in game.started
         )
 
+    @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
         unstarted = super().auctionable(game, player)
         return [each for each in unstarted if phases.has_reached(game, _STARTS_IN[game, each])]
 
+    @override
     def can_bid_any(self, game: State, player: Entity) -> bool:
         return self._spare_cash(game, player) >= 0 and bool(self.auctionable(game, player))
 
@@ -64,6 +85,7 @@ class StockTurn(StockTurnWithBids):
         """What is left after the cheapest presidency."""
         return game.cash[player] - 2 * game.rules.market.par_cells[-1].price
 
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         return 0
 
@@ -71,9 +93,11 @@ class StockTurn(StockTurnWithBids):
         assert isinstance(lot, Corporation)
         return not trading.gain_objection(game, player, self.founding_bundle(game, lot), False)
 
+    @override
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
         return self._spare_cash(game, bidder) if self._has_room_for(game, bidder, lot) else 0
 
+    @override
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
         """A player at the certificate limit may open an auction at nothing, so long as someone else then wins it."""
         for bid in super().list_bid(game, bidder):
@@ -84,6 +108,7 @@ class StockTurn(StockTurnWithBids):
     def list_pass(self, game: State, player: Entity) -> Iterable[Pass]:
         return self.workable(game, [Pass(player)]) if ON_THE_BLOCK[game] else [Pass(player)]
 
+    @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
         assert winner and isinstance(lot, Corporation)
         if not self._has_room_for(game, winner.bidder, lot):
@@ -92,30 +117,37 @@ class StockTurn(StockTurnWithBids):
         money.pay(game, winner.bidder, winner.price)
         _WON[game], game.position = lot, game.order.index(winner.bidder)
 
-    def founding_bundle(self, game: State, corporation: Corporation, cell: market.Cell | None = None) -> Bundle:
+    @override
+    def founding_bundle(self, game: State, corporation: Corporation, cell: Cell | None = None) -> Bundle:
         bundle = Bundle.of(POOL, certificates.held(game, POOL, corporation)[0])
         return bundle._replace(share_price=cell.price if cell else None)
 
+    @override
     def startable(self, game: State, player: Entity) -> Iterator[Corporation]:
         return (each for each in game.corporations if _WON[game] and each not in game.started)
 
+    @override
     def on_par(self, game: State, action: Par) -> None:
         _WON[game] = action.corporation
         super().on_par(game, action)
         self._finish_unless_more_to_buy(game, action.entity, action.corporation)
 
+    @override
     def buyable_corporations(self, game: State) -> Sequence[Corporation]:
         return game.corporations if _WON[game] else super().buyable_corporations(game)
 
+    @override
     def may_buy_again(self, game: State, bundle: Bundle) -> bool:
-        stake = certificates.percent_held(game, game.order[game.position], bundle.corporation)
+        stake = certificates.percent_held(game, turns.current(game), bundle.corporation)
         return _WON[game] is not None and len(bundle.certs) == 1 and stake < _FOUNDERS_LIMIT
 
+    @override
     def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
         if bundle.presidents_cert and bundle.corporation in game.started and not game.trusting:
             return "the president's certificate is not for sale"
         return super().purchase_objection(game, buyer, bundle)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         self._finish_unless_more_to_buy(game, action.entity, action.shares.corporation)
@@ -125,6 +157,7 @@ class StockTurn(StockTurnWithBids):
         if stake >= _FOUNDERS_LIMIT or game.cash[player] < game.price[corporation].price:
             self.finish(game)
 
+    @override
     def finish(self, game: State) -> None:
         """Play goes on from the player who opened the auction."""
         if _WON[game]:

@@ -2,16 +2,26 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, opening, reach, routes
-from convert18.engine.actions import BuyTrain, Pass
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import LOTS, PRICE_CUT, WaterfallAuctionStep
-from convert18.engine.steps.train import BuyTrainStep, must_buy_train
-from convert18.engine.trains import Train
+from convert18.kit import (
+    Bonus,
+    BuyTrain,
+    BuyTrainStep,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    State,
+    Train,
+    WaterfallAuctionStep,
+    abilities,
+    auction,
+    buying,
+    opening,
+    override,
+    reach,
+    routes,
+)
 from convert18.rules.g_1882 import neutral_tokens, rebellion, saskatchewan_central
 
 FINGERPRINT = "904ad84f3c309e07"
@@ -30,7 +40,7 @@ def rules(book: Rulebook) -> None:
 
 
 def _tie_canadian_pacific_to_its_corporation(game: State) -> None:
-    abilities.grant(game, game.rules.companies["CP"], "close", when=["bought_train"], corporation="CPR")
+    abilities.grant(game, abilities.new(game.rules.companies["CP"], "close", when=("bought_train",), corporation="CPR"))
 
 
 def _hudson_bay_run(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:
@@ -40,20 +50,25 @@ def _hudson_bay_run(game: State, operator: Operator, train: Train) -> Sequence[B
 class _FallingPriceAuctionStep(WaterfallAuctionStep):
     """When everyone passes, the next company gets cheaper, whichever it is."""
 
+    @override
     def all_passed(self, game: State) -> None:
-        self.cut_price(game, LOTS[game][0], PRICE_CUT)
+        self.cut_price(game, auction.LOTS[game][0], auction.PRICE_CUT)
 
 
 class _FishingBuyTrainStep(BuyTrainStep):
     """A route to the fishing ground obliges nobody to buy a train, but lets the president help with one."""
 
+    @override
     def president_may_pay(self, game: State, operator: Operator) -> bool:
         if game.trains[operator]:
             return False
-        return must_buy_train(game, operator) or game.rules.hexes[_FISHING_GROUND] in reach.of(game, operator).hexes
+        return (
+            buying.must_buy_train(game, operator) or game.rules.hexes[_FISHING_GROUND] in reach.of(game, operator).hexes
+        )
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
-        if entity is operator and not must_buy_train(game, operator):
+        if entity is operator and not buying.must_buy_train(game, operator):
             return (BuyTrain, Pass) if self.can_buy(game, operator) else ()
         return super().offers(game, entity)

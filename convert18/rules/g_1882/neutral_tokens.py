@@ -1,13 +1,19 @@
 """Neutral tokens: free, blocking nobody, and once placed the stations of the Canadian National."""
 
-from convert18.engine import opening, stations
-from convert18.engine.abilities import Ability
-from convert18.engine.entities import Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.stations import Token
-from convert18.engine.steps.token import TokenPlacing, TokenStep, token_reach
+from convert18.kit import (
+    Ability,
+    Operator,
+    Rulebook,
+    State,
+    Stop,
+    Token,
+    TokenPlacing,
+    TokenStep,
+    opening,
+    override,
+    stations,
+    tokens,
+)
 
 
 def add_to(book: Rulebook) -> None:
@@ -36,11 +42,13 @@ def _hand_out(game: State) -> None:
 class NeutralPlacing(TokenPlacing):
     """A neutral token counts as the Canadian National's, whoever places it."""
 
+    @override
     def slot_objection(
         self, game: State, city: Stop, operator: Operator, token: Token, squeeze: bool, beside: bool
     ) -> str | None:
         return stations.token_objection(game, city, token.owner)
 
+    @override
     def place(
         self,
         game: State,
@@ -58,7 +66,8 @@ class NeutralPlacing(TokenPlacing):
 
 
 class _TokenStep(NeutralPlacing, TokenStep):
-    def has_site(self, game: State, operator: Operator) -> bool:
+    @override
+    def has_free_city(self, game: State, operator: Operator) -> bool:
         owners = {token.owner for token in stations.unplaced(game, operator)}
-        cities = token_reach(game, operator)
+        cities = tokens.token_reach(game, operator)
         return any(not stations.token_objection(game, city, owner) for city in cities for owner in owners)

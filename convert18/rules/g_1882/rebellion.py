@@ -3,21 +3,43 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from convert18.engine import abilities, board, chance, construction, money, opening, phases, reach, stations
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import LayTile, Pass, PlaceToken, RemoveToken
-from convert18.engine.construction import Work
-from convert18.engine.entities import BANK, Company, Entity, Operator
-from convert18.engine.routes import TAKINGS
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.step import CompanyStep, Offers, as_operator, refuse_if
-from convert18.engine.steps.track import TrackLaying, TrackStep
-from convert18.engine.trains import Train
-from convert18.engine.upgrades import PRESUMED_ROUTE
-from convert18.engine.variables import GameVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Ability,
+    Company,
+    CompanyStep,
+    Entity,
+    GameVar,
+    Hex,
+    LayTile,
+    Offers,
+    Operator,
+    Pass,
+    PlaceToken,
+    RemoveToken,
+    Rulebook,
+    State,
+    TrackLaying,
+    TrackStep,
+    Train,
+    TurnVar,
+    Work,
+    abilities,
+    as_operator,
+    board,
+    chance,
+    construction,
+    money,
+    opening,
+    override,
+    presumed_routes,
+    progress,
+    reach,
+    refuse_if,
+    routes,
+    stations,
+)
 from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national, neutral_token
 
 _ICON = _COMPANY = "NWR"
@@ -34,7 +56,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(abilities.token_ability_has_use, lambda game, ability: True)  # It lifts the token that it places.
     book.after(opening.prepare, _draw_trigger)
     book.after(construction.pay_tile_income, _pay_track_bonus)
-    book.after(phases.train_enters_play, _rebel)
+    book.after(progress.train_enters_play, _rebel)
 
 
 def _is_north_west(game: State, hex: Hex) -> bool:
@@ -42,7 +64,7 @@ def _is_north_west(game: State, hex: Hex) -> bool:
 
 
 def _pay_track_bonus(game: State, work: Work, terrain: Sequence[str | None]) -> None:
-    if work.tile.color == "yellow" and _is_north_west(game, work.site.hex):
+    if work.tile.color == "yellow" and _is_north_west(game, work.old.hex):
         money.pay(game, BANK, _TRACK_BONUS, work.payer)
         game.note("{} earns {:$} for building in the North West", work.payer, _TRACK_BONUS)
 
@@ -55,12 +77,12 @@ def _draw_trigger(game: State) -> None:
 
 def _rebel(game: State, train: Train, buyer: Operator | None) -> None:
     if train is _TRIGGER[game]:
-        _TRIGGER[game], PRESUMED_ROUTE[game] = None, frozenset()
-        for hex, site in list(game.sites.items()):
-            if site.tile.color == "yellow" and not site.preprinted and _is_north_west(game, hex):
+        _TRIGGER[game], presumed_routes.PRESUMED_ROUTE[game] = None, frozenset()
+        for hex, laid in list(game.laid.items()):
+            if laid.tile.color == "yellow" and not laid.preprinted and _is_north_west(game, hex):
                 game.note("The rebellion tears up the track on {}", hex)
-                game.supply[site.tile.name] += (site.copy,)
-                board.replace_site(game, game.rules.printed.sites[hex])
+                game.supply[laid.tile.name] += (laid.copy,)
+                board.replace_tile(game, game.rules.printed.laid[hex])
                 _restore_rivers(game, hex)
 
 
@@ -70,7 +92,7 @@ def _restore_rivers(game: State, hex: Hex) -> None:
     bridged = [border.edge for border in printed.get(hex, ()) if border not in game.borders[hex]]
     for edge in bridged:
         game.borders[hex] = printed[hex]
-        if (beyond := game.neighbors[hex][edge]) and game.sites[beyond].preprinted:
+        if (beyond := game.neighbors[hex][edge]) and game.laid[beyond].preprinted:
             standing = game.borders.get(beyond, ())
             game.borders[beyond] = tuple(
                 border for border in printed.get(beyond, ()) if border in standing or border.edge == (edge + 3) % 6
@@ -85,14 +107,17 @@ class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
     def company(self, game: State) -> Company:
         return game.rules.companies[_COMPANY]
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return self.company(game)
 
+    @override
     def waits(self, game: State) -> bool:
         return _MOVING[game]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
-        if entity is not self.company(game) or TAKINGS[game].routes:
+        if entity is not self.company(game) or routes.TAKINGS[game].routes:
             return ()
         if _MOVING[game]:
             return (LayTile, Pass) if _DESTINATION[game] else (PlaceToken,)
@@ -142,7 +167,7 @@ class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
 
     def list_place_token(self, game: State, company: Entity) -> Iterator[PlaceToken]:
         owner = self.corporation(game)
-        cities = (city for name in self.ability(game, "token").hexes for city in board.site_at(game, name).cities)
+        cities = (city for name in self.ability(game, "token").hexes for city in board.tile_on(game, name).cities)
         return self.placements_in(game, company, owner, cities, stations.unplaced(game, owner)[0].kind)
 
     def on_place_token(self, game: State, action: PlaceToken) -> None:
@@ -151,12 +176,12 @@ class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
             raise IllegalAction(f"the station must go to one of {', '.join(ability.hexes)}")
         self.place(game, owner, action.city, stations.unplaced(game, owner)[0], special=ability, extra=True)
         _DESTINATION[game] = action.city.hex
-        PRESUMED_ROUTE[game] -= {owner}
+        presumed_routes.PRESUMED_ROUTE[game] -= {owner}
 
     def list_lay_tile(self, game: State, company: Entity) -> Iterator[LayTile]:
         hex = _DESTINATION[game]
         assert hex
-        placements = self.placements(game, self.corporation(game), game.sites[hex], reach.ALL_EDGES)
+        placements = self.placements(game, self.corporation(game), game.laid[hex], reach.ALL_EDGES)
         tries = (LayTile(company, hex, tile, game.supply[tile.name][0]) for turned in placements for tile in turned)
         return self.workable(game, tries)
 
@@ -168,6 +193,7 @@ class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
         abilities.use(game, self.ability(game, "tile_lay"))
         _MOVING[game] = False
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         game.note("{} lays no tile", action.entity)
         _MOVING[game] = False

@@ -3,19 +3,31 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from convert18.engine import certificates, companies, depot, opening, operators, stations
-from convert18.engine.actions import PlaceToken
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Company, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.stations import PENDING
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.steps.token import HomeTokenStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Bundle,
+    Company,
+    Corporation,
+    Entity,
+    GameVar,
+    Hex,
+    HomeTokenStep,
+    Operator,
+    PlaceToken,
+    Rulebook,
+    State,
+    StockTurnStep,
+    Stop,
+    Train,
+    certificates,
+    closing,
+    companies,
+    depot,
+    opening,
+    operators,
+    override,
+    stations,
+)
 from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national
 
 _SYMBOL = "SC"  # Of both the company and the corporation.
@@ -65,7 +77,7 @@ def _lapse(game: State, company: Company) -> None:
     corporation = game.rules.corporations[_SYMBOL]
     if company.id == _SYMBOL and corporation in game.corporations and corporation not in game.started:
         game.note("{} can no longer be started", corporation)
-        operators.withdraw(game, corporation)
+        closing.withdraw(game, corporation)
 
 
 def _home_slots(game: State, city: Stop, operator: Operator) -> Iterator[int]:
@@ -80,6 +92,7 @@ def _open_hexes(game: State, operator: Operator) -> Sequence[Hex]:
 
 
 class _StockTurnStep(StockTurnStep):
+    @override
     def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
         """The company stands in for one of the president's two shares."""
         if bundle.corporation.id == _SYMBOL and bundle.corporation not in game.started:
@@ -90,15 +103,17 @@ class _StockTurnStep(StockTurnStep):
 class _HomeTokenStep(NeutralPlacing, HomeTokenStep):
     """The home that is chosen in a stock round may displace a neutral token."""
 
+    @override
     def list_place_token(self, game: State, chooser: Entity) -> Iterator[PlaceToken]:
         if game.round.kind != "stock":
             return super().list_place_token(game, chooser)
-        owner = PENDING[game][0].token.owner
+        owner = stations.PENDING[game][0].token.owner
         tries = (
             PlaceToken(chooser, city, slot, owner) for city in game.slots for slot in _home_slots(game, city, owner)
         )
         return self.workable(game, tries)
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         occupant = dict(enumerate(game.slots[action.city])).get(-1 if action.slot is None else action.slot)
         if occupant and game.round.kind == "stock":

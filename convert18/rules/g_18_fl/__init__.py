@@ -2,19 +2,35 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, board, companies, market, money, opening, reach, routes, stations, turns
-from convert18.engine.actions import Assign
-from convert18.engine.entities import BANK, Corporation, Operator
-from convert18.engine.market import Cell, Direction
-from convert18.engine.rounds import OperatingRound
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.company import AssignStep
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.trains import Train, model
-from convert18.engine.upgrades import PRESUMED_ROUTE
+from convert18.kit import (
+    BANK,
+    Assign,
+    AssignStep,
+    Bonus,
+    Cell,
+    Corporation,
+    Direction,
+    DividendStep,
+    OperatingRound,
+    Operator,
+    Rulebook,
+    State,
+    TrackStep,
+    Train,
+    board,
+    companies,
+    markers,
+    market,
+    money,
+    opening,
+    override,
+    presumed_routes,
+    reach,
+    routes,
+    stations,
+    trains,
+    turns,
+)
 from convert18.mechanics import bonuses, conversion, dividends
 from convert18.mechanics.rationed_trains import RationedTrainStep
 from convert18.rules.g_18_fl import starting, tokens
@@ -64,31 +80,34 @@ def _cap_five_share_price(game: State, operator: Operator, cell: Cell, direction
 class _TrackStep(TrackStep):
     """It waits for as long as the Tallahassee Railroad is open, whoever owns that."""
 
+    @override
     def can_lay(self, game: State, operator: Operator) -> bool:
         return game.rules.companies[_TRACK_COMPANY] not in game.closed or super().can_lay(game, operator)
 
 
 class _BuyTrainStep(RationedTrainStep):
+    @override
     def is_unrationed(self, game: State, train: Train) -> bool:
-        return train.unlimited and model(game, train) is train.front
+        return train.unlimited and trains.model(game, train) is train.front
 
 
 class _PortStep(AssignStep):
     """The company closes, and the port is for whichever corporation play is waiting for."""
 
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         beneficiary = turns.acting_afresh(game)
         assert beneficiary
         super().on_assign(game, action)
-        abilities.mark(game, beneficiary, tokens.PORT_COMPANY)
+        markers.mark(game, beneficiary, tokens.PORT_COMPANY)
         companies.close(game, game.rules.companies[tokens.PORT_COMPANY])
 
 
 def _port_bonus(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:
-    if not abilities.is_marked(game, operator, tokens.PORT_COMPANY):
+    if not markers.is_marked(game, operator, tokens.PORT_COMPANY):
         return ()
     ports = (game.rules.hexes[name] for name in game.rules.constants["STEAMBOAT_HEXES"])
-    return [Bonus(_PORT_BONUS, hex) for hex in ports if abilities.is_marked(game, hex, tokens.PORT_COMPANY)]
+    return [Bonus(_PORT_BONUS, hex) for hex in ports if markers.is_marked(game, hex, tokens.PORT_COMPANY)]
 
 
 def _close_port(game: State) -> None:
@@ -99,8 +118,10 @@ def _close_port(game: State) -> None:
 
 def _wreck_the_keys(game: State) -> None:
     """The tiles and the hotel leave the game. The site goes on believing in the routes that they gave."""
-    PRESUMED_ROUTE[game] |= {each for each in game.corporations if each in game.last_run and reach.can_run(game, each)}
+    presumed_routes.PRESUMED_ROUTE[game] |= {
+        each for each in game.corporations if each in game.last_run and reach.can_run(game, each)
+    }
     for name in _KEYS:
         hex = game.rules.hexes[name]
-        board.replace_site(game, game.rules.printed.sites[hex])
+        board.replace_tile(game, game.rules.printed.laid[hex])
         tokens.HOTELS[game, hex] = None

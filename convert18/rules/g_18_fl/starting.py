@@ -2,15 +2,26 @@
 
 from collections.abc import Iterable
 
-from convert18.engine import companies, money
-from convert18.engine.actions import Bid, Choose, Par
-from convert18.engine.entities import Company, Corporation, Entity
-from convert18.engine.hooks import standard
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Bid,
+    Choose,
+    Company,
+    Corporation,
+    Entity,
+    Offers,
+    Par,
+    RoundVar,
+    State,
+    Step,
+    StockTurnStep,
+    TurnVar,
+    company_sales,
+    money,
+    override,
+    standard,
+    turns,
+)
 from convert18.mechanics import conversion
 
 _HIGHEST_BID = 10
@@ -30,12 +41,14 @@ class SealedBidStep(Step):
     def unsold(self, game: State) -> list[Company]:
         return [company for company in game.companies if not game.owner[company]]
 
+    @override
     def actor(self, game: State) -> Entity | None:
         if self.is_bidding(game):
             return game.order[len(_SEALED[game])]
         choosers = (player for player in game.order if not game.privates[player])
         return max(choosers, key=lambda player: _SEALED[game][game.order.index(player)], default=None)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Bid,) if entity is self.actor(game) else ()
 
@@ -50,9 +63,9 @@ class SealedBidStep(Step):
         elif bid.company is None or bid.company not in self.unsold(game):
             raise IllegalAction(f"{bid.lot} is not for sale")
         else:
-            companies.sell_to_player(game, bid.company, bid.entity, game.terms[bid.company].min_bid)
+            company_sales.sell_to_player(game, bid.company, bid.entity, game.terms[bid.company].min_bid)
             if bid.company is min(game.companies, key=lambda company: game.terms[company].min_bid):
-                game.position = game.order.index(bid.entity)
+                turns.give_turn_to(game, bid.entity)
 
     def seal(self, game: State, bid: Bid) -> None:
         if not 0 <= bid.price <= _HIGHEST_BID:
@@ -68,11 +81,13 @@ class SealedBidStep(Step):
 class SizingStockStep(StockTurnStep):
     """In a phase with two sizes of corporation, its founder chooses."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if _UNSIZED[game]:
             return (Choose,) if entity is self.actor(game) else ()
         return super().offers(game, entity)
 
+    @override
     def start(self, game: State, action: Par) -> None:
         super().start(game, action)
         if len(game.phase.extras["corporation_sizes"]) > 1:

@@ -4,19 +4,39 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count
 
-from convert18.engine import companies, money, reach, routes, snapshot, stations, turns
-from convert18.engine.actions import HexToken, Pass, PlaceToken
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Leg, Stop
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator, refuse_if
-from convert18.engine.steps.running import RouteStep
-from convert18.engine.steps.token import TOKENED, CompanyTokenStep, TokenStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameTable
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Company,
+    CompanyTokenStep,
+    Entity,
+    GameTable,
+    Hex,
+    HexToken,
+    Leg,
+    Offers,
+    Operator,
+    Pass,
+    PlaceToken,
+    RouteStep,
+    Rulebook,
+    State,
+    Stop,
+    Token,
+    TokenStep,
+    TrackStep,
+    Train,
+    as_operator,
+    companies,
+    money,
+    override,
+    reach,
+    refuse_if,
+    routes,
+    snapshot,
+    stations,
+    tokens,
+    turns,
+)
 
 PORT_COMPANY = "POSC"
 _HOTEL_BONUS = 10
@@ -48,7 +68,7 @@ def _distance(game: State, operator: Operator, start: Stop) -> int | None:
         if leg.node in goals:
             return distance
         # Only a hex with two cities can be entered twice, and it then counts once.
-        position = (leg, frozenset(hex for hex in hexes if len(game.sites[hex].cities) > 1))
+        position = (leg, frozenset(hex for hex in hexes if len(game.laid[hex].cities) > 1))
         if position not in seen:
             seen.add(position)
             for onward in reach.legs_after(game, leg, operator):
@@ -60,11 +80,13 @@ def _distance(game: State, operator: Operator, start: Stop) -> int | None:
 class _TokenStep(TokenStep):
     """It waits whether or not there is a place for a token, and also for as long as the port is yet to be placed."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (PlaceToken, Pass, HexToken) if super().offers(game, entity) else ()
 
+    @override
     def can_place(self, game: State, operator: Operator) -> bool:
-        if TOKENED[game]:
+        if tokens.TOKENED[game]:
             return False
         token = stations.next_token(game, operator)
         affordable = token is not None and token.price <= game.cash[operator]
@@ -75,7 +97,7 @@ class _TokenStep(TokenStep):
         distance = _distance(game, operator, stop) if token else None
         return token.price * distance if token and distance else None
 
-    def charge(self, game: State, operator: Operator, stop: Stop, stated: int | None) -> stations.Token:
+    def charge(self, game: State, operator: Operator, stop: Stop, stated: int | None) -> Token:
         """Pay for a token at a stop, and return it."""
         token = stations.next_token(game, operator)
         if token is None:
@@ -94,17 +116,19 @@ class _TokenStep(TokenStep):
             if (cost := self.cost(game, operator, stop)) and cost <= game.cash[operator]:
                 yield stop, cost
 
+    @override
     def list_place_token(self, game: State, operator: Operator) -> Iterator[PlaceToken]:
         stops = reach.of(game, operator).stops
         cities = [stop for stop in stops if stop.is_city and not stations.token_objection(game, stop, operator)]
         for city, cost in self.affordable(game, operator, cities):
             yield PlaceToken(operator, city, stations.slot_for(game, city, operator), operator, cost=cost)
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         operator, city = as_operator(action.entity), action.city
         refuse_if(stations.token_objection(game, city, operator))
         stations.place(game, self.charge(game, operator, city, action.cost), city)
-        TOKENED[game] = True
+        tokens.TOKENED[game] = True
         self.finish(game)
 
     def list_hex_token(self, game: State, operator: Operator) -> list[HexToken]:
@@ -113,7 +137,7 @@ class _TokenStep(TokenStep):
 
     def on_hex_token(self, game: State, action: HexToken) -> None:
         operator, hex = as_operator(action.entity), action.hex
-        town = next((stop for stop in game.sites[hex].stops if stop.kind == "town"), None)
+        town = next((stop for stop in game.laid[hex].stops if stop.kind == "town"), None)
         if town is None:
             raise IllegalAction(f"{hex.id} has no town for a hotel")
         if rival := HOTELS[game, hex]:
@@ -129,14 +153,17 @@ class _TokenStep(TokenStep):
 class _TerminalStep(CompanyTokenStep):
     """The Terminal Company gives the operator a free token beside a city's slots, as the turn's one station."""
 
+    @override
     def beneficiary(self, game: State, company: Entity) -> Operator | None:
         return game.operator
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         track, route = game.round.step(TrackStep), game.round.step(RouteStep)
-        is_time = track in game.done and route not in game.done and not TOKENED[game]
+        is_time = track in game.done and route not in game.done and not tokens.TOKENED[game]
         return (PlaceToken,) if is_time and self.ability(game, entity) else ()
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         company, city, operator = action.entity, action.city, as_operator(turns.acting_afresh(game))
         ability = self.ability(game, company)
@@ -145,5 +172,5 @@ class _TerminalStep(CompanyTokenStep):
             raise IllegalAction(f"{company} cannot place a token on {city.hex.id}")
         refuse_if(stations.token_objection(game, city, operator, beside=True))
         stations.place(game, stations.add_token(game, operator), city, beside=True)
-        TOKENED[game] = True
+        tokens.TOKENED[game] = True
         companies.close(game, company)

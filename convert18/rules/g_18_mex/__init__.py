@@ -2,15 +2,29 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import companies, money, opening, rounds, routes
-from convert18.engine.actions import BuyCompany, Par
-from convert18.engine.entities import BANK, Company, Corporation, Entity, Minor, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.train_limits import OneDepotTrainStep
-from convert18.engine.trains import Train, TrainModel
+from convert18.kit import (
+    BANK,
+    BuyCompany,
+    BuyCompanyStep,
+    Company,
+    Corporation,
+    Entity,
+    Minor,
+    Offers,
+    OneDepotTrainStep,
+    Operator,
+    Par,
+    Rulebook,
+    State,
+    Train,
+    TrainModel,
+    companies,
+    money,
+    opening,
+    operating_round,
+    override,
+    routes,
+)
 from convert18.mechanics import company_prices, rusting
 from convert18.rules.g_18_mex import merger, minors, national_shares, track
 
@@ -27,7 +41,7 @@ def rules(book: Rulebook) -> None:
     national_shares.add_to(book)
     merger.add_to(book)
     track.add_to(book)
-    book.after(rounds.begin_operating, _pay_mail)
+    book.after(operating_round.begin_operating, _pay_mail)
     book.after(opening.set_up, _set_opening_prices)
     book.on_event("companies_buyable", _set_usual_prices)
     book.adjust(companies.for_sale, _restrict_sales)
@@ -37,7 +51,7 @@ def rules(book: Rulebook) -> None:
 
 def _pay_mail(game: State, operator: Operator) -> None:
     if isinstance(operator, Corporation) and game.trains[operator]:
-        home = game.sites[game.rules.hexes[game.charter[operator].homes[0]]]
+        home = game.laid[game.rules.hexes[game.charter[operator].homes[0]]]
         if income := routes.stop_revenue(game, home.cities[0], _MAIL_COACH):
             money.pay(game, BANK, income, operator)
             game.note("{} earns {:$} for carrying mail", operator, income)
@@ -71,6 +85,7 @@ def _restrict_sales(game: State, buyer: Entity, for_sale: list[Company]) -> list
 
 
 class _EarlyBuyCompanyStep(BuyCompanyStep):
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         if _sold_early(game) and not self.blocks:
             return any(self.list_buy_company(game, buyer))
@@ -80,6 +95,7 @@ class _EarlyBuyCompanyStep(BuyCompanyStep):
 class _StockTurnStep(national_shares.SwappingTurnStep):
     """In two cases the site holds a turn open for a purchase that cannot be made."""
 
+    @override
     def open_kinds(self, game: State, player: Entity) -> Offers:
         yield from super().open_kinds(game, player)
         if not self.has_bought(game):
@@ -90,6 +106,7 @@ class _StockTurnStep(national_shares.SwappingTurnStep):
 
 
 class _BuyTrainStep(OneDepotTrainStep):
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         """Those that go only at face value are not on offer to a buyer who lacks it."""
         return [

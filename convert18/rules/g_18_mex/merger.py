@@ -1,16 +1,32 @@
 """The first 5 train lets one corporation merge into the NdM. If none does, the certificate limit rises."""
 
-from convert18.engine import certificates, depot, money, operators, stations, trading
-from convert18.engine.actions import Assign, Merge, Pass
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.stations import Token
-from convert18.engine.step import Offers, Step
-from convert18.engine.variables import GameVar, RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Assign,
+    Bundle,
+    Corporation,
+    Entity,
+    GameVar,
+    Merge,
+    Offers,
+    Pass,
+    RoundVar,
+    Rulebook,
+    State,
+    Step,
+    Stop,
+    Token,
+    certificates,
+    closing,
+    depot,
+    money,
+    override,
+    ownership,
+    presidency,
+    stations,
+    trading,
+)
 from convert18.mechanics import token_merging
 from convert18.rules.g_18_mex.national_shares import FOR_MERGER, national, set_buyable
 
@@ -46,10 +62,10 @@ def _candidates(game: State) -> list[Corporation]:
         for corporation in game.corporations
         if game.owner[corporation] is not game.owner[national(game)] and corporation.id not in _NEVER_MERGE
     ]
-    buyer, turn_order = operators.player_behind(game, game.operator), [*game.order, *game.corporations]
+    buyer, turn_order = ownership.player_behind(game, game.operator), [*game.order, *game.corporations]
     floated = sorted(
         filter(game.floated.__contains__, rivals),
-        key=lambda each: (trading.seats_apart(game, buyer, game.owner[each] or BANK), turn_order.index(each)),
+        key=lambda each: (presidency.seats_apart(game, buyer, game.owner[each] or BANK), turn_order.index(each)),
     )
     unfloated = [each for each in rivals if each not in game.floated]
     return floated + ([each for each in unfloated if each not in game.started] or unfloated)
@@ -76,7 +92,7 @@ def _merge(game: State, corporation: Corporation) -> None:
         depot.give(game, train, survivor)
     first = next(certs[0] for certs in game.certs[corporation].values() if certs)
     _MERGED_SHARE_PRICE[game] = certificates.price_of(game, Bundle.of(corporation, first))
-    operators.withdraw(game, corporation)
+    closing.withdraw(game, corporation)
     game.closed |= {corporation}
 
 
@@ -115,7 +131,7 @@ def _exchange_stations(game: State, corporation: Corporation) -> None:
 
 
 def _printed_home(game: State, corporation: Corporation) -> Stop:
-    return game.sites[game.rules.hexes[game.charter[corporation].homes[0]]].cities[0]
+    return game.laid[game.rules.hexes[game.charter[corporation].homes[0]]].cities[0]
 
 
 class _MergeStep(Step):
@@ -123,13 +139,16 @@ class _MergeStep(Step):
 
     task = "merge or decline"
 
+    @override
     def is_active(self, game: State) -> bool:
         return bool(_CANDIDATES[game])
 
+    @override
     def actor(self, game: State) -> Entity | None:
         candidate = _CANDIDATES[game][0]
         return candidate if candidate in game.floated else national(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Merge, Pass) if entity is self.actor(game) or game.trusting else ()
 
@@ -141,6 +160,7 @@ class _MergeStep(Step):
             raise IllegalAction(f"it is {_CANDIDATES[game][0]} that may merge now")
         _merge(game, action.corporation)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         declined, *others = _CANDIDATES[game]
         game.note("{} will not merge", declined)
@@ -150,12 +170,15 @@ class _MergeStep(Step):
 class _ChooseStationStep(Step):
     task = "choose the station to take over"
 
+    @override
     def is_active(self, game: State) -> bool:
         return bool(_CONTESTED_STATIONS[game])
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return national(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Assign,) if entity is national(game) else ()
 

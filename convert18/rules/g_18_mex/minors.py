@@ -1,13 +1,28 @@
 """The minors: each comes with a company and a train, splits its revenue, and is traded in for a share."""
 
-from convert18.engine import certificates, companies, depot, flow, money, opening, operators, phases, stations, trading
-from convert18.engine.entities import BANK, Company, Entity, Minor
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.auction import WaterfallAuctionStep
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    Company,
+    DividendStep,
+    Entity,
+    GameVar,
+    Minor,
+    Rulebook,
+    State,
+    Train,
+    WaterfallAuctionStep,
+    certificates,
+    closing,
+    companies,
+    company_sales,
+    depot,
+    money,
+    opening,
+    progress,
+    schedule,
+    stations,
+    trading,
+)
 from convert18.mechanics import dividends
 from convert18.rules.g_18_mex.national_shares import FOR_MINORS, set_buyable
 
@@ -19,13 +34,13 @@ _TRADE_IN_DUE = GameVar(False)
 def add_to(book: Rulebook) -> None:
     book.use_steps(WaterfallAuction=WaterfallAuctionStep, Dividend=DividendStep)
     book.after(opening.set_up, _equip)
-    book.after(companies.sell_to_player, _float_with_company)
+    book.after(company_sales.sell_to_player, _float_with_company)
     book.after(companies.pay_revenues, _pay_during_auction)
     dividends.minors_split_revenue(book)
     if book.has_option("delay_minor_close"):
         book.on_event("minors_closed", _put_off_trade_in)
-        book.after(flow.after_operating_set, _trade_in_if_due)
-        book.adjust(phases.rusts, _spare_minors_trains)
+        book.after(schedule.after_operating_set, _trade_in_if_due)
+        book.adjust(progress.rusts, _spare_minors_trains)
     else:
         book.on_event("minors_closed", _trade_in_all)
 
@@ -35,7 +50,7 @@ def _equip(game: State) -> None:
         train, home = game.upcoming[0], game.rules.hexes[game.charter[minor].homes[0]]
         depot.give(game, train, minor)
         game.unbuyable |= {train}
-        stations.place(game, game.tokens[minor][0], game.sites[home].cities[0])
+        stations.place(game, game.tokens[minor][0], game.laid[home].cities[0])
 
 
 def _float_with_company(game: State, company: Company, player: Entity, price: int) -> None:
@@ -82,6 +97,6 @@ def _trade_in(game: State, minor: Minor) -> None:
     money.surrender_cash(game, minor, corporation)
     stations.lift(game, game.tokens[minor][0])
     depot.remove(game, game.trains[minor][0])
-    operators.withdraw(game, minor)
+    closing.withdraw(game, minor)
     game.closed |= {minor}
     companies.close(game, game.rules.companies[minor.id])

@@ -2,17 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import certificates, market, money, opening, trading, turns
-from convert18.engine.actions import BuyShares, SellShares
-from convert18.engine.certificates import Bundle, Certificate
-from convert18.engine.entities import BANK, POOL, Corporation, Entity
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import refuse_if
-from convert18.engine.steps import bankruptcy
-from convert18.engine.steps.stock import SOLD, TRADES, StockTurnStep, form_objection, take_shares
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    BuyShares,
+    Certificate,
+    Corporation,
+    Entity,
+    Rulebook,
+    SellShares,
+    State,
+    StockTurnStep,
+    bankruptcy,
+    certificates,
+    market,
+    money,
+    opening,
+    override,
+    presidency,
+    refuse_if,
+    standard,
+    stock_turn,
+    trading,
+    turns,
+)
 from convert18.mechanics import share_register
 
 _NATIONAL = "NdM"
@@ -29,7 +44,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(trading.gain_objection, _gain_objection)
     book.adjust(certificates.bundles, _halves_go_alone)
     book.adjust(bankruptcy.liquidity, _count_mixed_sales)
-    book.replace(trading.certs_for_swap, _newest_whole_shares)
+    book.replace(presidency.certs_for_swap, _newest_whole_shares)
     share_register.follow_the_register(book)
 
 
@@ -99,6 +114,7 @@ def _newest_whole_shares(game: State, president: Entity, corporation: Corporatio
 class SwappingTurnStep(StockTurnStep):
     """A half share may be given as change, either way, when whole shares are traded with the market."""
 
+    @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
         yield from super().list_buy_shares(game, buyer)
         if half := _half_share(game, buyer):
@@ -114,6 +130,7 @@ class SwappingTurnStep(StockTurnStep):
             return "that would pass the certificate limit"
         return self.purchase_objection(game, buyer, bundle._replace(percent=_HALF))
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         buyer, bundle, half = action.entity, action.shares, action.swap
         if half is None:
@@ -121,17 +138,21 @@ class SwappingTurnStep(StockTurnStep):
             return
         _check_change(bundle, half, buyer)
         if not game.trusting:
-            refuse_if(form_objection(game, bundle) or self.swap_purchase_objection(game, buyer, bundle))
+            refuse_if(stock_turn.form_objection(game, bundle) or self.swap_purchase_objection(game, buyer, bundle))
         game.note("{} hands in a half share", buyer)
         certificates.hand_over(game, half.certs, buyer, POOL)
-        take_shares(game, buyer, bundle, certificates.price_of(game, bundle) - certificates.price_of(game, half))
-        TRADES[game] += (action,)
+        stock_turn.take_shares(
+            game, buyer, bundle, certificates.price_of(game, bundle) - certificates.price_of(game, half)
+        )
+        stock_turn.TRADES[game] += (action,)
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         if _is_closed_to_trade(game, bundle.corporation):
             return _NOT_YET
         return super().sale_objection(game, seller, bundle)
 
+    @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
         yield from super().list_sell_shares(game, seller)
         # The site takes a sale with change only while some plain sale is possible.
@@ -146,13 +167,14 @@ class SwappingTurnStep(StockTurnStep):
         # The site judges the market's room by the certificates, even where a presidency is sold in part.
         return self.sale_objection(game, seller, bundle._replace(percent=bundle.percent + bundle.change_due - _HALF))
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         seller, bundle, half = action.entity, action.shares, action.swap
         if half is None:
             super().on_sell_shares(game, action)
             return
         _check_change(bundle, half, POOL)
-        refuse_if(form_objection(game, bundle))
+        refuse_if(stock_turn.form_objection(game, bundle))
         if not game.trusting or bundle.holder is not seller:
             refuse_if(self.swap_sale_objection(game, seller, bundle))
         price = certificates.price_of(game, bundle) - certificates.price_of(game, half)
@@ -163,8 +185,8 @@ class SwappingTurnStep(StockTurnStep):
         market.move(
             game, bundle.corporation, *trading.price_drop(game, bundle._replace(percent=bundle.percent - _HALF), False)
         )
-        SOLD[game, seller] |= {bundle.corporation}
-        TRADES[game] += (action,)
+        stock_turn.SOLD[game, seller] |= {bundle.corporation}
+        stock_turn.TRADES[game] += (action,)
 
 
 def _check_change(bundle: Bundle, change: Bundle, holder: Entity) -> None:

@@ -2,18 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import abilities, board, companies, construction, flow, operators, upgrades
-from convert18.engine.actions import Action, LayTile
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import Corporation, Entity, Minor, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Site
-from convert18.engine.state import State
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.tiles import Tile
-from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Action,
+    CompanyTrackStep,
+    Corporation,
+    Entity,
+    GameVar,
+    LaidTile,
+    LayTile,
+    Minor,
+    Operator,
+    Rulebook,
+    State,
+    Tile,
+    TileLay,
+    TrackStep,
+    abilities,
+    board,
+    companies,
+    construction,
+    flow,
+    operators,
+    override,
+    schedule,
+    upgrades,
+)
 from convert18.mechanics.extra_lays import EXTRA_YELLOW
 
 _MEXICO_CITY, _PUEBLA = "O10", "P11"
@@ -28,11 +42,11 @@ def add_to(book: Rulebook) -> None:
     book.use_steps(Track=_TrackStep, SpecialTrack=CompanyTrackStep)
     book.adjust(construction.tile_lays, _lays)
     book.adjust(upgrades.restriction_objection, _puebla_follows_mexico_city)
-    book.replace(upgrades.named_upgrades, lambda game, site: () if site.tile.name == _CANYON_TILE else None)
+    book.replace(upgrades.named_upgrades, lambda game, laid: () if laid.tile.name == _CANYON_TILE else None)
     book.after(flow.after_action, _settle_canyon_rights)
     if book.has_option("triple_yellow_first_or"):
         book.after(operators.float_corporation, _note_float)
-        book.after(flow.after_operating_round, _forget_floats)
+        book.after(schedule.after_operating_round, _forget_floats)
 
 
 def _lays(game: State, entity: Entity, usual: Sequence[TileLay]) -> Sequence[TileLay]:
@@ -50,9 +64,9 @@ def _forget_floats(game: State) -> None:
 
 
 def _puebla_follows_mexico_city(
-    game: State, site: Site, tile: Tile, operator: Operator, usual: str | None
+    game: State, laid: LaidTile, tile: Tile, operator: Operator, usual: str | None
 ) -> str | None:
-    return None if site.hex.id == _PUEBLA and board.site_at(game, _MEXICO_CITY).tile.color == tile.color else usual
+    return None if laid.hex.id == _PUEBLA and board.tile_on(game, _MEXICO_CITY).tile.color == tile.color else usual
 
 
 def _settle_canyon_rights(game: State, action: Action) -> None:
@@ -67,23 +81,26 @@ def _settle_canyon_rights(game: State, action: Action) -> None:
 
 
 class _TrackStep(TrackStep):
+    @override
     def can_lay(self, game: State, operator: Operator) -> bool:
         """A minor with no tile at home builds only if it could pay for one there."""
         if isinstance(operator, Minor):
-            home = board.site_at(game, game.charter[operator].homes[0]).tile
+            home = board.tile_on(game, game.charter[operator].homes[0]).tile
             if home.color == "white":
                 return home.cost <= game.cash[operator]
         return super().can_lay(game, operator)
 
+    @override
     def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:
         for lay in super().list_lay_tile(game, operator):
             yield from self.workable(game, [lay]) if lay.hex.id in _OTHER_HALF else [lay]
 
+    @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
         super().use_ordinary_lay(game, action, payer)
         if other := _OTHER_HALF.get(action.hex.id):
-            site = board.site_at(game, other)
-            name = f"{action.tile.name.removesuffix(action.tile.label or '')}{site.tile.label}"
+            laid = board.tile_on(game, other)
+            name = f"{action.tile.name.removesuffix(action.tile.label or '')}{laid.tile.label}"
             if not game.supply.get(name):
                 raise IllegalAction(f"tile {action.tile.name} has no other half left for {other}")
-            self.lay(game, LayTile(action.entity, site.hex, game.rules.tiles[name], game.supply[name][0]), payer)
+            self.lay(game, LayTile(action.entity, laid.hex, game.rules.tiles[name], game.supply[name][0]), payer)

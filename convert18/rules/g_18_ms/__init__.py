@@ -2,21 +2,30 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import construction, money, reach, routes
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import PlaceToken
-from convert18.engine.construction import TileLay, Work
-from convert18.engine.entities import BANK, Entity, Operator
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.step import as_operator
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.token import TokenStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    Ability,
+    Bonus,
+    CompanyTrackStep,
+    Entity,
+    GameVar,
+    Operator,
+    PlaceToken,
+    Rulebook,
+    State,
+    Stop,
+    TileLay,
+    TokenStep,
+    TrackStep,
+    Train,
+    Work,
+    as_operator,
+    construction,
+    money,
+    override,
+    reach,
+    routes,
+)
 from convert18.rules.g_18_ms import private_companies, timetable, train_finance
 
 FINGERPRINT = "a4c7038a5af2f6ae"
@@ -50,7 +59,7 @@ def _give_first_turn_more_lays(book: Rulebook) -> None:
 
 
 def _reward_first_to_chattanooga(game: State, work: Work, terrain: Sequence[str | None]) -> None:
-    if work.site.hex.id == _CHATTANOOGA_APPROACH and not _CHATTANOOGA_REACHED[game]:
+    if work.old.hex.id == _CHATTANOOGA_APPROACH and not _CHATTANOOGA_REACHED[game]:
         if game.rules.hexes[_CHATTANOOGA] in reach.of(game, as_operator(work.payer)).hexes:
             _CHATTANOOGA_REACHED[game] = True
             _reward(game, work.payer, _CHATTANOOGA, _CHATTANOOGA_REWARD)
@@ -72,6 +81,7 @@ def _end_new_orleans_trade(game: State) -> None:
 
 
 class _TokenStep(TokenStep):
+    @override
     def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
         """A company's discount is had only by placing through the company."""
         return None
@@ -81,6 +91,7 @@ class _TokenStep(TokenStep):
         if game.phase.name != "6":  # The site gives the route bonus again in phase D, and never ends it.
             _NEW_ORLEANS_TRADERS[game] |= {operator}
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         super().on_place_token(game, action)
         if action.city.hex.id == _NEW_ORLEANS:

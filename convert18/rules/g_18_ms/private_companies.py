@@ -1,14 +1,23 @@
 """The companies: each player drafts one, and can sell it only to a corporation of their own."""
 
-from convert18.engine import companies, depot, opening, trains
-from convert18.engine.abilities import Ability
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.step import as_operator
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.token import CompanyTokenStep, token_reach
+from convert18.kit import (
+    Ability,
+    BuyCompanyStep,
+    Company,
+    CompanyTokenStep,
+    Entity,
+    Operator,
+    Rulebook,
+    State,
+    Stop,
+    as_operator,
+    companies,
+    depot,
+    opening,
+    override,
+    tokens,
+    trains,
+)
 from convert18.mechanics.draft import DECK, OpenDraftStep
 
 _TRAIN_COMPANY, _ITS_TRAIN, _ITS_LAST_TURN = "MC", "2+-4", 2
@@ -47,12 +56,15 @@ def _exchange_for_train(game: State, company: Company, buyer: Entity, price: int
 
 
 class _OneEachDraftStep(OpenDraftStep):
+    @override
     def is_over(self, game: State) -> bool:
         return all(game.privates[player] for player in game.players)
 
+    @override
     def may_pass(self, game: State) -> bool:
         return False
 
+    @override
     def take(self, game: State, player: Entity, company: Company) -> None:
         super().take(game, player, company)
         if self.is_over(game):
@@ -63,10 +75,12 @@ class _OneEachDraftStep(OpenDraftStep):
 class _BuyCompanyStep(BuyCompanyStep):
     """In the first operating round companies may be bought, but the turn does not wait for that."""
 
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         return super().can_buy_any(game, buyer) if self.blocks else any(self.list_buy_company(game, buyer))
 
 
 class _ConnectedTokenStep(CompanyTokenStep):
+    @override
     def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        return super().cities(game, operator, ability) if game.trusting else list(token_reach(game, operator))
+        return super().cities(game, operator, ability) if game.trusting else list(tokens.token_reach(game, operator))

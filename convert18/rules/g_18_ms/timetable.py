@@ -1,13 +1,21 @@
 """The game runs by the clock: the second phase, rusting and the end all come with set operating rounds."""
 
-from convert18.engine import depot, flow, money, phases, trains
-from convert18.engine.actions import RunRoutes
-from convert18.engine.entities import BANK, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import as_operator
-from convert18.engine.steps.running import RouteStep
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    GameVar,
+    Operator,
+    RouteStep,
+    Rulebook,
+    RunRoutes,
+    State,
+    as_operator,
+    depot,
+    money,
+    override,
+    phases,
+    schedule,
+    trains,
+)
 from convert18.mechanics import company_prices
 
 _LAST_ROUND, _LAST_TURN = 10, 5
@@ -18,10 +26,10 @@ _ROUNDS_BEGUN = GameVar(0)
 
 def add_to(book: Rulebook) -> None:
     extra_rounds = int(book.has_option("or_11"))
-    book.before(flow.begin_round, _count_round)
-    book.adjust(flow.set_length, lambda game, usual: usual + extra_rounds * (game.turn == _LAST_TURN))
+    book.before(schedule.begin_round, _count_round)
+    book.adjust(schedule.set_length, lambda game, usual: usual + extra_rounds * (game.turn == _LAST_TURN))
     book.end_when("fixed_round", lambda game: _ROUNDS_BEGUN[game] == _LAST_ROUND + extra_rounds)
-    book.after(flow.after_operating_set, _scrap_trains)
+    book.after(schedule.after_operating_set, _scrap_trains)
     company_prices.priced_between(book, lambda value: (value, value))
     if not book.has_option("allow_buy_rusting"):
         book.use_steps(Route=_LastRunStep)
@@ -53,6 +61,7 @@ def _scrap_trains(game: State) -> None:
 class _LastRunStep(RouteStep):
     """Trains that are about to be scrapped cannot be sold on once their owner has run."""
 
+    @override
     def on_run_routes(self, game: State, action: RunRoutes) -> None:
         super().on_run_routes(game, action)
         if action.routes and game.round_number == 2:

@@ -2,13 +2,25 @@
 
 from collections.abc import Iterator
 
-from convert18.engine import certificates, depot, flow, money, phases, trains
-from convert18.engine.actions import BuyTrain
-from convert18.engine.entities import BANK, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.train import BuyTrainStep, must_buy_train
-from convert18.engine.trains import Train, TrainModel
+from convert18.kit import (
+    BANK,
+    BuyTrain,
+    BuyTrainStep,
+    Entity,
+    Operator,
+    Rulebook,
+    State,
+    Train,
+    TrainModel,
+    buying,
+    certificates,
+    depot,
+    money,
+    override,
+    phases,
+    schedule,
+    trains,
+)
 from convert18.rules.g_18_ms.timetable import next_phase
 
 _FEE = 50  # For the president's help, and for a loan.
@@ -17,7 +29,7 @@ _INTEREST_PERCENT = 50
 
 def add_to(book: Rulebook) -> None:
     book.use_steps(BuyTrain=_BuyTrainStep)
-    book.before(flow.begin_round, _charge_interest)
+    book.before(schedule.begin_round, _charge_interest)
 
 
 def _charge_interest(game: State, name: str, number: int) -> None:
@@ -46,7 +58,7 @@ def _most_with_help(game: State, buyer: Operator, train: Train) -> int:
 class _BuyTrainStep(BuyTrainStep):
     def needs_loan(self, game: State, buyer: Operator, price: int) -> bool:
         cash = game.cash[buyer]
-        return price > cash + max(0, game.cash[_president(game, buyer)]) and must_buy_train(game, buyer)
+        return price > cash + max(0, game.cash[_president(game, buyer)]) and buying.must_buy_train(game, buyer)
 
     def loan_objection(self, game: State, buyer: Operator) -> str | None:
         president = _president(game, buyer)
@@ -59,17 +71,20 @@ class _BuyTrainStep(BuyTrainStep):
                 return f"{president} must sell shares before borrowing"
         return None
 
+    @override
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         usual = super().bargain(game, buyer, train, model)
         if game.trains[buyer]:
             usual.max_price = min(self.spend_range(game, buyer, train)[1], _most_with_help(game, buyer, train))
         return usual
 
+    @override
     def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
         """The site crashes on a loan, so one is listed only where there is no other way on."""
         purchases = list(super().list_buy_train(game, buyer))
         return iter([each for each in purchases if not self.needs_loan(game, buyer, each.price)] or purchases)
 
+    @override
     def payment_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
         if action.price <= _most_with_help(game, buyer, action.train):
             return None
@@ -77,6 +92,7 @@ class _BuyTrainStep(BuyTrainStep):
             return self.loan_objection(game, buyer)
         return super().payment_objection(game, buyer, action, model)
 
+    @override
     def take_from_president(self, game: State, buyer: Operator, amount: int) -> None:
         president = _president(game, buyer)
         fee = _FEE if game.trains[buyer] or amount > game.cash[president] else 0
@@ -84,6 +100,7 @@ class _BuyTrainStep(BuyTrainStep):
         money.force_payment(game, president, fee, BANK)
         game.note("{} contributes {:$}, and pays a fee of {:$}", president, amount, fee)
 
+    @override
     def on_buy_train(self, game: State, action: BuyTrain) -> None:
         super().on_buy_train(game, action)
         name = trains.model(game, action.train).name

@@ -2,17 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 
-from convert18.engine import construction, ending, routes, upgrades
-from convert18.engine.construction import TileLay
-from convert18.engine.entities import Company, Entity, Operator, Player
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Site
-from convert18.engine.state import State
-from convert18.engine.steps import running
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.tiles import Tile
+from convert18.kit import (
+    Bonus,
+    Company,
+    CompanyTrackStep,
+    DividendStep,
+    Entity,
+    LaidTile,
+    Operator,
+    Player,
+    Route,
+    Rulebook,
+    State,
+    Tile,
+    TileLay,
+    TrackStep,
+    construction,
+    ending,
+    override,
+    payouts,
+    routes,
+    upgrades,
+)
 from convert18.mechanics import company_prices, extra_lays, priority
 from convert18.mechanics.dividends import Moves
 from convert18.rules.g_18_mt import dealing, stock, takeover, train_buying
@@ -36,9 +47,9 @@ def rules(book: Rulebook) -> None:
     book.on_event("close_companies", lambda game: None)  # Each company's own card says whether it closes.
     book.adjust(ending.worth, _without_soo_line)
 
-    book.use_steps(Track=_TrackStep, SpecialTrack=_JunctionStep, Dividend=running.DividendStep)
+    book.use_steps(Track=_TrackStep, SpecialTrack=_JunctionStep, Dividend=DividendStep)
     book.adjust(construction.tile_lays, _second_yellow)
-    book.replace(running.price_moves, _price_moves)
+    book.replace(payouts.price_moves, _price_moves)
     book.replace(routes.route_objection, _end_towns_count)
     coasts = [
         [hex.id for hex in book.setup.hexes if any(side in stop.groups for stop in hex.tile.stops)] for side in "EW"
@@ -70,16 +81,18 @@ def _end_towns_count(game: State, route: Route) -> str | None:
 
 
 class _TrackStep(TrackStep):
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
-        tiles = {tile.name: tile for tile in super().candidate_tiles(game, layer, site) if tile.name != _JUNCTION_TILE}
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
+        tiles = {tile.name: tile for tile in super().candidate_tiles(game, layer, laid) if tile.name != _JUNCTION_TILE}
 
         def fits(name: str | None) -> bool:
             turned = tiles[name].rotations if name in tiles else ()
-            return any(not upgrades.rotation_objection(game, site, tile, layer) for tile in turned)
+            return any(not upgrades.rotation_objection(game, laid, tile, layer) for tile in turned)
 
         return [tile for name, tile in tiles.items() if not fits(_YIELDS_TO.get(name))]
 
 
 class _JunctionStep(CompanyTrackStep):
-    def may_replace(self, game: State, layer: Entity, site: Site, tile: Tile, special: bool) -> bool:
-        return isinstance(layer, Company) and site.tile.name in game.rules.constants["PLAIN_GREEN"]
+    @override
+    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
+        return isinstance(layer, Company) and laid.tile.name in game.rules.constants["PLAIN_GREEN"]

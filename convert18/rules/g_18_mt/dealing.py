@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import certificates, market, trading
-from convert18.engine.actions import BuyShares, CorporateBuyShares, Pass, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
-from convert18.engine.steps.shares import IssueStep, one_of
-from convert18.engine.variables import TurnVar
+from convert18.kit import (
+    POOL,
+    Bundle,
+    BuyShares,
+    CorporateBuyShares,
+    Corporation,
+    Entity,
+    IssueStep,
+    Offers,
+    Pass,
+    Rulebook,
+    SellShares,
+    State,
+    Step,
+    TurnVar,
+    certificates,
+    issues,
+    market,
+    override,
+    trading,
+)
 from convert18.mechanics.standard_steps import CorporateSellStep
 from convert18.rules.g_18_mt import stock, takeover
 
@@ -39,9 +51,9 @@ def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
 
 def issue(game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
     """The site's server rounds the average price down, and its pages do not. Game files may have either."""
-    one_of(game, bundle._replace(share_price=None), allowed)
+    issues.one_of(game, bundle._replace(share_price=None), allowed)
     is_exact = bundle.percent > 0 and bundle.share_price == _average_price(game, bundle)
-    trading.sell_and_drop_price(game, bundle if is_exact else one_of(game, bundle, allowed))
+    trading.sell_and_drop_price(game, bundle if is_exact else issues.one_of(game, bundle, allowed))
 
 
 def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
@@ -52,6 +64,7 @@ def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
 class _RedeemStep(IssueStep):
     task = "redeem shares"
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.redeemable(game, entity)
         return (BuyShares, Pass) if may_act else ()
@@ -62,10 +75,12 @@ class _IssueStep(IssueStep):
 
     task = "issue shares"
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.issuable(game, entity)
         return (SellShares, Pass) if may_act else ()
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         assert isinstance(action.entity, Corporation)
         issue(game, action.shares, trading.issuable(game, action.entity))
@@ -76,6 +91,7 @@ class _BuyStep(Step):
 
     task = "buy shares of another corporation"
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         may_act = entity is self.actor(game) and entity in game.last_run and next(self.on_offer(game, entity), None)
         return (CorporateBuyShares, Pass) if may_act else ()
@@ -94,7 +110,7 @@ class _BuyStep(Step):
 
     def on_corporate_buy_shares(self, game: State, action: CorporateBuyShares) -> None:
         buyer = action.entity
-        bundle = one_of(game, action.shares, list(self.on_offer(game, buyer)))
+        bundle = issues.one_of(game, action.shares, list(self.on_offer(game, buyer)))
         trading.buy(game, buyer, bundle, certificates.price_of(game, bundle))
         _BOUGHT_INTO[game] = bundle.corporation
         if not self.offers(game, buyer):
@@ -107,6 +123,7 @@ class _SellStep(CorporateSellStep):
 
     task = "sell shares of other corporations"
 
+    @override
     def sellable(self, game: State, seller: Entity) -> list[Bundle]:
         assert isinstance(seller, Corporation)
         older = (each for each in stock.holdings(game, seller) if each is not _BOUGHT_INTO[game])

@@ -2,16 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 
-from convert18.engine import certificates, market, trading
-from convert18.engine.actions import Action, BuyShares, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity, Operator, Player
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps import running
-from convert18.engine.steps.stock import TRADES, StockTurnStep
-from convert18.engine.variables import GameTable
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Action,
+    Bundle,
+    BuyShares,
+    Corporation,
+    Direction,
+    Entity,
+    GameTable,
+    Operator,
+    Player,
+    Rulebook,
+    SellShares,
+    State,
+    StockTurnStep,
+    certificates,
+    override,
+    payouts,
+    presidency,
+    stock_turn,
+    trading,
+)
 
 # The order in which the site lists a corporation's holdings: as it first bought each, or saw it pay a dividend.
 _ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
@@ -19,11 +32,11 @@ _ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
 
 def share_rules(book: Rulebook) -> None:
     book.use_steps(BuySellParShares=_StockStep)
-    book.replace(trading.contenders, _players_and_corporations)
-    book.adjust(trading.seats_apart, _players_then_dearest_corporation)
+    book.replace(presidency.contenders, _players_and_corporations)
+    book.adjust(presidency.seats_apart, _players_then_dearest_corporation)
     book.replace(trading.price_drop, _price_drop)
     book.after(trading.buy, lambda game, buyer, bundle, price: _encounter(game, [buyer], bundle.corporation))
-    book.after(running.pay_shareholders, lambda game, payer, amount: _encounter(game, game.corporations, payer))
+    book.after(payouts.pay_shareholders, lambda game, payer, amount: _encounter(game, game.corporations, payer))
 
 
 def holdings(game: State, holder: Corporation) -> list[Corporation]:
@@ -49,17 +62,19 @@ def _players_then_dearest_corporation(game: State, first: Entity | None, second:
     return seats
 
 
-def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direction, int]:
     """One share alone moves the price only if the president or the treasury sells it."""
     shares = certificates.share_count(game, bundle)
     return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
 
 
 class _StockStep(StockTurnStep):
+    @override
     def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
         holders = game.certs[corporation]
         return (corporation, POOL, *[each for each in holders if type(each) is Corporation and each is not corporation])
 
+    @override
     def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
         holder = bundle.holder
         if isinstance(holder, Corporation) and holder is not bundle.corporation and game.owner[holder] is not buyer:
@@ -67,6 +82,7 @@ class _StockStep(StockTurnStep):
                 return f"only the president of {holder} may buy its holdings in this phase"
         return super().purchase_objection(game, buyer, bundle)
 
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         """Of each corporation's holdings in others, the site looks only at the first."""
         for purchase in self.list_buy_shares(game, buyer):
@@ -78,6 +94,7 @@ class _StockStep(StockTurnStep):
                     return True
         return False
 
+    @override
     def choices(self, game: State, entity: Entity, kind: type[Action]) -> Iterable[Action]:
         """While a corporation presides over another, some trades would hand that back to a player."""
         listed = super().choices(game, entity, kind)
@@ -85,11 +102,15 @@ class _StockStep(StockTurnStep):
             return self.workable(game, listed)
         return listed
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         corporation = bundle.corporation
         if objection := super().sale_objection(game, seller, bundle):
             return objection
-        if any(isinstance(trade, SellShares) and trade.shares.corporation is corporation for trade in TRADES[game]):
+        if any(
+            isinstance(trade, SellShares) and trade.shares.corporation is corporation
+            for trade in stock_turn.TRADES[game]
+        ):
             return "a turn's sales of one corporation must be made at once"
         if game.owner[corporation] is seller:
             stakes = game.percent[corporation]

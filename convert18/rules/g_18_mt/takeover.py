@@ -1,15 +1,32 @@
 """A corporation that becomes the president of another takes it over, as soon as there is an operating round."""
 
-from convert18.engine import abilities, certificates, companies, depot, money, operators, rounds, stations
-from convert18.engine.actions import Pass, PlaceToken
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step, as_operator
-from convert18.engine.steps import bankruptcy
-from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    PlaceToken,
+    RoundVar,
+    Rulebook,
+    State,
+    Step,
+    abilities,
+    as_operator,
+    bankruptcy,
+    certificates,
+    closing,
+    companies,
+    depot,
+    money,
+    operating_round,
+    override,
+    stations,
+    turns,
+)
 from convert18.mechanics import token_merging
 from convert18.rules.g_18_mt import stock
 
@@ -18,7 +35,7 @@ _TARGET = RoundVar[Corporation | None](None)  # While it is being taken over.
 
 def takeovers(book: Rulebook) -> None:
     book.use_steps(Takeover=_ReplaceTokensStep)
-    book.before(rounds.begin_operating, lambda game, operator: carry_out_all(game))
+    book.before(operating_round.begin_operating, lambda game, operator: carry_out_all(game))
     book.after(bankruptcy.declare_bankrupt, lambda game, player: carry_out_all(game))
 
 
@@ -28,7 +45,8 @@ def carry_out_all(game: State) -> None:
         buyer = game.owner[target]
         if isinstance(buyer, Corporation) and _TARGET[game] is None:
             game.note("{} takes over {}", buyer, target)
-            _TARGET[game], game.waiting = target, None
+            _TARGET[game] = target
+            turns.reconsider(game)
             _share_out_cash(game, target, buyer)
             _take_assets(game, target, buyer)
             if not _has_tokens_to_replace(game, target, buyer):
@@ -51,7 +69,7 @@ def _share_out_cash(game: State, target: Corporation, buyer: Corporation) -> Non
 
 
 def _take_assets(game: State, target: Corporation, buyer: Corporation) -> None:
-    abilities.grant(game, buyer, "train_limit", increase=1)
+    abilities.grant(game, abilities.new(buyer, "train_limit", increase=1))
     for company in game.privates[target]:
         companies.give(game, company, buyer)
     for train in game.trains[target]:
@@ -67,8 +85,9 @@ def _has_tokens_to_replace(game: State, target: Corporation, buyer: Corporation)
 
 
 def _close_target(game: State, target: Corporation) -> None:
-    operators.close(game, target)
-    _TARGET[game], game.waiting = None, None
+    closing.close(game, target)
+    _TARGET[game] = None
+    turns.reconsider(game)
 
 
 class _ReplaceTokensStep(Step):
@@ -76,6 +95,7 @@ class _ReplaceTokensStep(Step):
 
     task = "replace the stations of the corporation that it has taken over"
 
+    @override
     def is_active(self, game: State) -> bool:
         return _TARGET[game] is not None
 
@@ -84,9 +104,11 @@ class _ReplaceTokensStep(Step):
         assert target
         return target
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return game.owner[self.target(game)]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (PlaceToken, Pass) if entity is self.actor(game) else ()
 
@@ -105,6 +127,7 @@ class _ReplaceTokensStep(Step):
         if not _has_tokens_to_replace(game, target, buyer):
             self.on_pass(game, Pass(buyer))
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         _close_target(game, self.target(game))
         carry_out_all(game)

@@ -2,23 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.engine import certificates, depot, rounds, trading
-from convert18.engine.actions import BuyTrain, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.emergency import emergency_issuable
-from convert18.engine.steps.train import HAS_ISSUED, BuyTrainStep
-from convert18.engine.steps.train_limits import CompanyBuyTrainStep
-from convert18.engine.trains import Train, TrainModel
+from convert18.kit import (
+    Bundle,
+    BuyTrain,
+    BuyTrainStep,
+    CompanyBuyTrainStep,
+    Corporation,
+    Entity,
+    Offers,
+    Operator,
+    Rulebook,
+    SellShares,
+    State,
+    Train,
+    TrainModel,
+    buying,
+    certificates,
+    depot,
+    emergency,
+    operators,
+    override,
+    trading,
+)
 from convert18.rules.g_18_mt import dealing, takeover
 
 
 def issue_before_emergency(book: Rulebook) -> None:
     book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=_DiscountStep)
-    book.replace(emergency_issuable, _no_more_than_needed)
+    book.replace(emergency.emergency_issuable, _no_more_than_needed)
 
 
 def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
@@ -30,39 +41,48 @@ def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
 
 
 class _IssuingFirst(BuyTrainStep):
+    @override
     def models(self, game: State, buyer: Operator, train: Train) -> Sequence[TrainModel]:
         """A train that is beyond the treasury stays on offer, since a discount may bring it within reach."""
         return [train.front]
 
+    @override
     def must_issue_first(self, game: State, operator: Operator) -> bool:
         return (
-            isinstance(operator, Corporation) and not game.trains[operator] and bool(emergency_issuable(game, operator))
+            isinstance(operator, Corporation)
+            and not game.trains[operator]
+            and bool(emergency.emergency_issuable(game, operator))
         )
 
+    @override
     def president_may_pay(self, game: State, operator: Operator) -> bool:
         return super().president_may_pay(game, operator) and not self.must_issue_first(game, operator)
 
 
 class _BuyTrainStep(_IssuingFirst):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
         if entity is operator and self.must_issue_first(game, operator):
             return (SellShares, BuyTrain)
         return super().offers(game, entity)
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return [] if HAS_ISSUED[game] else super().other_trains(game, buyer)
+        return [] if buying.HAS_ISSUED[game] else super().other_trains(game, buyer)
 
+    @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
         if isinstance(seller, Corporation):
-            return (SellShares(seller, bundle) for bundle in emergency_issuable(game, seller))
+            return (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
         return super().list_sell_shares(game, seller)
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         if isinstance(action.entity, Corporation):
-            dealing.issue(game, action.shares, emergency_issuable(game, action.entity))
-            rounds.reorder_remaining_operators(game)
-            HAS_ISSUED[game] = True
+            dealing.issue(game, action.shares, emergency.emergency_issuable(game, action.entity))
+            operators.reorder_remaining_operators(game)
+            buying.HAS_ISSUED[game] = True
         else:
             super().on_sell_shares(game, action)
             takeover.carry_out_all(game)

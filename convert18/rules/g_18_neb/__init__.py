@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import companies, opening, operators, phases, routes, trains, turns
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.phases import Phase
-from convert18.engine.routes import Bonus, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.steps.auction import LOTS
-from convert18.engine.steps.company import BuyCompanyStep
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.trains import Train
+from convert18.kit import (
+    Bonus,
+    BuyCompanyStep,
+    Company,
+    DividendStep,
+    Entity,
+    Operator,
+    Phase,
+    Route,
+    Rulebook,
+    State,
+    Stop,
+    Train,
+    auction,
+    companies,
+    opening,
+    operators,
+    override,
+    phases,
+    routes,
+    trains,
+    turns,
+)
 from convert18.mechanics import company_prices, dividends, priority, reopening
 from convert18.mechanics.simultaneous_auction import SimultaneousAuctionStep
 from convert18.rules.g_18_neb import cattle, stock, track, train_buying
@@ -47,16 +59,18 @@ def rules(book: Rulebook) -> None:
 class _AuctionStep(SimultaneousAuctionStep):
     """When all pass, each company with a bid is sold. The rest get cheaper, and go to the next player once free."""
 
+    @override
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
         return self.uncommitted(game, bidder, lot)
 
+    @override
     def all_passed(self, game: State) -> None:
         self.sell_to_highest_bidders(game)
         turns.advance(game)
-        for lot in LOTS[game]:
+        for lot in auction.LOTS[game]:
             self.mark_down(game, lot)
             if game.terms[lot].min_bid <= 0:
-                self.award(game, game.order[game.position], lot, 0)
+                self.award(game, turns.current(game), lot, 0)
 
 
 def _limit_company_prices(game: State) -> None:
@@ -78,6 +92,7 @@ def _bridge_company_sells_early(game: State, buyer: Entity, for_sale: list[Compa
 
 
 class _BuyCompanyStep(BuyCompanyStep):
+    @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         return any(game.terms[company].min_price <= game.cash[buyer] for company in companies.for_sale(game, buyer))
 
@@ -104,11 +119,11 @@ def _one_chicago(game: State, route: Route) -> str | None:
 
 def _east_west_bonus(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> Sequence[Bonus]:
     """The best stop of a route from east to west pays again."""
-    model, sites = trains.model(game, train), [site for site in game.sites.values() if site.stops]
+    model, laid_tiles = trains.model(game, train), [laid for laid in game.laid.values() if laid.stops]
 
     def best(stops: Sequence[Stop]) -> int:
         return max([routes.stop_revenue(game, stop, model) for stop in stops])
 
-    ends = ([site.hex for site in sites if site.tile.label == label] for label in "EW")
-    at_most = best([stop for site in sites for stop in site.stops])
+    ends = ([laid.hex for laid in laid_tiles if laid.tile.label == label] for label in "EW")
+    at_most = best([stop for laid in laid_tiles for stop in laid.stops])
     return [*others, Bonus(at_most, *ends, worth=lambda route, paid: best(paid))]

@@ -2,19 +2,30 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, companies, operators, routes
-from convert18.engine.actions import Assign, ChooseAbility
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.step import CompanyStep, Offers
-from convert18.engine.steps.company import AssignStep
-from convert18.engine.steps.token import TokenStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Assign,
+    AssignStep,
+    Bonus,
+    ChooseAbility,
+    Company,
+    CompanyStep,
+    Entity,
+    GameVar,
+    Hex,
+    Offers,
+    Operator,
+    Rulebook,
+    State,
+    TokenStep,
+    Train,
+    abilities,
+    closing,
+    companies,
+    markers,
+    override,
+    routes,
+)
 
 _COMPANY = "P3"
 _OWNERS_BONUS, _OPEN_BONUS = 20, 10
@@ -27,7 +38,7 @@ def cattle_market(book: Rulebook) -> None:
     book.use_steps(Assign=_OpenStep, SpecialChoose=_CloseStep, Token=_TokenStep)
     book.adjust(routes.route_bonuses, _cattle_bonus)
     book.on_event("remove_tokens", _remove)
-    book.before(operators.close, _remove_with_owner)
+    book.before(closing.close, _remove_with_owner)
 
 
 def _company(game: State) -> Company:
@@ -43,7 +54,7 @@ def _cattle_bonus(game: State, operator: Operator, train: Train, others: Sequenc
 
 def _remove(game: State) -> None:
     if market := _MARKET[game]:
-        abilities.unmark(game, market[0], _COMPANY)
+        markers.unmark(game, market[0], _COMPANY)
         _MARKET[game] = None
 
 
@@ -53,14 +64,16 @@ def _remove_with_owner(game: State, operator: Operator) -> None:
 
 
 class _OpenStep(AssignStep):
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         super().on_assign(game, action)
         assert isinstance(action.target, Hex)
         _MARKET[game] = (action.target, game.owner[action.entity])
-        abilities.grant(game, action.entity, "choose_ability", when=["token"])
+        abilities.grant(game, abilities.new(action.entity, "choose_ability", when=("token",)))
 
 
 class _CloseStep(CompanyStep):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (ChooseAbility,) if entity is _company(game) and abilities.usable(game, entity, "choose_ability") else ()
 
@@ -76,5 +89,6 @@ class _CloseStep(CompanyStep):
 class _TokenStep(TokenStep):
     """It also waits for the owner of the company."""
 
+    @override
     def can_place(self, game: State, operator: Operator) -> bool:
         return game.owner[_company(game)] is operator or super().can_place(game, operator)

@@ -2,16 +2,32 @@
 
 from collections.abc import Iterable, Iterator
 
-from convert18.engine import certificates, money, opening, operators, trading
-from convert18.engine.actions import BuyShares, Pass, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.shares import ExchangeStep, one_of
-from convert18.engine.steps.stock import TRADES, StockTurnStep
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    BuyShares,
+    Corporation,
+    Entity,
+    ExchangeStep,
+    GameVar,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    SellShares,
+    State,
+    StockTurnStep,
+    certificates,
+    issues,
+    money,
+    opening,
+    operators,
+    override,
+    stock_turn,
+    trading,
+    turns,
+)
 from convert18.mechanics import treasury_shares
 
 LOCAL = "local"  # A type of corporation.
@@ -63,10 +79,12 @@ def _may_redeem_from_player(game: State, buyer: Entity, bundle: Bundle) -> bool:
 class _StockStep(StockTurnStep):
     """In place of all their own trades, a player may have one of their corporations issue shares, or redeem one."""
 
+    @override
     def candidates(self, game: State) -> Iterable[Entity]:
-        player = game.order[game.position]
+        player = turns.current(game)
         return (player, *(each for each in game.corporations if game.owner[each] is player))
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if isinstance(entity, Corporation):
             yield from self.corporate_kinds(game, entity)
@@ -79,7 +97,7 @@ class _StockStep(StockTurnStep):
                 yield Pass
 
     def corporate_kinds(self, game: State, corporation: Corporation) -> Offers:
-        if game.owner[corporation] is self.actor(game) and not TRADES[game]:
+        if game.owner[corporation] is self.actor(game) and not stock_turn.TRADES[game]:
             if self.issuable(game, corporation):
                 yield SellShares
             if next(self.redeemable(game, corporation), None):
@@ -94,27 +112,32 @@ class _StockStep(StockTurnStep):
                 if not self.purchase_objection(game, corporation, bundle := Bundle.of(holder, cert)):
                     yield bundle
 
+    @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
         if isinstance(seller, Corporation):
             return (SellShares(seller, bundle) for bundle in self.issuable(game, seller))
         return super().list_sell_shares(game, seller)
 
+    @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
         if isinstance(buyer, Corporation):
             return (BuyShares(buyer, bundle) for bundle in self.redeemable(game, buyer))
         return super().list_buy_shares(game, buyer)
 
+    @override
     def offer_objection(self, game: State, action: BuyShares) -> str | None:
         if isinstance(action.entity, Corporation):
-            one_of(game, action.shares, list(self.redeemable(game, action.entity)))
+            issues.one_of(game, action.shares, list(self.redeemable(game, action.entity)))
             return None
         return super().offer_objection(game, action)
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         super().on_sell_shares(game, action)
         if isinstance(action.entity, Corporation):
             self.finish(game)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         corporation = action.shares.corporation
@@ -127,12 +150,14 @@ class _StockStep(StockTurnStep):
 class _ExchangeStep(ExchangeStep):
     """The exchange is the turn's purchase, and the bank pays for a share that comes from the treasury."""
 
+    @override
     def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
         return (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.price)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         corporation = action.shares.corporation
         if action.shares.holder is corporation:
             money.pay(game, BANK, game.price[corporation].price, corporation)
-        TRADES[game] += (action,)
+        stock_turn.TRADES[game] += (action,)

@@ -2,19 +2,33 @@
 
 from collections.abc import Mapping
 
-from convert18.engine import board, construction, opening, reach, stations, upgrades
-from convert18.engine.actions import LayTile
-from convert18.engine.construction import Work
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps.company_track import CompanyTrackStep
-from convert18.engine.steps.track import TrackLaying, TrackStep
-from convert18.engine.tiles import Tile
-from convert18.engine.variables import RoundVar
+from convert18.kit import (
+    CompanyTrackStep,
+    Entity,
+    Hex,
+    LaidTile,
+    LayTile,
+    Offers,
+    Operator,
+    RoundVar,
+    Rulebook,
+    State,
+    Tile,
+    Token,
+    TrackLaying,
+    TrackStep,
+    Work,
+    as_operator,
+    board,
+    construction,
+    opening,
+    override,
+    reach,
+    standard,
+    stations,
+    turns,
+    upgrades,
+)
 from convert18.rules.g_18_neb.stock import is_local
 
 _VALENTINE = "G1"
@@ -39,7 +53,7 @@ def _home(game: State, operator: Operator) -> Hex:
 
 
 def _set_up(game: State) -> None:
-    stations.put(game, stations.Token(Operator("N"), 0, "neutral"), board.site_at(game, _VALENTINE).cities[0])
+    stations.put(game, Token(Operator("N"), 0, "neutral"), board.tile_on(game, _VALENTINE).cities[0])
     for corporation in game.corporations:
         if is_local(game, corporation):
             stations.delete_reservations(game, corporation)
@@ -53,36 +67,37 @@ def _reserve_local_home(game: State, hex: Hex, tile: Tile, copy: int) -> None:
 
 
 def _place_home_token(game: State, operator: Operator) -> None:
-    if is_local(game, operator) and game.sites[_home(game, operator)].tile.color not in ("brown", "gray"):
-        _NEEDS_HOME_TILE[game], game.waiting = operator, None
+    if is_local(game, operator) and game.laid[_home(game, operator)].tile.color not in ("brown", "gray"):
+        _NEEDS_HOME_TILE[game] = operator
+        turns.reconsider(game)
     else:
         standard(stations.place_home_token)(game, operator)
 
 
-def _named_upgrades(game: State, site: Site) -> tuple[str, ...] | None:
+def _named_upgrades(game: State, laid: LaidTile) -> tuple[str, ...] | None:
     if _NEEDS_HOME_TILE[game]:
         brown = (tile for tile in game.rules.tiles.values() if tile.color == "brown")
-        return tuple(tile.name for tile in brown if upgrades.label_matches(game, site, tile))
-    if site.tile.color == "yellow" and site.tile.towns:
-        return (_GREEN_OMAHA,) if site.tile.cities else _GREEN_CITIES
+        return tuple(tile.name for tile in brown if upgrades.label_matches(game, laid, tile))
+    if laid.tile.color == "yellow" and laid.tile.towns:
+        return (_GREEN_OMAHA,) if laid.tile.cities else _GREEN_CITIES
     return None
 
 
-def _rotation_objection(game: State, site: Site, tile: Tile, layer: Entity) -> str | None:
+def _rotation_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity) -> str | None:
     """Where a town becomes a city, only its exits must be kept."""
-    if not (site.tile.towns and tile.cities):
-        return standard(upgrades.rotation_objection)(game, site, tile, layer)
-    if site.tile.exit_mask & ~tile.exit_mask:
+    if not (laid.tile.towns and tile.cities):
+        return standard(upgrades.rotation_objection)(game, laid, tile, layer)
+    if laid.tile.exit_mask & ~tile.exit_mask:
         return "it must keep the exits of the old tile"
-    if any(game.neighbors[site.hex][edge] is None for edge in tile.exits):
+    if any(game.neighbors[laid.hex][edge] is None for edge in tile.exits):
         return "its track would run off the map"
     return None
 
 
 def _terrain_cost(game: State, work: Work) -> int:
     """The bridge discount is only for the tiles that its company lays."""
-    discounts = [ability["discount"] for ability in game.abilities[work.layer] if ability.kind == "tile_discount"]
-    return max(0, work.site.tile.cost - int(sum(discounts)))
+    discounts = [ability.discount for ability in game.abilities[work.layer] if ability.kind == "tile_discount"]
+    return max(0, work.old.tile.cost - int(sum(discounts)))
 
 
 class _HomeTileStep(TrackLaying):
@@ -90,24 +105,29 @@ class _HomeTileStep(TrackLaying):
 
     task = "lay its home tile"
 
+    @override
     def is_active(self, game: State) -> bool:
         return _NEEDS_HOME_TILE[game] is not None
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return _NEEDS_HOME_TILE[game]
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (LayTile,) if entity is self.actor(game) else ()
 
+    @override
     def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
         return {_home(game, as_operator(layer)): reach.ALL_EDGES}
 
-    def placement_objection(self, game: State, layer: Entity, site: Site, tile: Tile) -> str | None:
-        return self.rotation_objection(game, layer, site, tile, self.edges_at(game, layer, site.hex, tile))
+    @override
+    def placement_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> str | None:
+        return self.rotation_objection(game, layer, laid, tile, self.edges_at(game, layer, laid.hex, tile))
 
     def list_lay_tile(self, game: State, operator: Operator) -> list[LayTile]:
         hex = _home(game, operator)
-        placements = self.placements(game, operator, game.sites[hex], reach.ALL_EDGES)
+        placements = self.placements(game, operator, game.laid[hex], reach.ALL_EDGES)
         return [LayTile(operator, hex, tile, game.supply[tile.name][0]) for turned in placements for tile in turned]
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:

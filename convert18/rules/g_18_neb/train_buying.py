@@ -2,17 +2,36 @@
 
 from collections.abc import Iterable, Iterator
 
-from convert18.engine import certificates, companies, depot, market, money, operators, phases, trading
-from convert18.engine.actions import BuyTrain, Pass, ScrapTrain, SellShares
-from convert18.engine.entities import BANK, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps.bankruptcy import BankruptStep, largest_sale
-from convert18.engine.steps.train import LAST_SALE, BuyTrainStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    BankruptStep,
+    BuyTrain,
+    BuyTrainStep,
+    Entity,
+    GameVar,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    ScrapTrain,
+    SellShares,
+    State,
+    Train,
+    TurnVar,
+    as_operator,
+    bankruptcy,
+    buying,
+    certificates,
+    closing,
+    companies,
+    depot,
+    market,
+    money,
+    override,
+    progress,
+    trading,
+)
 from convert18.rules.g_18_neb.stock import is_local
 
 _RUSTED = GameVar[frozenset[Train]](frozenset())
@@ -22,7 +41,7 @@ _HAS_SCRAPPED = TurnVar(False)
 def purchase_rules(book: Rulebook) -> None:
     book.use_steps(BuyTrain=_BuyTrainStep, Bankrupt=_BankruptStep)
     book.replace(depot.rust, _rust_into_depot)
-    book.adjust(phases.outdated_by, _not_yet_rusted)
+    book.adjust(progress.outdated_by, _not_yet_rusted)
     book.replace(depot.cheapest, _cheapest_for_operator)
 
 
@@ -53,18 +72,22 @@ def _length(train: Train) -> int:
 class _BuyTrainStep(BuyTrainStep):
     """A local railway may scrap its train if it can afford a longer one, and must then buy."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator, kinds = self.operator(game), super().offers(game, entity)
         if entity is operator and _HAS_SCRAPPED[game]:
             return (BuyTrain,)
         return (*kinds, ScrapTrain, Pass) if entity is operator and self.list_scrap_train(game, operator) else kinds
 
+    @override
     def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
         return _suited_to(game, buyer, super().depot_trains(game, buyer))
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return _suited_to(game, buyer, super().other_trains(game, buyer)) if LAST_SALE[game] is None else []
+        return _suited_to(game, buyer, super().other_trains(game, buyer)) if buying.LAST_SALE[game] is None else []
 
+    @override
     def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
         """Only for an empty treasury does the president help to buy second-hand."""
         least, _ = super().spend_range(game, buyer, train)
@@ -85,6 +108,7 @@ class _BuyTrainStep(BuyTrainStep):
         depot.discard(game, action.train)
         _HAS_SCRAPPED[game] = True
 
+    @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
         """The site lets a president sell towards trains that are not for this buyer, and then can sell it none."""
         operator = self.operator(game)
@@ -99,15 +123,16 @@ class _BuyTrainStep(BuyTrainStep):
 class _BankruptStep(BankruptStep):
     """The president sells what they can, with no fall in price. Each corporation of which they keep a share closes."""
 
+    @override
     def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
         money.surrender_cash(game, president, operator)
         by_price = market.by_share_price(game, game.corporations)
         for corporation in by_price:
-            if bundle := largest_sale(game, president, corporation):
+            if bundle := bankruptcy.largest_sale(game, president, corporation):
                 trading.sell(game, bundle)
         for corporation in by_price:
             if certificates.held(game, president, corporation):
-                operators.close(game, corporation)
+                closing.close(game, corporation)
         for company in game.privates[president]:
             companies.close(game, company)
         money.surrender_cash(game, president)

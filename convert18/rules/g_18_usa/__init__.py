@@ -1,12 +1,25 @@
 """18USA: 1817 from coast to coast, with a random set-up, resources, Pullmans and thirty private companies."""
 
-from convert18.engine import opening, rounds
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.steps.token import TokenStep
-from convert18.rules.families.g_1817 import acquisitions, family_rules, mergers, stock
-from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep
+from convert18.kit import (
+    AssignStep,
+    BuyTrainStep,
+    CompanyTrackStep,
+    DiscardTrainStep,
+    HomeTokenStep,
+    RouteStep,
+    Rulebook,
+    State,
+    TrackStep,
+    opening,
+    stock_round,
+)
+from convert18.kit import DividendStep as DividendStep
+from convert18.kit import Round as Round
+from convert18.kit import TokenStep as TokenStep
+from convert18.rules.families.g_1817 import acquisitions, charters, family_rules, mergers, stock
+from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep as CashCrisisStep
+from convert18.rules.families.g_1817.interest import LoanStep
+from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
 from convert18.rules.g_18_usa import (
     areas,
     finance,
@@ -30,14 +43,14 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, _deal)
     if book.players < privates.LARGE_GAME and not book.has_option("seventeen_trains"):
         book.after(opening.set_up, trains.thin_roster)
-    book.after(rounds.end_stock_round, subsidies.UNCLAIMED.clear)
+    book.after(stock_round.end_stock_round, subsidies.UNCLAIMED.clear)
     founding.founding_rules(book)
     tiles.tile_rules(book)
     markers.marker_rules(book)
     running.running_rules(book)
     trains.train_rules(book)
     finance.finance_rules(book)
-    _set_rounds(book)
+    _edit_rounds(book)
 
 
 def _deal(game: State) -> None:
@@ -49,20 +62,25 @@ def _deal(game: State) -> None:
     subsidies.deal(game)
 
 
-def _set_rounds(book: Rulebook) -> None:
-    discard, denver, reduce, crisis = (
-        trains.DiscardStep(),
-        track.DenverStep(),
-        markers.ReduceTokensStep(),
-        CashCrisisStep(),
-    )
-    book.set_round("initial", rounds.Round([privates.HalfPriceAuctionStep()]))
-    book.set_round("stock", stock.StockRound([discard, denver, founding.HomeStep(), founding.StockStep()]))
-    interruptions = [crisis, trains.BoneyardStep(), finance.LoanStep(), discard]
-    companies = [track.CompanyTrackStep(), markers.CompanyTokenStep(), trains.EarlyTrainStep(), markers.MarkerStep()]
-    building = [denver, track.TrackStep(), TokenStep()]
-    operation = [trains.PullmanStep(), running.RouteStep(), DividendStep(), trains.TrainStep()]
-    book.set_round("operating", trains.OperatingRound([*interruptions, *companies, *building, *operation]))
-    growth = [mergers.NewSharesStep(), finance.NewLoansStep(), finance.ConversionStep()]
-    book.set_round("merger", mergers.MergerRound([reduce, discard, *growth]))
-    book.set_round("acquisition", acquisitions.AcquisitionRound([reduce, crisis, discard, finance.AcquisitionStep()]))
+def _edit_rounds(book: Rulebook) -> None:
+    book.round("initial").replace(PrivateAuctionStep, privates.HalfPriceAuctionStep)
+    for name in ("stock", "merger", "acquisition"):
+        book.round(name).replace(DiscardTrainStep, trains.DiscardStep)
+    for name in ("merger", "acquisition"):
+        book.round(name).replace(charters.ReduceTokensStep, markers.ReduceTokensStep)
+
+    trading = book.round("stock").insert_before(HomeTokenStep, track.DenverStep())
+    trading.replace(HomeTokenStep, founding.HomeStep).replace(stock.StockStep, founding.StockStep)
+
+    turn = book.round("operating").played_as(trains.OperatingRound).remove(DiscardTrainStep)
+    turn.replace(LoanStep, finance.LoanStep).insert_before(LoanStep, trains.BoneyardStep())
+    turn.insert_after(LoanStep, trains.DiscardStep())
+    turn.replace(CompanyTrackStep, track.CompanyTrackStep).replace(AssignStep, markers.MarkerStep)
+    turn.replace(HomeTokenStep, track.DenverStep).replace(TrackStep, track.TrackStep)
+    turn.replace(RouteStep, running.RouteStep).replace(BuyTrainStep, trains.TrainStep)
+    turn.insert_before(AssignStep, markers.CompanyTokenStep(), trains.EarlyTrainStep())
+    turn.insert_before(RouteStep, trains.PullmanStep())
+
+    growth = book.round("merger").replace(mergers.NewLoansStep, finance.NewLoansStep)
+    growth.replace(mergers.ConversionStep, finance.ConversionStep)
+    book.round("acquisition").replace(acquisitions.AcquisitionStep, finance.AcquisitionStep)

@@ -2,11 +2,7 @@
 
 from dataclasses import replace
 
-from convert18.engine import board, chance
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.variables import GameVar
+from convert18.kit import GameVar, Hex, Rulebook, State, board, chance
 from convert18.title import tile as printed
 from convert18.title.board import hexes_from_json
 from convert18.title.tile_language import parse_tile
@@ -48,7 +44,7 @@ def area_of(game: State, hex: Hex) -> list[Hex]:
 def set_value(game: State, hex: Hex, values: list[int]) -> None:
     revenue = dict(zip(_COLORS, values, strict=True))
     for each in area_of(game, hex):
-        parts = game.sites[each].tile.design.parts
+        parts = game.laid[each].tile.design.parts
         board.redraw(
             game, each, tuple(replace(p, revenue=revenue) if isinstance(p, printed.Stop) else p for p in parts)
         )
@@ -67,7 +63,7 @@ def draw_metropolises(game: State) -> None:
 def found_metropolis(game: State, hex: Hex) -> None:
     name, rotation = game.rules.constants["METROPOLIS_TILE_FOR_HEX"][hex.id]
     tile = game.rules.tiles[name].rotations[rotation]
-    board.exchange_with_supply(game, tile, 0, game.sites[hex])
+    board.exchange_with_supply(game, tile, 0, game.laid[hex])
     board.lay(game, hex, tile, 0)
     METROPOLISES[game] |= {hex.id}
     game.note("{} becomes a metropolis", hex)

@@ -1,12 +1,23 @@
 """Loans, dividends and takeovers on a market with twice as many cells, and scrapping a Pullman during them."""
 
-from convert18.engine import certificates, market, rounds, trains
-from convert18.engine.actions import Pass, ScrapTrain, TakeLoan
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.variables import RoundVar, TurnVar
+from convert18.kit import (
+    POOL,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    RoundVar,
+    Rulebook,
+    ScrapTrain,
+    State,
+    TakeLoan,
+    TurnVar,
+    certificates,
+    market,
+    override,
+    stock_round,
+    trains,
+)
 from convert18.mechanics import loans
 from convert18.rules.families.g_1817 import acquisitions, interest, mergers, operating
 from convert18.rules.families.g_1817.charters import owns
@@ -36,7 +47,7 @@ def finance_rules(book: Rulebook) -> None:
     book.replace(
         operating.steps_for_dividend, lambda game, paid, price: sum(paid >= price * n // 2 for n in range(1, 5))
     )
-    book.after(rounds.move_price_after_stock_round, _drop_again)
+    book.after(stock_round.move_price_after_stock_round, _drop_again)
 
 
 def _one_cheap_loan(game: State, borrower: Entity, due: int) -> int:
@@ -50,20 +61,24 @@ def _drop_again(game: State, corporation: Corporation) -> None:
 class LoanStep(interest.LoanStep, Scrapping):
     """A corporation that has chosen to borrow repays nothing in the same turn."""
 
+    @override
     def can_repay(self, game: State, corporation: Entity) -> bool:
         return not _HAS_BORROWED[game] and super().can_repay(game, corporation)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         yield from super().offers(game, entity)
         if entity is self.actor(game):
             yield from self.scrapping(game, entity)
 
+    @override
     def on_take_loan(self, game: State, action: TakeLoan) -> None:
         super().on_take_loan(game, action)
         _HAS_BORROWED[game] = True
 
 
 class _ScrappingWhileWaiting(Scrapping):
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         kinds = tuple(super().offers(game, entity))
         return (*kinds, *self.scrapping(game, entity)) if kinds else ()
@@ -84,24 +99,29 @@ class AcquisitionStep(acquisitions.AcquisitionStep, Scrapping):
         sale = acquisitions.current_sale(game)
         return bool(sale.buyer and pullmans(game, sale.buyer)) and _KEPT_PULLMAN_BUYING[game] is not sale.corporation
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         kinds = tuple(super().offers(game, entity))
         return (*kinds, ScrapTrain) if kinds and self.may_scrap(game) else kinds
 
+    @override
     def means(self, game: State, buyer: Corporation, corporation: Corporation) -> int:
         grant = interest.LOAN_VALUE * owns(game, corporation, privates.LAND_GRANT)
         return super().means(game, buyer, corporation) + grant
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         sale = acquisitions.current_sale(game)
         if sale.buyer:
             _KEPT_PULLMAN_BUYING[game] = sale.corporation
         super().on_pass(game, action)
 
+    @override
     def on_scrap_train(self, game: State, action: ScrapTrain) -> None:
         super().on_scrap_train(game, action)
         self.close_if_financed(game)
 
+    @override
     def close_if_financed(self, game: State) -> None:
         buyer = acquisitions.current_sale(game).buyer
         assert buyer

@@ -3,17 +3,30 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from convert18.engine import abilities, companies, reach, snapshot, stations
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import Assign, Choose, PlaceToken
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Stop
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps import token
-from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Ability,
+    Assign,
+    Choose,
+    Company,
+    Entity,
+    GameVar,
+    Hex,
+    Offers,
+    Operator,
+    PlaceToken,
+    Rulebook,
+    State,
+    Stop,
+    abilities,
+    as_operator,
+    companies,
+    override,
+    reach,
+    snapshot,
+    stations,
+    tokens,
+)
 from convert18.mechanics import token_merging
 from convert18.rules.families.g_1817 import charters, improvements
 from convert18.rules.g_18_usa import areas, privates, tiles
@@ -55,17 +68,18 @@ def _inherit_freight_token(game: State, survivor: Operator, others: Sequence[Ope
 
 
 def reached_areas(game: State, corporation: Operator) -> list[Hex]:
-    return [hex for hex in reach.of(game, corporation).hexes if game.sites[hex].tile.color == "red"]
+    return [hex for hex in reach.of(game, corporation).hexes if game.laid[hex].tile.color == "red"]
 
 
 def is_contestable(game: State, corporation: Operator, stop: Stop) -> bool:
     """Whether the law firm could win a station in a city."""
     if not stop.is_city or stations.open_slots(game, stop) or stop in stations.cities_of(game, corporation):
         return False
-    return not tiles.is_one_of(game, stop.site.tile, "COMPANY_TOWN_TILES")
+    return not tiles.is_one_of(game, stop.laid.tile, "COMPANY_TOWN_TILES")
 
 
 class MarkerStep(improvements.MarkerStep):
+    @override
     def hexes(self, game: State, ability: Ability) -> Sequence[Hex]:
         corporation = as_operator(game.owner[ability.holder])
         if not ability.hexes:
@@ -74,6 +88,7 @@ class MarkerStep(improvements.MarkerStep):
         banks = [hex for hex in super().hexes(game, ability) if game.trusting or hex in reached]
         return [hex for hex in banks if hex.id not in areas.METROPOLISES[game] and _has_place(game, hex)]
 
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         company, hex = action.entity, action.target
         ability = abilities.first_usable(game, company, "assign_hexes")
@@ -93,21 +108,25 @@ class MarkerStep(improvements.MarkerStep):
 
 
 def _has_place(game: State, hex: Hex) -> bool:
-    tile = game.sites[hex].tile
+    tile = game.laid[hex].tile
     return bool(tile.cities or tile.towns)
 
 
-class CompanyTokenStep(token.CompanyTokenStep):
+class CompanyTokenStep(tokens.CompanyTokenStep):
+    @override
     def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
         """The site asks only that the hex be reached, whichever of its cities takes the token."""
         reached = reach.of(game, operator)
         if ability.holder.id == privates.LAW_FIRM:
-            sites = [game.sites[hex] for hex in reached.edges]
-            sites = [site for site in sites if any(is_contestable(game, operator, city) for city in site.cities)]
+            laid_tiles = [game.laid[hex] for hex in reached.edges]
+            laid_tiles = [
+                laid for laid in laid_tiles if any(is_contestable(game, operator, city) for city in laid.cities)
+            ]
         else:
-            sites = [game.sites[hex] for hex in reached.hexes]
-        return [city for site in sites for city in site.cities]
+            laid_tiles = [game.laid[hex] for hex in reached.hexes]
+        return [city for laid in laid_tiles for city in laid.cities]
 
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         super().on_place_token(game, action)
         assert isinstance(action.entity, Company)
@@ -117,6 +136,7 @@ class CompanyTokenStep(token.CompanyTokenStep):
 class ReduceTokensStep(charters.ReduceTokensStep):
     """The freight token may go in place of a station, and its company with it."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         kinds = tuple(super().offers(game, entity))
         return (*kinds, Choose) if kinds and freight_token(game, entity) else kinds

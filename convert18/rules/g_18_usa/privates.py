@@ -1,8 +1,6 @@
 """The private companies that rules name, and which of them are in a game."""
 
-from convert18.engine import chance, companies
-from convert18.engine.entities import Company, Entity
-from convert18.engine.state import State
+from convert18.kit import Company, Entity, State, chance, companies, override
 from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
 
 HUB, ENGINEERS, FREIGHT, BOOMTOWN, STEEL, PETTIBONE = "P6", "P7", "P8", "P9", "P10", "P11"
@@ -31,6 +29,7 @@ def draw_companies(game: State) -> None:
 
 
 class HalfPriceAuctionStep(PrivateAuctionStep):
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         assert isinstance(lot, Company)
         return _PYRAMID_SCHEME_BID if lot.id == PYRAMID_SCHEME else game.terms[lot].value // 2

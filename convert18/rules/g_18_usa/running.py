@@ -4,18 +4,29 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from convert18.engine import routes, stations, trains
-from convert18.engine.actions import Choose, RunRoutes
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.routes import Bonus, Route, RunBonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps import running
-from convert18.engine.trains import Train, TrainModel
-from convert18.engine.variables import TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Bonus,
+    Choose,
+    Entity,
+    Offers,
+    Operator,
+    Route,
+    Rulebook,
+    RunBonus,
+    RunRoutes,
+    State,
+    Stop,
+    Train,
+    TrainModel,
+    TurnVar,
+    as_operator,
+    override,
+    routes,
+    running,
+    stations,
+    trains,
+)
 from convert18.rules.families.g_1817.charters import owns
 from convert18.rules.g_18_usa import areas, markers, privates, subsidies, tiles
 from convert18.rules.g_18_usa.privates import EXTENDER, SWITCHER
@@ -41,6 +52,7 @@ def running_rules(book: Rulebook) -> None:
 class RouteStep(running.RouteStep):
     """Before the run, the switcher, the extender and a Pullman may each be attached to a train."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if RunRoutes in super().offers(game, entity):
             yield RunRoutes
@@ -81,14 +93,14 @@ def _lengthened(game: State, operator: Operator, train: Train, model: TrainModel
 
 
 def _is_rural(game: State, stop: Stop) -> bool:
-    return tiles.is_one_of(game, stop.site.tile, "RURAL_TILES")
+    return tiles.is_one_of(game, stop.laid.tile, "RURAL_TILES")
 
 
 def _route_objection(game: State, route: Route) -> str | None:
     if _is_rural(game, route.stops[0]) or _is_rural(game, route.stops[-1]):
         return "a route may not end at a rural junction"
     exits = Counter(leg.hex for link in route.links for leg in link.legs if leg.node is None)
-    if any(count > 1 and tiles.resources_of(game, game.sites[hex].tile) for hex, count in exits.items()):
+    if any(count > 1 and tiles.resources_of(game, game.laid[hex].tile) for hex, count in exits.items()):
         return "a route may cross a resource only once"
     return None
 
@@ -115,7 +127,7 @@ def _switcher_skips_one(game: State, route: Route, stops: Sequence[Stop]) -> Seq
 def _stop_bonus(game: State, operator: Operator, train: Train, stop: Stop, bonus: int) -> int:
     if (PULLMAN, train) in _ATTACHED[game] and not _is_rural(game, stop):
         bonus += _PULLMAN_BONUS
-    if tiles.is_one_of(game, stop.site.tile, "COMPANY_TOWN_TILES") and stop not in stations.cities_of(game, operator):
+    if tiles.is_one_of(game, stop.laid.tile, "COMPANY_TOWN_TILES") and stop not in stations.cities_of(game, operator):
         bonus -= _BONUS
     marks = game.markers.get(stop.hex, ())
     if subsidies.PLUS_TEN_OR_TWENTY in marks:
@@ -126,7 +138,7 @@ def _stop_bonus(game: State, operator: Operator, train: Train, stop: Stop, bonus
 def _route_bonuses(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> list[Bonus]:
     found, constants = [*others, *_northern_bonuses(game, operator)], game.rules.constants
     for name in dict.fromkeys(constants["COAL_HEXES"] + constants["ORE_HEXES"] + constants["OIL_HEXES"]):
-        tile = game.sites[game.rules.hexes[name]].tile
+        tile = game.laid[game.rules.hexes[name]].tile
         if resources := tiles.resources_of(game, tile):
             doubled = tiles.is_one_of(game, tile, "ORE20_TILES") + ("oil" in resources and tiles.is_late(game))
             found.append(Bonus(_BONUS * (len(resources) + doubled), name, over="track"))

@@ -3,12 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from convert18.engine import abilities, chance, companies
-from convert18.engine.entities import Company, Corporation
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.variables import GameTable
+from convert18.kit import Company, Corporation, GameTable, Hex, Rulebook, State, abilities, chance, companies
 from convert18.title import entities as printed
 
 BOOMTOWN, FREE_STATION, PLUS_TEN, PLUS_TEN_OR_TWENTY, RESOURCE = "S8", "S9", "S10", "S11", "S16"
@@ -44,13 +39,13 @@ def deal(game: State) -> None:
         game.note("{} offers: {}", game.rules.hexes[name], subsidy)
     absent = {company.id for company in game.closed}
     resources = [resource for resource, symbols in _STANDS_IN_FOR.items() if not absent.isdisjoint(symbols)]
-    ability = abilities.update(
+    ability = abilities.amend(
         game,
         game.abilities[game.rules.companies[RESOURCE]][0],
         hexes=tuple(name for resource in resources for name in constants[f"{resource.upper()}_HEXES"]),
         tiles=tuple(constants["RESOURCE_LABELS"][resource] for resource in resources),
     )
-    abilities.set_options(game, ability, discount=_MINE_DISCOUNT)
+    abilities.amend(game, ability, discount=_MINE_DISCOUNT)
 
 
 def cash_on(game: State, hex: Hex) -> int:
@@ -66,8 +61,8 @@ def claim(game: State, corporation: Corporation, home: Hex) -> None:
         game.note("{} receives: {}", corporation, subsidy)
         if subsidy.id == BOOMTOWN:
             upgrade, expiry = game.abilities[subsidy]
-            abilities.update(game, upgrade, hexes=(home.id,))
-            abilities.set_options(game, expiry, corporation=corporation.id)
+            abilities.amend(game, upgrade, hexes=(home.id,))
+            abilities.amend(game, expiry, corporation=corporation.id)
 
 
 def blanks_of(game: State, corporation: Corporation) -> list[Company]:

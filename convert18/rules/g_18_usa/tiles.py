@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import abilities, construction, stations, upgrades
-from convert18.engine.abilities import Ability
-from convert18.engine.construction import TileLay, Work
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.tiles import COLORS, Tile
+from convert18.kit import (
+    Ability,
+    Entity,
+    Hex,
+    LaidTile,
+    Operator,
+    Rulebook,
+    State,
+    Tile,
+    TileLay,
+    Work,
+    abilities,
+    construction,
+    stations,
+    tiles,
+    upgrades,
+)
 from convert18.mechanics.stubs import stubs_must_be_joined
 from convert18.rules.families.g_1817.charters import owns
 from convert18.rules.g_18_usa import privates
@@ -26,7 +35,7 @@ def tile_rules(book: Rulebook) -> None:
         construction.tile_lays, lambda game, e, usual: engineers if owns(game, e, privates.ENGINEERS) else usual
     )
     book.adjust(construction.next_lay, _second_upgrade)
-    book.adjust(construction.is_upgrade, lambda game, site, tile, usual: usual or colors_skipped(site, tile) > 0)
+    book.adjust(construction.is_upgrade, lambda game, laid, tile, usual: usual or colors_skipped(laid, tile) > 0)
     book.adjust(construction.terrain_cost, _mines_pay_for_mountains)
     book.adjust(upgrades.phase_allows, _early_colors)
     book.adjust(upgrades.restriction_objection, _richer_ore_is_enough)
@@ -74,60 +83,60 @@ def is_new_home(game: State, corporation: Operator, hex: Hex) -> bool:
     return corporation not in game.last_run and stations.cities_of(game, corporation)[0].hex is hex
 
 
-def colors_skipped(site: Site, tile: Tile) -> int:
+def colors_skipped(laid: LaidTile, tile: Tile) -> int:
     """Only plain track is charged for them."""
-    if site.tile.cities or tile.cities:
+    if laid.tile.cities or tile.cities:
         return 0
-    return max(0, COLORS.index(tile.color) - COLORS.index(site.tile.color) - 1)
+    return max(0, tiles.COLORS.index(tile.color) - tiles.COLORS.index(laid.tile.color) - 1)
 
 
-def may_replace(game: State, builder: Operator, site: Site, tile: Tile, special: bool) -> bool:
-    old = site.tile
+def may_replace(game: State, builder: Operator, laid: LaidTile, tile: Tile, special: bool) -> bool:
+    old = laid.tile
     if is_one_of(game, tile, "ORE20_TILES"):
         return "green" in game.phase.tiles and is_one_of(game, old, "ORE10_TILES") and old.label == tile.label
     if opens_resource(game, tile):
-        return old.color == "white" and bool(suppliers(game, builder, site.hex, tile))
+        return old.color == "white" and bool(suppliers(game, builder, laid.hex, tile))
     if old.name == UNTURNED_DENVER:
         return tile.name == DENVER
-    if not _color_follows(game, builder, site, tile):
+    if not _color_follows(game, builder, laid, tile):
         return False
-    return old.could_become(tile) if special else tile in _kindred(game, site)
+    return old.could_become(tile) if special else tile in _kindred(game, laid)
 
 
-def successors(game: State, builder: Operator, site: Site) -> list[Tile]:
-    """The ordinary upgrades of a site that are in the supply, whatever the phase's colours."""
-    tiles = (tile for tile in _kindred(game, site) if game.supply.get(tile.name))
-    return [tile for tile in tiles if may_replace(game, builder, site, tile, False)]
+def successors(game: State, builder: Operator, laid: LaidTile) -> list[Tile]:
+    """The ordinary upgrades of a laid tile that are in the supply, whatever the phase's colours."""
+    tiles = (tile for tile in _kindred(game, laid) if game.supply.get(tile.name))
+    return [tile for tile in tiles if may_replace(game, builder, laid, tile, False)]
 
 
-def _color_follows(game: State, builder: Operator, site: Site, tile: Tile) -> bool:
-    old = site.tile
+def _color_follows(game: State, builder: Operator, laid: LaidTile, tile: Tile) -> bool:
+    old = laid.tile
     if is_one_of(game, tile, "SPECIAL_TILES"):
         return True
     if is_late(game) and not old.cities:
-        return old.color in COLORS and COLORS.index(tile.color) > COLORS.index(old.color)
+        return old.color in tiles.COLORS and tiles.COLORS.index(tile.color) > tiles.COLORS.index(old.color)
     if is_late(game) and old.color == "white":
-        return tile.color == "green" or (tile.color == "brown" and is_new_home(game, builder, site.hex))
-    return upgrades.color_follows(game, site, tile, builder)
+        return tile.color == "green" or (tile.color == "brown" and is_new_home(game, builder, laid.hex))
+    return upgrades.color_follows(game, laid, tile, builder)
 
 
-def _kindred(game: State, site: Site) -> Sequence[Tile]:
-    """The tiles that suit a site in all but colour."""
-    known, key = game.rules.known_upgrades, (site.tile, site.hex)
+def _kindred(game: State, laid: LaidTile) -> Sequence[Tile]:
+    """The tiles that suit a laid one in all but colour."""
+    known, key = game.rules.known_upgrades, (laid.tile, laid.hex)
     if key not in known:
-        known[key] = [tile for tile in game.rules.tiles.values() if _suits(game, site, tile)]
+        known[key] = [tile for tile in game.rules.tiles.values() if _suits(game, laid, tile)]
     return known[key]
 
 
-def _suits(game: State, site: Site, tile: Tile) -> bool:
-    old = site.tile
+def _suits(game: State, laid: LaidTile, tile: Tile) -> bool:
+    old = laid.tile
     if old.color == "white" and opens_resource(game, tile):
-        return all(site.hex.id in game.rules.constants[f"{each.upper()}_HEXES"] for each in resources_of(game, tile))
-    if site.hex.id == _CLEVELAND and tile.color == "brown":
+        return all(laid.hex.id in game.rules.constants[f"{each.upper()}_HEXES"] for each in resources_of(game, tile))
+    if laid.hex.id == _CLEVELAND and tile.color == "brown":
         label_suits = tile.name == _BROWN_CLEVELAND
     else:
         label_suits = old.name in _BECOME_BIG_CITIES if tile.name == _BIG_CITY else old.label == tile.label
-    return label_suits and upgrades.stops_match(game, site, tile) and old.could_become(tile)
+    return label_suits and upgrades.stops_match(game, laid, tile) and old.could_become(tile)
 
 
 def _second_upgrade(game: State, entity: Entity, lay: TileLay | None) -> TileLay | None:
@@ -138,7 +147,7 @@ def _second_upgrade(game: State, entity: Entity, lay: TileLay | None) -> TileLay
 
 def _mines_pay_for_mountains(game: State, work: Work, cost: int) -> int:
     if cost and opens_resource(game, work.tile):
-        discounts = [ability["discount"] or 0 for ability in suppliers(game, work.payer, work.site.hex, work.tile)]
+        discounts = [ability.discount for ability in suppliers(game, work.payer, work.old.hex, work.tile)]
         return max(0, cost - max(discounts, default=0))
     return cost
 
@@ -147,9 +156,9 @@ def _early_colors(game: State, tile: Tile, hex: Hex, layer: Entity, usual: bool)
     """A company's own tiles know no phase, and one company brings plain track a colour early."""
     if usual or not isinstance(layer, Operator):
         return True
-    is_next = COLORS.index(tile.color) == len(game.phase.tiles) + 1
-    return is_next and not game.sites[hex].cities and owns(game, layer, privates.PETTIBONE)
+    is_next = tiles.COLORS.index(tile.color) == len(game.phase.tiles) + 1
+    return is_next and not game.laid[hex].cities and owns(game, layer, privates.PETTIBONE)
 
 
-def _richer_ore_is_enough(game: State, site: Site, tile: Tile, operator: Operator, usual: str | None) -> str | None:
+def _richer_ore_is_enough(game: State, laid: LaidTile, tile: Tile, operator: Operator, usual: str | None) -> str | None:
     return None if is_one_of(game, tile, "ORE20_TILES") else usual

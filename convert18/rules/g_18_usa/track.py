@@ -2,17 +2,37 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from convert18.engine import abilities, board, companies, construction, reach, stations, upgrades
-from convert18.engine.abilities import Ability
-from convert18.engine.actions import LayTile
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.sites import Hex, Site
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step, as_operator, refuse_if
-from convert18.engine.steps import company_track, track
-from convert18.engine.tiles import Tile
-from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Ability,
+    Company,
+    Entity,
+    Hex,
+    LaidTile,
+    LayTile,
+    Offers,
+    Operator,
+    RoundVar,
+    State,
+    Step,
+    Tile,
+    Token,
+    TrackLaying,
+    TurnVar,
+    abilities,
+    as_operator,
+    board,
+    companies,
+    company_track,
+    construction,
+    laying,
+    override,
+    presumed_routes,
+    reach,
+    refuse_if,
+    stations,
+    upgrades,
+)
 from convert18.mechanics import token_merging
 from convert18.rules.families.g_1817.charters import owns
 from convert18.rules.g_18_usa import areas, markers, privates, tiles
@@ -20,55 +40,61 @@ from convert18.rules.g_18_usa import areas, markers, privates, tiles
 _SKIPPED_COLOR_FEE = 10
 _CITY_UPGRADED = TurnVar(False)
 _TURNING_DENVER = RoundVar[tuple[Operator, Hex] | None](None)
-_TOWNSFOLK = stations.Token(Operator("N"), kind="neutral")  # They keep the company town open to all.
+_TOWNSFOLK = Token(Operator("N"), kind="neutral")  # They keep the company town open to all.
 
 
 def _builder(game: State, layer: Entity) -> Operator:
     return as_operator(game.owner[layer] if isinstance(layer, Company) else layer)
 
 
-def _neighbors(game: State, hex: Hex) -> list[Site]:
-    return [game.sites[neighbor] for neighbor in game.neighbors[hex] if neighbor]
+def _neighbors(game: State, hex: Hex) -> list[LaidTile]:
+    return [game.laid[neighbor] for neighbor in game.neighbors[hex] if neighbor]
 
 
-class _Laying(track.TrackLaying):
-    def may_replace(self, game: State, layer: Entity, site: Site, tile: Tile, special: bool) -> bool:
-        return tiles.may_replace(game, _builder(game, layer), site, tile, special)
+class _Laying(TrackLaying):
+    @override
+    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
+        return tiles.may_replace(game, _builder(game, layer), laid, tile, special)
 
-    def rotation_objection(self, game: State, layer: Entity, site: Site, tile: Tile, open_edges: int) -> str | None:
-        objection = super().rotation_objection(game, layer, site, tile, open_edges)
+    @override
+    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
+        objection = super().rotation_objection(game, layer, laid, tile, open_edges)
         if objection is None and tiles.opens_resource(game, tile):
-            if not any(_points_at_stop(game, layer, site.hex, edge) for edge in tile.exits):
+            if not any(_points_at_stop(game, layer, laid.hex, edge) for edge in tile.exits):
                 return "it must point at a neighbouring stop that it joins or could come to join"
         return objection
 
-    def allowance_objection(self, game: State, payer: Entity, site: Site, tile: Tile) -> str | None:
-        if _CITY_UPGRADED[game] and site.cities and site.tile.color != "white":
+    @override
+    def allowance_objection(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> str | None:
+        if _CITY_UPGRADED[game] and laid.cities and laid.tile.color != "white":
             return "only one city may be upgraded in a turn"
-        return super().allowance_objection(game, payer, site, tile)
+        return super().allowance_objection(game, payer, laid, tile)
 
+    @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
-        old = game.sites[action.hex]
+        old = game.laid[action.hex]
         super().use_ordinary_lay(game, action, payer)
         if old.cities and old.tile.color != "white":
             _CITY_UPGRADED[game] = True
 
+    @override
     def lay(self, game: State, action: LayTile, payer: Entity, fee: int = 0) -> None:
         super().lay(game, action, payer, fee)
         if tiles.opens_resource(game, action.tile):
             for ability in tiles.suppliers(game, payer, action.hex, action.tile):
                 game.note("{} supplies a resource", ability.holder)
-                abilities.close_if_used_up(game, abilities.use(game, ability))
+                companies.close_if_used_up(game, abilities.use(game, ability))
 
 
 def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
     neighbor = game.neighbors[hex][edge]
-    if neighbor is None or not (site := game.sites[neighbor]).stops or tiles.resources_of(game, site.tile):
+    if neighbor is None or not (laid := game.laid[neighbor]).stops or tiles.resources_of(game, laid.tile):
         return False
-    return (edge + 3) % 6 in site.tile.exits or bool(tiles.successors(game, _builder(game, layer), site))
+    return (edge + 3) % 6 in laid.tile.exits or bool(tiles.successors(game, _builder(game, layer), laid))
 
 
-class TrackStep(_Laying, track.TrackStep):
+class TrackStep(_Laying, laying.TrackStep):
+    @override
     def can_lay(self, game: State, operator: Operator) -> bool:
         """The step also waits for two companies that act in it without laying a tile."""
         if super().can_lay(game, operator):
@@ -78,25 +104,28 @@ class TrackStep(_Laying, track.TrackStep):
                 return True
         return owns(game, operator, privates.HUB) and bool(markers.reached_areas(game, operator))
 
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
-        upgradable = tiles.successors(game, as_operator(layer), site)
-        return [tile for tile in upgradable if upgrades.phase_allows(game, tile, site.hex, layer)]
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
+        upgradable = tiles.successors(game, as_operator(layer), laid)
+        return [tile for tile in upgradable if upgrades.phase_allows(game, tile, laid.hex, layer)]
 
-    def is_extra(self, game: State, payer: Entity, site: Site, tile: Tile) -> bool:
+    def is_extra(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> bool:
         """A new corporation's brown home and a subsidised resource use none of the turn's lays."""
         if tiles.opens_resource(game, tile):
-            return not all(each["consume_tile_lay"] for each in tiles.suppliers(game, payer, site.hex, tile))
-        return tile.color == "brown" and tiles.is_new_home(game, as_operator(payer), site.hex)
+            return not all(each.consume_tile_lay for each in tiles.suppliers(game, payer, laid.hex, tile))
+        return tile.color == "brown" and tiles.is_new_home(game, as_operator(payer), laid.hex)
 
-    def lay_fee(self, game: State, payer: Entity, site: Site, tile: Tile) -> int:
-        if self.is_extra(game, payer, site, tile):
+    @override
+    def lay_fee(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> int:
+        if self.is_extra(game, payer, laid, tile):
             return 0
-        return super().lay_fee(game, payer, site, tile) + _SKIPPED_COLOR_FEE * tiles.colors_skipped(site, tile)
+        return super().lay_fee(game, payer, laid, tile) + _SKIPPED_COLOR_FEE * tiles.colors_skipped(laid, tile)
 
+    @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
-        site, tile = game.sites[action.hex], action.tile
-        if self.is_extra(game, payer, site, tile):
-            refuse_if(None if game.trusting else self.allowance_objection(game, payer, site, tile))
+        laid, tile = game.laid[action.hex], action.tile
+        if self.is_extra(game, payer, laid, tile):
+            refuse_if(None if game.trusting else self.allowance_objection(game, payer, laid, tile))
             laid_before = construction.LAID_HEXES[game]
             self.lay(game, action, payer)
             if tiles.opens_resource(game, tile):
@@ -109,6 +138,7 @@ class TrackStep(_Laying, track.TrackStep):
 
 
 class CompanyTrackStep(_Laying, company_track.CompanyTrackStep):
+    @override
     def lay_abilities(self, game: State, layer: Entity) -> Sequence[Ability]:
         """A resource is laid by the corporation itself."""
         found = super().lay_abilities(game, layer)
@@ -116,48 +146,52 @@ class CompanyTrackStep(_Laying, company_track.CompanyTrackStep):
             return ()
         return found if found[0].tiles and found[0].tiles[0] in game.rules.tiles else ()
 
+    @override
     def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
         allowed = super().open_edges(game, layer)
-        return {hex: edges for hex, edges in allowed.items() if _suits_company(game, layer, game.sites[hex])}
+        return {hex: edges for hex, edges in allowed.items() if _suits_company(game, layer, game.laid[hex])}
 
-    def rotation_objection(self, game: State, layer: Entity, site: Site, tile: Tile, open_edges: int) -> str | None:
+    @override
+    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
         if layer.id == privates.HEADQUARTERS and open_edges:
             return None  # Its tracks may run off the map.
-        return super().rotation_objection(game, layer, site, tile, open_edges)
+        return super().rotation_objection(game, layer, laid, tile, open_edges)
 
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
-        return dict.fromkeys(super().candidate_tiles(game, layer, site))
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
+        return dict.fromkeys(super().candidate_tiles(game, layer, laid))
 
+    @override
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         company, corporation = action.entity, _builder(game, action.entity)
         super().on_lay_tile(game, action)
         if isinstance(company, Company) and company.id == privates.COMPANY_TOWN:
-            (city,) = game.sites[action.hex].cities
+            (city,) = game.laid[action.hex].cities
             stations.put(game, _TOWNSFOLK, city)
             if len(game.tokens[corporation]) < token_merging.limit(game, corporation):
                 stations.place(game, stations.add_token(game, corporation), city)
             companies.close(game, company)
 
 
-def _suits_company(game: State, company: Entity, site: Site) -> bool:
-    color, metropolises = site.tile.color, areas.METROPOLISES[game]
+def _suits_company(game: State, company: Entity, laid: LaidTile) -> bool:
+    color, metropolises = laid.tile.color, areas.METROPOLISES[game]
     match company.id:
         case privates.BOOMTOWN:
-            return tiles.is_one_of(game, site.tile, "PLAIN_YELLOW_CITY_TILES")
+            return tiles.is_one_of(game, laid.tile, "PLAIN_YELLOW_CITY_TILES")
         case privates.HEADQUARTERS:
-            return color in ("green", "brown") and site.hex.id not in metropolises
+            return color in ("green", "brown") and laid.hex.id not in metropolises
         case privates.RURAL_JUNCTION:
-            rural = (tiles.is_one_of(game, each.tile, "RURAL_TILES") for each in _neighbors(game, site.hex))
+            rural = (tiles.is_one_of(game, each.tile, "RURAL_TILES") for each in _neighbors(game, laid.hex))
             return color == "white" and not any(rural)
         case privates.COMPANY_TOWN:
-            vacant = color == "white" and not any(stations.tokens_in(game, city) for city in site.cities)
-            return vacant and all(each.hex.id not in metropolises for each in _neighbors(game, site.hex))
+            vacant = color == "white" and not any(stations.tokens_in(game, city) for city in laid.cities)
+            return vacant and all(each.hex.id not in metropolises for each in _neighbors(game, laid.hex))
     return True
 
 
 def ask_to_turn_denver(game: State, corporation: Operator, hex: Hex) -> None:
     """The first corporation to start in the metropolis of Denver, or build up to it, chooses how its track lies."""
-    if game.sites[hex].tile.name == tiles.UNTURNED_DENVER:
+    if game.laid[hex].tile.name == tiles.UNTURNED_DENVER:
         _TURNING_DENVER[game] = (corporation, hex)
 
 
@@ -165,13 +199,16 @@ class DenverStep(Step):
     task = "choose how Denver's track lies"
     window = "denver_track"
 
+    @override
     def is_active(self, game: State) -> bool:
         return _TURNING_DENVER[game] is not None
 
+    @override
     def actor(self, game: State) -> Entity | None:
         pending = _TURNING_DENVER[game]
         return pending[0] if pending else None
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (LayTile,) if entity is self.actor(game) else ()
 
@@ -185,8 +222,8 @@ class DenverStep(Step):
             raise IllegalAction(f"tile {tiles.DENVER} must first be laid on Denver")
         if game.round.kind == "operating":  # Turning the tile may cut a route that the site has already seen.
             seen = (each for each in (*game.last_run, as_operator(action.entity)) if reach.needs_train(game, each))
-            upgrades.PRESUMED_ROUTE[game] |= frozenset(seen)
-        board.exchange_with_supply(game, action.tile, action.copy, game.sites[action.hex])
+            presumed_routes.PRESUMED_ROUTE[game] |= frozenset(seen)
+        board.exchange_with_supply(game, action.tile, action.copy, game.laid[action.hex])
         board.lay(game, action.hex, action.tile, action.copy)
         game.note("{} turns {} to rotation {}", action.entity, action.hex, action.tile.rotation)
         _TURNING_DENVER[game] = None

@@ -2,17 +2,42 @@
 
 from collections.abc import Iterable
 
-from convert18.engine import companies, depot, money, phases, trains, turns
-from convert18.engine.actions import Action, BuyTrain, Choose, DiscardTrain, Pass, ScrapTrain
-from convert18.engine.entities import BANK, DEPOT, Company, Entity, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step, as_operator
-from convert18.engine.steps import train, train_limits
-from convert18.engine.trains import Train, TrainModel
-from convert18.engine.variables import GameVar, RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    DEPOT,
+    Action,
+    BuyTrain,
+    BuyTrainStep,
+    Choose,
+    Company,
+    CompanyBuyTrainStep,
+    DiscardTrain,
+    DiscardTrainStep,
+    Entity,
+    GameVar,
+    Offers,
+    Operator,
+    Pass,
+    RoundVar,
+    Rulebook,
+    ScrapTrain,
+    State,
+    Step,
+    Train,
+    TrainModel,
+    as_operator,
+    buying,
+    companies,
+    depot,
+    money,
+    override,
+    phases,
+    progress,
+    standard,
+    trains,
+    turns,
+)
 from convert18.rules.families.g_1817 import operating
 from convert18.rules.g_18_usa import privates, tiles
 
@@ -27,7 +52,7 @@ _RUSTING_FOR = GameVar[Train | None](None)  # Its effect on older trains waits f
 def train_rules(book: Rulebook) -> None:
     book.adjust(trains.runnable, lambda game, operator, usual: [each for each in usual if each.symbol != PULLMAN])
     book.replace(operating.has_train, lambda game, operator: len(game.trains[operator]) > len(pullmans(game, operator)))
-    book.replace(phases.age_trains, _age_unless_one_may_be_saved)
+    book.replace(progress.age_trains, _age_unless_one_may_be_saved)
     book.replace(operating.export_trains, lambda game: None)  # The operating round sees to it.
 
 
@@ -66,16 +91,20 @@ class Scrapping(Step):
         game.note("{} scraps a Pullman for {:$}", action.entity, _SCRAP_VALUE)
 
 
-class DiscardStep(train.DiscardTrainStep, Scrapping):
+class DiscardStep(DiscardTrainStep, Scrapping):
+    @override
     def is_active(self, game: State) -> bool:
         return bool(_crowded(game))
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return _crowded(game)[0]
 
+    @override
     def candidates(self, game: State) -> Iterable[Entity]:
         return _crowded(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         crowded = _crowded(game)
         if entity in crowded:
@@ -83,18 +112,22 @@ class DiscardStep(train.DiscardTrainStep, Scrapping):
         if entity in game.trains and game.owner[entity] is game.owner[crowded[0]]:
             yield from self.scrapping(game, entity)
 
+    @override
     def list_discard_train(self, game: State, operator: Operator) -> list[DiscardTrain]:
         spare = pullmans(game, operator)[1:]
         return [DiscardTrain(operator, spare[0])] if spare else super().list_discard_train(game, operator)
 
 
 class TrainStep(operating.TrainStep):
+    @override
     def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
         return _wanted(game, buyer, super().depot_trains(game, buyer))
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return _wanted(game, buyer, super().other_trains(game, buyer))
 
+    @override
     def is_spent(self, game: State, buyer: Operator) -> bool:
         return _RUSTING_FOR[game] is None and super().is_spent(game, buyer)
 
@@ -108,32 +141,37 @@ class PullmanStep(operating.TrainStep):
 
     task = "buy a Pullman"
 
+    @override
     def can_buy(self, game: State, buyer: Operator) -> bool:
         return tiles.is_late(game) and not pullmans(game, buyer) and super().can_buy(game, buyer)
 
+    @override
     def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
         return [each for each in super().depot_trains(game, buyer) if each.symbol == PULLMAN]
 
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         return []
 
 
-class EarlyTrainStep(train_limits.CompanyBuyTrainStep):
+class EarlyTrainStep(CompanyBuyTrainStep):
     """The locomotive works sell a train at any point of the turn, but close unless it is a time to buy trains."""
 
+    @override
     def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
         ability = self.ability_for(game, action.entity, model)
         if (
             not ability
-            or action.price != train.discounted(ability, model)
+            or action.price != buying.discounted(ability, model)
             or game.train_owner[action.train] is not DEPOT
         ):
             return f"{action.entity} does not give that price"
         return game.round.step(TrainStep).offer_objection(game, buyer, action.at_price(model.price), model)
 
+    @override
     def on_buy_train(self, game: State, action: BuyTrain) -> None:
-        is_early = not isinstance(turns.waiting_step(game), train.BuyTrainStep)
-        game.waiting = None
+        is_early = not isinstance(turns.waiting_step(game), BuyTrainStep)
+        turns.reconsider(game)
         super().on_buy_train(game, action)
         if is_early and isinstance(action.entity, Company):
             companies.close(game, action.entity)
@@ -147,14 +185,14 @@ def _doomed(game: State, newcomer: Train) -> list[Train]:
     """The trains of the boneyard's owner that a newcomer would rust."""
     owner = _boneyard_owner(game)
     owned = game.trains[owner] if isinstance(owner, Operator) else ()
-    return [each for each in owned if phases.rusts(game, each, newcomer)]
+    return [each for each in owned if progress.rusts(game, each, newcomer)]
 
 
 def _age_unless_one_may_be_saved(game: State, newcomer: Train, buyer: Operator | None) -> None:
     if _RUSTING_FOR[game] is None and _doomed(game, newcomer):
         _RUSTING_FOR[game] = newcomer
     else:
-        standard(phases.age_trains)(game, newcomer, buyer)
+        standard(progress.age_trains)(game, newcomer, buyer)
 
 
 class BoneyardStep(Step):
@@ -162,12 +200,15 @@ class BoneyardStep(Step):
 
     task = "save a train from rusting"
 
+    @override
     def is_active(self, game: State) -> bool:
         return _RUSTING_FOR[game] is not None
 
+    @override
     def actor(self, game: State) -> Entity | None:
         return _boneyard_owner(game)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Choose, Pass) if entity is self.actor(game) else ()
 
@@ -187,22 +228,26 @@ class BoneyardStep(Step):
         privates.close(game, privates.BONEYARD)
         self.finish(game)
 
+    @override
     def finish(self, game: State) -> None:
-        standard(phases.age_trains)(game, self.newcomer(game), None)
+        standard(progress.age_trains)(game, self.newcomer(game), None)
         _RUSTING_FOR[game] = None
 
 
 class OperatingRound(operating.OperatingRound):
     """Trains are exported before the round closes, so that what follows from it is settled within the round."""
 
+    @override
     def begin(self, game: State) -> None:
         super().begin(game)
         self.export_when_done(game)
 
+    @override
     def after_action(self, game: State, action: Action) -> None:
         super().after_action(game, action)
         self.export_when_done(game)
 
+    @override
     def is_over(self, game: State) -> bool:
         return not game.order or super().is_over(game)
 
@@ -210,7 +255,7 @@ class OperatingRound(operating.OperatingRound):
         if not _EXPORTED[game] and self.is_over(game):
             _EXPORTED[game], game.operator = True, None
             _export(game)
-            game.waiting = None
+            turns.reconsider(game)
 
 
 def _export(game: State) -> None:
@@ -218,7 +263,7 @@ def _export(game: State) -> None:
     if "seventeen_trains" in game.rules.setup.optional_rules:
         standard(operating.export_trains)(game)
     elif moment not in _EXPORTED_AFTER:
-        depot.export(game)
+        progress.export(game)
     else:
         operating.export_all(game, _EXPORTED_AFTER[moment])
         if moment == (1, 2) and "green" not in game.phase.tiles:

@@ -1,18 +1,34 @@
 """18VA: passenger and goods trains, ports and coal, and corporations that grow from five shares to ten."""
 
-from convert18.engine import companies, operators, rounds, stations, turns
-from convert18.engine.actions import Assign, Pass, PlaceToken
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Company, Corporation, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import BIDS, LOTS, StandingBid, bids_on
-from convert18.engine.steps.company import AssignStep
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.steps.stock import StockTurnStep
-from convert18.engine.steps.token import CompanyTokenStep, TokenStep
+from convert18.kit import (
+    Assign,
+    AssignStep,
+    Bundle,
+    Company,
+    CompanyTokenStep,
+    Corporation,
+    DividendStep,
+    Entity,
+    Hex,
+    Offers,
+    Operator,
+    Pass,
+    PlaceToken,
+    Rulebook,
+    StandingBid,
+    State,
+    StockRound,
+    StockTurnStep,
+    TokenStep,
+    auction,
+    closing,
+    companies,
+    operators,
+    override,
+    stations,
+    stock_round,
+    turns,
+)
 from convert18.mechanics import company_prices, conversion, dividends, priority, reopening, treasury_shares
 from convert18.mechanics.simultaneous_auction import SimultaneousAuctionStep
 from convert18.rules.g_18_va import revenue, train_buying
@@ -24,7 +40,7 @@ _TOKENS_ON_CONVERSION = (100, 100)
 
 
 def rules(book: Rulebook) -> None:
-    book.use_rounds(Stock=rounds.StockRound)
+    book.use_rounds(Stock=StockRound)
     book.use_steps(WaterfallAuction=_AuctionStep, BuySellParShares=_StockStep, Dividend=DividendStep)
     book.use_steps(Assign=_ExpressAgencyStep, SpecialToken=_YardsTokenStep, Token=_TokenStep)
     priority.order_after_auction(book, "most_cash")
@@ -34,31 +50,33 @@ def rules(book: Rulebook) -> None:
 
     dividends.price_follows_dividend(book, dividends.multiples_of_price(1))
     treasury_shares.market_shares_pay_the_corporation(book)
-    book.adjust(rounds.is_sold_out, lambda game, each, sold_out: sold_out and not conversion.is_small(game, each))
+    book.adjust(stock_round.is_sold_out, lambda game, each, sold_out: sold_out and not conversion.is_small(game, each))
 
     conversion.five_shares_to_ten(book)
     book.after(conversion.convert, _equip_ten_share_corporation)
     reopening.closed_corporations_reopen(book)
     book.after(reopening.reopen, _convert_if_overdue)
-    book.after(operators.close, _clear_markers_from_map)
+    book.after(closing.close, _clear_markers_from_map)
 
 
 class _AuctionStep(SimultaneousAuctionStep):
     """Nothing is sold until every company has a bid. The next player must bid for one whose price falls to nothing."""
 
+    @override
     def all_passed(self, game: State) -> None:
-        unwanted = [lot for lot in LOTS[game] if not bids_on(game, lot)]
+        unwanted = [lot for lot in auction.LOTS[game] if not auction.bids_on(game, lot)]
         if not unwanted:
             self.sell_to_highest_bidders(game)
         for lot in unwanted:
             self.mark_down(game, lot)
             if game.terms[lot].min_bid <= 0:
                 turns.advance(game)
-                BIDS[game] += (StandingBid(game.order[game.position], lot, 0),)
-                game.note("{} must bid nothing for {}", game.order[game.position], lot)
+                auction.BIDS[game] += (StandingBid(turns.current(game), lot, 0),)
+                game.note("{} must bid nothing for {}", turns.current(game), lot)
 
 
 class _StockStep(StockTurnStep):
+    @override
     def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
         super().buy(game, buyer, bundle)
         if bundle.holder is bundle.corporation and bundle.certs[0].number == _SIXTH_SHARE:
@@ -82,6 +100,7 @@ def _clear_markers_from_map(game: State, operator: Operator) -> None:
 
 
 class _ExpressAgencyStep(AssignStep):
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         assert isinstance(action.entity, Company)
         super().on_assign(game, action)
@@ -89,6 +108,7 @@ class _ExpressAgencyStep(AssignStep):
 
 
 class _YardsTokenStep(CompanyTokenStep):
+    @override
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         assert isinstance(action.entity, Company)
         super().on_place_token(game, action)
@@ -98,5 +118,6 @@ class _YardsTokenStep(CompanyTokenStep):
 class _TokenStep(TokenStep):
     """It also waits for the owner of the Potomac Yards."""
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return super().offers(game, entity) or ((Pass,) if train_buying.owns_yards(game, entity) else ())

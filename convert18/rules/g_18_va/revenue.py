@@ -3,13 +3,21 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from convert18.engine import abilities, board, routes, stations, trains
-from convert18.engine.entities import Operator
-from convert18.engine.routes import Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Stop
-from convert18.engine.state import State
-from convert18.engine.trains import Allowance, Train, TrainModel
+from convert18.kit import (
+    Allowance,
+    Operator,
+    Route,
+    Rulebook,
+    State,
+    Stop,
+    Train,
+    TrainModel,
+    board,
+    markers,
+    routes,
+    stations,
+    trains,
+)
 
 _PORT, _COAL, _OFFBOARD = "PORT", "CMD", "OFFBOARD"  # Groups of stops.
 _EXPRESS_AGENCY, _EXPRESS_BONUS = "P1", 10
@@ -33,7 +41,7 @@ def _carries_goods(model: TrainModel) -> bool:
 
 
 def _city_behind(game: State, port: Stop) -> Stop:
-    return board.site_at(game, game.rules.constants["PORT_TO_CITY"][port.hex.id]).cities[0]
+    return board.tile_on(game, game.rules.constants["PORT_TO_CITY"][port.hex.id]).cities[0]
 
 
 @lru_cache(maxsize=100)
@@ -72,9 +80,7 @@ def _stop_bonus(game: State, operator: Operator, train: Train, stop: Stop) -> in
     times = 2 if doubles else 1
     if _OFFBOARD in stop.groups and stop in stations.cities_of(game, operator):
         times *= 2
-    express = abilities.is_marked(game, stop.hex, _EXPRESS_AGENCY) and abilities.is_marked(
-        game, operator, _EXPRESS_AGENCY
-    )
+    express = markers.is_marked(game, stop.hex, _EXPRESS_AGENCY) and markers.is_marked(game, operator, _EXPRESS_AGENCY)
     return (times - 1) * routes.stop_revenue(game, stop, model) + express * times * _EXPRESS_BONUS
 
 

@@ -2,18 +2,35 @@
 
 from collections.abc import Iterable
 
-from convert18.engine import abilities, certificates, companies, market, money, opening, operators, trading, trains
-from convert18.engine.actions import BuyTrain, ChooseAbility, Pass
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Entity, Operator
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.bankruptcy import BankruptStep, largest_sale
-from convert18.engine.steps.train import LAST_SALE
-from convert18.engine.steps.train_limits import CompanyBuyTrainStep
-from convert18.engine.trains import Train, TrainModel
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    BankruptStep,
+    Bundle,
+    BuyTrain,
+    ChooseAbility,
+    CompanyBuyTrainStep,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    State,
+    Train,
+    TrainModel,
+    abilities,
+    bankruptcy,
+    buying,
+    certificates,
+    closing,
+    companies,
+    market,
+    money,
+    opening,
+    override,
+    trading,
+    trains,
+)
 from convert18.mechanics.rationed_trains import RationedTrainStep
 
 _IRON_WORKS, _YARDS = "P2", "P3"
@@ -32,12 +49,15 @@ def owns_yards(game: State, entity: Entity) -> bool:
 class _BuyTrainStep(RationedTrainStep):
     """The owner of the Potomac Yards may close them for a higher train limit."""
 
+    @override
     def is_unrationed(self, game: State, train: Train) -> bool:
         return train in game.discarded or train.symbol == "4D"
 
+    @override
     def candidates(self, game: State) -> Iterable[Entity]:
         return (*super().candidates(game), game.rules.companies[_YARDS])
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
         if not owns_yards(game, operator):
@@ -53,17 +73,18 @@ class _BuyTrainStep(RationedTrainStep):
         if action.choice != _CLOSE_YARDS and not game.trusting:
             raise IllegalAction(f"the only choice is {_CLOSE_YARDS!r}")
         game.note("{} may own one more train", self.operator(game))
-        abilities.grant(game, self.operator(game), "train_limit", increase=1)
+        abilities.grant(game, abilities.new(self.operator(game), "train_limit", increase=1))
         companies.close(game, game.rules.companies[_YARDS])
 
 
 def _discount_both_sides(game: State) -> None:
     """The Iron Works name the fronts of the train cards, and their discount holds for the backs too."""
     (discount,) = game.abilities[game.rules.companies[_IRON_WORKS]]
-    abilities.set_options(game, discount, trains=())
+    abilities.amend(game, discount, trains=())
 
 
 class _IronWorksStep(CompanyBuyTrainStep):
+    @override
     def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
         if trains.model(game, action.train) is not action.train.front:
             return f"{action.entity} gives no discount on a used goods train"
@@ -73,18 +94,19 @@ class _IronWorksStep(CompanyBuyTrainStep):
 class _BankruptStep(BankruptStep):
     """All the president's shares go to the market. A corporation that nobody can take over closes."""
 
+    @override
     def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
         for corporation in market.by_share_price(game, game.corporations):
-            if bundle := largest_sale(game, president, corporation):
+            if bundle := bankruptcy.largest_sale(game, president, corporation):
                 trading.sell_and_drop_price(game, bundle)
         by_price = market.by_share_price(game, game.corporations)
         for corporation in by_price:
             if certs := certificates.held(game, president, corporation):
                 trading.transfer(game, Bundle.of(president, *certs), POOL)
-        LAST_SALE[game] = None
+        buying.LAST_SALE[game] = None
         for company in game.privates[president]:
             companies.close(game, company)
         money.surrender_cash(game, president, operator)
         for corporation in by_price:
             if game.owner[corporation] is president:
-                operators.close(game, corporation)
+                closing.close(game, corporation)

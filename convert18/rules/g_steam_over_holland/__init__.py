@@ -2,38 +2,43 @@
 
 from functools import partial
 
-from convert18.engine import (
+from convert18.kit import (
+    Company,
+    Dividend,
+    DividendStep,
+    Entity,
+    GameVar,
+    LaidTile,
+    OperatingRound,
+    Operator,
+    Pass,
+    Route,
+    Rulebook,
+    State,
+    Tile,
+    TokenStep,
+    TrackStep,
+    Work,
+    auction,
     chance,
     companies,
     construction,
+    emergency,
     ending,
-    flow,
     market,
     opening,
     operators,
-    rounds,
+    override,
+    payouts,
     routes,
+    schedule,
+    standard,
     upgrades,
 )
-from convert18.engine.actions import Dividend, Pass
-from convert18.engine.construction import Work
-from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.hooks import standard
-from convert18.engine.routes import TAKINGS, Route
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Site
-from convert18.engine.state import State
-from convert18.engine.steps import running
-from convert18.engine.steps.auction import LOTS
-from convert18.engine.steps.emergency import emergency_issuable
-from convert18.engine.steps.token import TokenStep
-from convert18.engine.steps.track import TrackStep
-from convert18.engine.tiles import Tile
-from convert18.engine.variables import GameVar
 from convert18.mechanics import bonuses, company_prices, dividends
 from convert18.mechanics.auctions import BIDDERS, SelectionAuctionStep
 from convert18.rules.g_steam_over_holland import shares
-from convert18.rules.g_steam_over_holland.emergency import BuyTrainOrCloseStep, issuable_for_a_train
+from convert18.rules.g_steam_over_holland.train_buying import BuyTrainOrCloseStep, issuable_for_a_train
 from convert18.title.tile import Border
 
 FINGERPRINT = "3bbd2c564298efb8"
@@ -55,7 +60,7 @@ def rules(book: Rulebook) -> None:
         BuyTrain=BuyTrainOrCloseStep,
     )
     shares.share_rules(book)
-    book.replace(emergency_issuable, issuable_for_a_train)
+    book.replace(emergency.emergency_issuable, issuable_for_a_train)
     for percent in (30, 40, 50, 60):
         book.on_event(f"float_{percent}", partial(_raise_float, percent=percent))
 
@@ -67,8 +72,8 @@ def rules(book: Rulebook) -> None:
     dividends.price_follows_dividend(book, dividends.multiples_of_price(2))
 
     book.set(next_sr_player_order="next_clockwise")
-    book.replace(flow.reorder_players, _richest_first_after_the_auction)
-    book.replace(flow.set_length, lambda game: game.rules.constants["OR_SETS"][0])
+    book.replace(schedule.reorder_players, _richest_first_after_the_auction)
+    book.replace(schedule.set_length, lambda game: game.rules.constants["OR_SETS"][0])
     book.end_when("fixed_round", lambda game: _OPERATING_ROUNDS_BEGUN[game] == game.rules.constants["LAST_OR"])
     book.replace(ending.timing, lambda game, reason: "current_or")
 
@@ -86,15 +91,15 @@ def _raise_float(game: State, percent: int) -> None:
             operators.amend(game, corporation, float_percent=percent)
 
 
-def _town_may_become_two(game: State, site: Site, tile: Tile, usual: bool) -> bool:
-    return usual or (len(site.tile.towns), len(tile.towns)) == (1, 2)
+def _town_may_become_two(game: State, laid: LaidTile, tile: Tile, usual: bool) -> bool:
+    return usual or (len(laid.tile.towns), len(tile.towns)) == (1, 2)
 
 
 def _discounts_need_the_companys_lay(game: State, work: Work, border: Border, discounted: int) -> int:
     return discounted if isinstance(work.layer, Company) else border.cost or 0
 
 
-def _rehome_only_after_a_companys_lay(game: State, old: Site, layer: Entity) -> None:
+def _rehome_only_after_a_companys_lay(game: State, old: LaidTile, layer: Entity) -> None:
     if isinstance(layer, Company):
         standard(upgrades.rehome_tokens)(game, old, layer)
 
@@ -107,38 +112,42 @@ def _no_town_at_either_end(game: State, route: Route, objection: str | None) -> 
 
 def _richest_first_after_the_auction(game: State) -> None:
     if game.round.kind == "stock":
-        standard(flow.reorder_players)(game)
+        standard(schedule.reorder_players)(game)
     else:
-        game.players = tuple(flow.player_order(game, "most_cash_keep_order"))
+        game.players = tuple(schedule.player_order(game, "most_cash_keep_order"))
         game.note("{} has priority", game.players[0])
 
 
-class _CountedRound(rounds.OperatingRound):
+class _CountedRound(OperatingRound):
+    @override
     def begin(self, game: State) -> None:
         _OPERATING_ROUNDS_BEGUN[game] += 1
         super().begin(game)
 
 
 class _AuctionStep(SelectionAuctionStep):
+    @override
     def all_passed(self, game: State) -> None:
         """On the site, a company that draws no bid ends the auction, and the rest stay unsold too."""
-        game.note("Nobody bids for {}, and the auction ends", LOTS[game][0])
-        LOTS[game] = ()
+        game.note("Nobody bids for {}, and the auction ends", auction.LOTS[game][0])
+        auction.LOTS[game] = ()
 
     def list_pass(self, game: State, player: Entity) -> list[Pass]:
         # The site crashes if nobody bids for the last company.
-        return [] if len(LOTS[game]) == len(BIDDERS[game]) == 1 else [Pass(player)]
+        return [] if len(auction.LOTS[game]) == len(BIDDERS[game]) == 1 else [Pass(player)]
 
 
 class _TokenStep(TokenStep):
+    @override
     def can_place(self, game: State, operator: Operator) -> bool:
         return operator in game.last_run and super().can_place(game, operator)
 
 
-class _DividendStep(running.DividendStep):
+class _DividendStep(DividendStep):
+    @override
     def list_dividend(self, game: State, operator: Operator) -> list[Dividend]:
         # The site crashes once a share price has reached the top of the market.
-        ((direction, times),) = running.price_moves(game, operator, TAKINGS[game].revenue)
+        ((direction, times),) = payouts.price_moves(game, operator, routes.TAKINGS[game].revenue)
         if market.cell_after(game, operator, direction, times).type == "endgame":
             return [Dividend(operator, "withhold")]
         return super().list_dividend(game, operator)

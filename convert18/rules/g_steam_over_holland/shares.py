@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator
 
-from convert18.engine import certificates, market, operators, trading
-from convert18.engine.actions import Par, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.steps.running import DividendStep
-from convert18.engine.steps.shares import IssueStep, one_of
-from convert18.engine.steps.stock import TRADES, StockTurnStep
-from convert18.engine.variables import RoundTable
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Bundle,
+    Corporation,
+    Direction,
+    DividendStep,
+    Entity,
+    IssueStep,
+    Par,
+    RoundTable,
+    Rulebook,
+    SellShares,
+    State,
+    StockTurnStep,
+    certificates,
+    issues,
+    market,
+    operators,
+    override,
+    stock_turn,
+    trading,
+)
 
 _HAS_ISSUED = RoundTable[Corporation, bool](False)
 
@@ -43,7 +55,7 @@ def _note_issue(game: State, bundle: Bundle) -> None:
         _HAS_ISSUED[game, bundle.corporation] = True
 
 
-def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direction, int]:
     """A step for each share but the first of an issue. Only the president's sales take a price over a ledge."""
     steps = certificates.share_count(game, bundle) - (bundle.holder is bundle.corporation)
     match None if by_president else game.price[bundle.corporation].type:
@@ -61,15 +73,18 @@ class IssueAtWillStep(IssueStep):
 
     blocks = False
 
+    @override
     def is_active(self, game: State) -> bool:
         return super().is_active(game) and game.round.step(DividendStep) not in game.done
 
+    @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         assert isinstance(action.entity, Corporation)
-        trading.sell_and_drop_price(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
+        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, trading.issuable(game, action.entity)))
 
 
 class StockTurn(StockTurnStep):
+    @override
     def can_start_any(self, game: State, player: Entity) -> bool:
         """The site waits for anyone who could afford one ordinary share."""
         return any(
@@ -78,12 +93,14 @@ class StockTurn(StockTurnStep):
             if each not in game.started
         )
 
+    @override
     def list_par(self, game: State, player: Entity) -> Iterator[Par]:
         for par in super().list_par(game, player):
             charter = game.charter[par.corporation]
             if par.share_price.price * charter.float_percent // charter.share_percent <= game.cash[player]:
                 yield from self.workable(game, [par])
 
+    @override
     def start(self, game: State, action: Par) -> None:
         corporation = action.corporation
         if not operators.can_start(game, corporation, action.entity):
@@ -94,4 +111,4 @@ class StockTurn(StockTurnStep):
         for cert in certificates.held(game, corporation, corporation)[: 1 + further]:
             self.buy(game, action.entity, Bundle.of(corporation, cert))
         operators.after_par(game, corporation)
-        TRADES[game] += (action,)
+        stock_turn.TRADES[game] += (action,)

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import stations
-from convert18.engine.rulebook import Rulebook
+from convert18.kit import Rulebook, stations
 from convert18.rules.families.g_1817 import founding, improvements, interest, operating, sequence, stock
 
 __all__ = ["family_rules"]

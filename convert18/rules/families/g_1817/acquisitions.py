@@ -3,16 +3,35 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from convert18.engine import certificates, market, money, stations, turns
-from convert18.engine.actions import Action, Assign, Bid, Merge, Pass, PayoffLoan, TakeLoan
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Player
-from convert18.engine.hooks import rule
-from convert18.engine.rounds import Round
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps.auction import BIDS, StandingBid, highest_bid
-from convert18.engine.variables import GameVar, RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    POOL,
+    Action,
+    Assign,
+    Bid,
+    Corporation,
+    Entity,
+    GameVar,
+    Merge,
+    Offers,
+    Pass,
+    PayoffLoan,
+    Player,
+    Round,
+    RoundVar,
+    StandingBid,
+    State,
+    TakeLoan,
+    auction,
+    certificates,
+    market,
+    money,
+    override,
+    rule,
+    stations,
+    turns,
+)
 from convert18.mechanics import loans
 from convert18.mechanics.auctions import BIDDERS, ON_THE_BLOCK, OpenAuction
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest, operating
@@ -73,33 +92,39 @@ def change_hands(game: State, corporation: Corporation, buyer: Corporation | Non
 class AcquisitionRound(Round):
     title = "Acquisition round"
 
+    @override
     def participants(self, game: State) -> Sequence[Entity]:
         presidents = {game.owner[corporation] for corporation in game.corporations}
         return [player for player in game.players if player in presidents]
 
+    @override
     def after_action(self, game: State, action: Action) -> None:
         step = turns.waiting_step(game)
         if game.bankrupt and isinstance(step, AcquisitionStep):
             step.allow_for_bankruptcies(game)
-            game.waiting = None
+            turns.reconsider(game)
 
 
 class AcquisitionStep(OpenAuction, interest.LoanHandling):
     task = "sell or acquire a corporation"
 
+    @override
     def begin_round(self, game: State) -> None:
         _QUEUE[game] = tuple(market.by_share_price(game, filter(game.floated.__contains__, game.corporations))[::-1])
         self.next_sale(game)
 
+    @override
     def is_active(self, game: State) -> bool:
         return SALE[game] is not None
 
+    @override
     def actor(self, game: State) -> Entity | None:
         sale = current_sale(game)
         if ON_THE_BLOCK[game]:
             return super().actor(game)
         return sale.buyer or (sale.winner.bidder if sale.winner else last_president(game, sale.corporation))
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         sale = current_sale(game)
         if entity is not self.actor(game):
@@ -115,6 +140,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
             return (PayoffLoan, Pass) if self.can_repay(game) else (Pass,)
         return (Merge,) if sale.winner else (Assign, Pass)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         sale = current_sale(game)
         if ON_THE_BLOCK[game]:
@@ -161,7 +187,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         """The next sale is set up before the last one's debts are settled, so a bankruptcy can overtake it."""
         while (sale := SALE[game]) and not sale.buyer:
             if _has_just_fallen(game, sale.corporation):
-                ON_THE_BLOCK[game], BIDDERS[game], BIDS[game] = None, (), ()
+                ON_THE_BLOCK[game], BIDDERS[game], auction.BIDS[game] = None, (), ()
                 self.next_sale(game)
             elif ON_THE_BLOCK[game] and (bidder := self.actor(game)) and bidder in game.bankrupt:
                 self.drop_out(game, bidder)
@@ -170,23 +196,28 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
 
     # The auction
 
+    @override
     def seating(self, game: State) -> Sequence[Entity]:
         president, *others = clockwise_from(game, last_president(game, current_sale(game).corporation))
         return [player for player in (*others, president) if player in game.order]
 
+    @override
     def bid_step(self, game: State) -> int:
         return _BID_STEP
 
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         """A friendly sale starts at the corporation's market value."""
         sale = current_sale(game)
         value = charters.size(game, sale.corporation) * game.price[sale.corporation].price
         return _BID_STEP if sale.zone else -(-value // _BID_STEP) * _BID_STEP
 
+    @override
     def min_bid(self, game: State, lot: Entity) -> int:
-        best = highest_bid(game, lot)
+        best = auction.highest_bid(game, lot)
         return best.price + _BID_STEP if best else self.opening_bid(game, lot)
 
+    @override
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
         """A president may bid only the least for their own corporation."""
         corporation = current_sale(game).corporation
@@ -213,12 +244,15 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
                 if self.means(game, buyer, corporation) >= price:
                     yield buyer
 
+    @override
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
         return self.bid_range(game, bidder, current_sale(game).corporation)
 
+    @override
     def on_bid(self, game: State, bid: Bid) -> None:
         self.raise_bid(game, bid)
 
+    @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
         sale = SALE[game] = current_sale(game)._replace(winner=winner)
         if winner:
@@ -261,6 +295,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         sale = current_sale(game)
         return sale.may_repay and sale.inherited_loans > 0 and bool(sale.buyer and loans.can_repay(game, sale.buyer))
 
+    @override
     def on_take_loan(self, game: State, action: TakeLoan) -> None:
         super().on_take_loan(game, action)
         self.close_if_financed(game)

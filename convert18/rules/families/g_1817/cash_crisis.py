@@ -1,15 +1,27 @@
 """A player who owes the bank sells shares, or goes bankrupt and leaves the game."""
 
-from convert18.engine import certificates, market, money, rounds
-from convert18.engine.actions import Bankrupt, SellShares
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity, Player
-from convert18.engine.state import State
-from convert18.engine.step import Offers
-from convert18.engine.steps import bankruptcy
-from convert18.engine.steps.emergency import EmergencySelling
-from convert18.engine.variables import GameTable, RoundVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    POOL,
+    Bankrupt,
+    Bundle,
+    Corporation,
+    EmergencySelling,
+    Entity,
+    GameTable,
+    Offers,
+    Player,
+    RoundVar,
+    SellShares,
+    State,
+    bankruptcy,
+    certificates,
+    market,
+    money,
+    operators,
+    override,
+    turns,
+)
 from convert18.mechanics import short_selling
 from convert18.rules.families.g_1817.zones import liquidate, trade_objection
 
@@ -37,19 +49,24 @@ def anyone_owes(game: State) -> bool:
 class CashCrisisStep(EmergencySelling):
     task = "raise the cash that is owed"
 
+    @override
     def is_active(self, game: State) -> bool:
         return anyone_owes(game) and FIRST_TO_SETTLE[game] is not None
 
+    @override
     def actor(self, game: State) -> Entity | None:
         first = FIRST_TO_SETTLE[game]
         return next((each for each in clockwise_from(game, first) if game.cash[each] < 0), None) if first else None
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (SellShares, Bankrupt) if entity is self.actor(game) else ()
 
+    @override
     def shortfall(self, game: State, seller: Entity) -> int:
         return -game.cash[seller]
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         return trade_objection(game, bundle) or super().sale_objection(game, seller, bundle)
 
@@ -61,13 +78,13 @@ class CashCrisisStep(EmergencySelling):
         assert isinstance(player, Player)
         if not game.trusting and not self.list_bankrupt(game, player):
             raise IllegalAction("the debt can be paid by selling shares")
-        game.waiting = None
+        turns.reconsider(game)
         for corporation in market.by_share_price(game, game.corporations):
             certificates.hand_over(game, certificates.held(game, player, corporation), player, POOL)
             if game.owner[corporation] is player:
                 liquidate(game, corporation, "loses its president")
                 game.owner[corporation], _BANKRUPT_PRESIDENT[game, corporation] = POOL, player
         short_selling.cover_market_shorts(game)
-        rounds.reorder_remaining_operators(game)
+        operators.reorder_remaining_operators(game)
         money.surrender_cash(game, player)
         bankruptcy.declare_bankrupt(game, player)

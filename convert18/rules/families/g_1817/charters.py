@@ -2,10 +2,20 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import companies, money, operators, stations, upgrades
-from convert18.engine.entities import Corporation, Entity, Operator
-from convert18.engine.hooks import rule
-from convert18.engine.state import State
+from convert18.kit import (
+    Corporation,
+    Entity,
+    Operator,
+    State,
+    closing,
+    companies,
+    money,
+    operators,
+    override,
+    presumed_routes,
+    rule,
+    stations,
+)
 from convert18.mechanics import conversion, loans, token_merging
 
 TOKEN_PRICE = 50
@@ -73,13 +83,14 @@ def take_assets(game: State, survivor: Corporation, other: Corporation) -> None:
 def retire(game: State, corporation: Corporation) -> None:
     """Make a corporation ready to start again. Stations that its successor must yet choose among stay for now."""
     tokens = game.tokens[corporation]
-    operators.reset(game, corporation)
-    upgrades.PRESUMED_ROUTE[game] -= {corporation}
+    closing.reset(game, corporation)
+    presumed_routes.PRESUMED_ROUTE[game] -= {corporation}
     if corporation in token_merging.REDUCING[game]:
         game.tokens[corporation] = tokens
 
 
 class ReduceTokensStep(token_merging.ReduceTokensStep):
+    @override
     def conclude(self, game: State, survivor: Operator, others: Sequence[Operator]) -> None:
         super().conclude(game, survivor, others)
         for other in others:

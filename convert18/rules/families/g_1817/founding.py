@@ -3,17 +3,36 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from convert18.engine import abilities, certificates, companies, market, money, operators, stations, trading
-from convert18.engine.actions import Assign, Bid, Choose, Par, Pass
-from convert18.engine.entities import Company, Corporation, Entity, Operator
-from convert18.engine.hooks import rule
-from convert18.engine.sites import Hex
-from convert18.engine.state import State
-from convert18.engine.step import Offers, as_operator
-from convert18.engine.steps.auction import StandingBid
-from convert18.engine.steps.stock import TRADES
-from convert18.engine.variables import TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Assign,
+    Bid,
+    Cell,
+    Choose,
+    Company,
+    Corporation,
+    Entity,
+    Hex,
+    Offers,
+    Operator,
+    Par,
+    Pass,
+    StandingBid,
+    State,
+    TurnVar,
+    abilities,
+    as_operator,
+    certificates,
+    companies,
+    market,
+    money,
+    operators,
+    override,
+    rule,
+    stations,
+    stock_turn,
+    trading,
+)
 from convert18.mechanics.auctions import ON_THE_BLOCK, StockTurnWithBids
 from convert18.rules.families.g_1817 import charters
 
@@ -61,6 +80,7 @@ class FoundingStep(StockTurnWithBids):
     least_bid = 100
     most_bid = 400
 
+    @override
     def actor(self, game: State) -> Entity | None:
         corporation = FOUNDING[game]
         return game.owner[corporation] if corporation else super().actor(game)
@@ -70,14 +90,17 @@ class FoundingStep(StockTurnWithBids):
             return (Choose,)
         return (Assign,) if game.cash[president] < 0 else (Assign, Pass)
 
+    @override
     def can_start_any(self, game: State, player: Entity) -> bool:
         return False
 
     # The auction
 
+    @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         return self.least_bid
 
+    @override
     def max_bid(self, game: State, bidder: Entity, lot: Entity) -> int:
         return self.bidding_power(game, bidder)
 
@@ -91,6 +114,7 @@ class FoundingStep(StockTurnWithBids):
     def is_at_limit(self, game: State, bidder: Entity) -> bool:
         return certificates.certificate_count(game, bidder) >= certificates.certificate_limit(game, bidder)
 
+    @override
     def can_bid_any(self, game: State, player: Entity) -> bool:
         """The site waits for a player who could bid, even with nothing left to start."""
         return self.bidding_power(game, player) >= self.least_bid
@@ -100,12 +124,14 @@ class FoundingStep(StockTurnWithBids):
         totals = _totals(game.terms[company].value for company in game.privates[bidder])
         return any(total <= amount <= total + game.cash[bidder] for total in totals)
 
+    @override
     def bid_objection(self, game: State, bid: Bid) -> str | None:
         objection = super().bid_objection(game, bid)
         if objection is None and not self.payable(game, bid.entity, bid.price):
             return f"no companies and cash of {bid.entity} add up to {money.as_text(game, bid.price)}"
         return objection
 
+    @override
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
         bids = list(super().list_bid(game, bidder))
         if not bids or not (ON_THE_BLOCK[game] or stations.home_choices(game, as_operator(bids[0].lot))):
@@ -123,14 +149,16 @@ class FoundingStep(StockTurnWithBids):
                 spans.append((spans.pop()[0] if continues else price, price))
         return spans
 
+    @override
     def open_with(self, game: State, bid: Bid) -> None:
         assert bid.corporation
-        TRADES[game] = ()
+        stock_turn.TRADES[game] = ()
         stations.place_home_token(game, bid.corporation)
         if not all(pending.hexes for pending in stations.PENDING[game]):
             raise IllegalAction("no city has room for another home station")
         super().open_with(game, bid)
 
+    @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
         assert winner and isinstance(lot, Corporation)
         game.note("{} wins {} with a bid of {:$}", winner.bidder, lot, winner.price)
@@ -138,13 +166,13 @@ class FoundingStep(StockTurnWithBids):
         market.set_par(game, lot, cell)
         trading.buy(game, winner.bidder, self.founding_bundle(game, lot), 0)
         operators.after_par(game, lot)
-        TRADES[game] += (Par(winner.bidder, lot, cell),)
+        stock_turn.TRADES[game] += (Par(winner.bidder, lot, cell),)
         FOUNDING[game] = lot
         self.fund(game, lot, winner)
         if len(game.phase.extras["corporation_sizes"]) == 1:
             self.set_size(game, lot, sizes(game, lot)[0])
 
-    def starting_cell(self, game: State, bid: int) -> market.Cell:
+    def starting_cell(self, game: State, bid: int) -> Cell:
         return game.rules.market.at_most(bid // 2)
 
     def fund(self, game: State, corporation: Corporation, winner: StandingBid) -> None:
@@ -198,6 +226,7 @@ class FoundingStep(StockTurnWithBids):
         use_on_founding(game, company, corporation)
         self.open_if_ready(game, corporation)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         if corporation := FOUNDING[game]:
             self.open(game, corporation)

@@ -3,18 +3,33 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
-from convert18.engine import abilities, reach, routes, stations, trains, upgrades
-from convert18.engine.actions import Assign, LayTile
-from convert18.engine.entities import Entity, Operator
-from convert18.engine.routes import Bonus
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.sites import Hex, Site, Stop
-from convert18.engine.state import State
-from convert18.engine.step import as_operator
-from convert18.engine.steps import company, company_track, track
-from convert18.engine.tiles import Tile
-from convert18.engine.trains import Train
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Assign,
+    AssignStep,
+    Bonus,
+    Entity,
+    Hex,
+    LaidTile,
+    LayTile,
+    Operator,
+    Rulebook,
+    State,
+    Stop,
+    Tile,
+    Train,
+    abilities,
+    as_operator,
+    company_track,
+    laying,
+    markers,
+    override,
+    reach,
+    routes,
+    stations,
+    trains,
+    upgrades,
+)
 from convert18.mechanics import bonuses
 
 BONUS = 10
@@ -32,15 +47,15 @@ def route_rules(book: Rulebook) -> None:
 
 def _add_markers(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> list[Bonus]:
     found = list(others)
-    for place, markers in game.markers.items():
-        found += _marker_bonuses(place.id, markers)
+    for place, placed in game.markers.items():
+        found += _marker_bonuses(place.id, placed)
     return found
 
 
 @cache
-def _marker_bonuses(hex_id: str, markers: frozenset[str]) -> list[Bonus]:
-    bridges = [Bonus(BONUS, hex_id)] if BRIDGE in markers else []
-    return bridges + [Bonus(BONUS, hex_id, over="track") for _ in markers & _TRACKSIDE]
+def _marker_bonuses(hex_id: str, placed: frozenset[str]) -> list[Bonus]:
+    bridges = [Bonus(BONUS, hex_id)] if BRIDGE in placed else []
+    return bridges + [Bonus(BONUS, hex_id, over="track") for _ in placed & _TRACKSIDE]
 
 
 def _add_stations(game: State, operator: Operator, train: Train, stop: Stop, bonus: int) -> int:
@@ -50,30 +65,33 @@ def _add_stations(game: State, operator: Operator, train: Train, stop: Stop, bon
     return bonus
 
 
-class TrackStep(track.TrackStep):
-    def candidate_tiles(self, game: State, layer: Entity, site: Site) -> Iterable[Tile]:
-        if _TRACKSIDE.isdisjoint(game.markers.get(site.hex, ())):
-            return super().candidate_tiles(game, layer, site)
+class TrackStep(laying.TrackStep):
+    @override
+    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
+        if _TRACKSIDE.isdisjoint(game.markers.get(laid.hex, ())):
+            return super().candidate_tiles(game, layer, laid)
         return ()
 
 
-class MarkerStep(company.AssignStep):
+class MarkerStep(AssignStep):
     """A company builds a bridge, which then stays where it is."""
 
     def marker(self, company: Entity) -> str:
         return BRIDGE
 
+    @override
     def operators(self, game: State, company: Entity) -> Sequence[Operator]:
         return ()
 
+    @override
     def on_assign(self, game: State, action: Assign) -> None:
         builder, hex, marker = action.entity, action.target, self.marker(action.entity)
         ability = abilities.first_usable(game, builder, "assign_hexes")
         if ability is None or not isinstance(hex, Hex) or not (game.trusting or hex.id in ability.hexes):
             raise IllegalAction(f"{builder} cannot put its marker on {hex} now")
-        if abilities.is_marked(game, hex, marker):
+        if markers.is_marked(game, hex, marker):
             raise IllegalAction(f"{hex} already has that marker")
-        abilities.move_marker(game, marker, hex, ())
+        markers.move_marker(game, marker, hex, ())
         abilities.use(game, ability)
 
 
@@ -86,6 +104,7 @@ class CompanyTrackStep(company_track.CompanyTrackStep):
             return MINE
         return RANCH if company.id in constants["RANCH_COMPANIES"] else None
 
+    @override
     def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
         allowed, marker = super().open_edges(game, layer), self.marker(game, layer)
         if marker is None:
@@ -95,30 +114,32 @@ class CompanyTrackStep(company_track.CompanyTrackStep):
             hex: reached[hex] for hex in allowed if hex in reached and not (marker == RANCH and _by_big_city(game, hex))
         }
 
-    def rotation_objection(self, game: State, layer: Entity, site: Site, tile: Tile, open_edges: int) -> str | None:
-        objection = super().rotation_objection(game, layer, site, tile, open_edges)
+    @override
+    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
+        objection = super().rotation_objection(game, layer, laid, tile, open_edges)
         if objection is None and self.marker(game, layer):
-            if not any(_points_at_stop(game, layer, site.hex, edge) for edge in tile.exits):
+            if not any(_points_at_stop(game, layer, laid.hex, edge) for edge in tile.exits):
                 return "it must point at a neighbouring stop that it joins or could come to join"
         return objection
 
+    @override
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         super().on_lay_tile(game, action)
         if marker := self.marker(game, action.entity):
-            abilities.move_marker(game, marker, action.hex, ())
+            markers.move_marker(game, marker, action.hex, ())
         else:
             for neighbor in filter(None, game.neighbors[action.hex]):
-                abilities.unmark(game, neighbor, RANCH)
+                markers.unmark(game, neighbor, RANCH)
 
 
 def _by_big_city(game: State, hex: Hex) -> bool:
-    return any(game.sites[neighbor].tile.label == "B" for neighbor in filter(None, game.neighbors[hex]))
+    return any(game.laid[neighbor].tile.label == "B" for neighbor in filter(None, game.neighbors[hex]))
 
 
 def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
     neighbor = game.neighbors[hex][edge]
-    if neighbor is None or not (site := game.sites[neighbor]).stops:
+    if neighbor is None or not (laid := game.laid[neighbor]).stops:
         return False
-    return (edge + 3) % 6 in site.tile.exits or any(
-        game.supply.get(tile.name) for tile in upgrades.successors(game, site, layer)
+    return (edge + 3) % 6 in laid.tile.exits or any(
+        game.supply.get(tile.name) for tile in upgrades.successors(game, laid, layer)
     )

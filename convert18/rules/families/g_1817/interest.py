@@ -2,15 +2,29 @@
 
 from collections.abc import Sequence
 
-from convert18.engine import market, money, operators
-from convert18.engine.actions import Pass, PayoffLoan, TakeLoan
-from convert18.engine.entities import Corporation, Entity, Operator
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step, as_operator
-from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Corporation,
+    Direction,
+    Entity,
+    Offers,
+    Operator,
+    Pass,
+    PayoffLoan,
+    RoundVar,
+    Rulebook,
+    State,
+    Step,
+    TakeLoan,
+    TurnVar,
+    as_operator,
+    market,
+    money,
+    override,
+    ownership,
+    rule,
+    turns,
+)
 from convert18.mechanics import loans
 from convert18.rules.families.g_1817.zones import liquidate
 
@@ -46,7 +60,7 @@ def price_steps_per_loan(game: State) -> int:
     return 1
 
 
-def move_price(game: State, borrower: Entity, direction: market.Direction, loan_count: int) -> None:
+def move_price(game: State, borrower: Entity, direction: Direction, loan_count: int) -> None:
     market.move(game, as_operator(borrower), direction, loan_count * price_steps_per_loan(game))
 
 
@@ -54,7 +68,7 @@ def move_price(game: State, borrower: Entity, direction: market.Direction, loan_
 def settle_interest(game: State, corporation: Operator) -> None:
     """A corporation that cannot pay is liquidated, and its president owes the rest."""
     if owed := loans.pay_interest(game, corporation):
-        president = operators.player_behind(game, corporation)
+        president = ownership.player_behind(game, corporation)
         assert president
         liquidate(game, corporation, "cannot pay its interest")
         money.surrender_cash(game, corporation, president)
@@ -87,15 +101,17 @@ class LoanStep(LoanHandling):
     task = "repay or take loans"
     blocks = False
 
+    @override
     def waits(self, game: State) -> bool:
         if not INTEREST_SETTLED[game]:
             return False
-        corporation = game.order[game.position]
+        corporation = turns.current(game)
         return self.can_repay(game, corporation) or loans.can_take(game, corporation)
 
     def can_repay(self, game: State, corporation: Entity) -> bool:
         return INTEREST_SETTLED[game] and not _BORROWED_AFTER_INTEREST[game] and loans.can_repay(game, corporation)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is self.actor(game):
             if self.waits(game):
@@ -105,6 +121,7 @@ class LoanStep(LoanHandling):
             if self.can_repay(game, entity):
                 yield PayoffLoan
 
+    @override
     def on_take_loan(self, game: State, action: TakeLoan) -> None:
         _BORROWED_AFTER_INTEREST[game] = INTEREST_SETTLED[game]
         super().on_take_loan(game, action)

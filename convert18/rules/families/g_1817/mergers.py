@@ -4,17 +4,37 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from convert18.engine import certificates, market, money, trading, turns
-from convert18.engine.actions import Action, BuyShares, Convert, Merge, Pass, SellShares, TakeLoan
-from convert18.engine.certificates import Bundle, held
-from convert18.engine.entities import Corporation, Entity, Player
-from convert18.engine.hooks import rule
-from convert18.engine.rounds import Round
-from convert18.engine.state import State
-from convert18.engine.step import Offers, Step, refuse_if
-from convert18.engine.steps.stock import form_objection
-from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
+from convert18.kit import (
+    Action,
+    Bundle,
+    BuyShares,
+    Cell,
+    Convert,
+    Corporation,
+    Entity,
+    Merge,
+    Offers,
+    Pass,
+    Player,
+    Round,
+    RoundVar,
+    SellShares,
+    State,
+    Step,
+    TakeLoan,
+    TurnVar,
+    certificates,
+    market,
+    money,
+    override,
+    presidency,
+    refuse_if,
+    rule,
+    stock_turn,
+    trading,
+    turns,
+)
 from convert18.mechanics import loans, short_selling, token_merging
 from convert18.rules.families.g_1817 import charters
 from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
@@ -24,7 +44,7 @@ from convert18.rules.families.g_1817.zones import liquidate, trade_objection, zo
 
 class Growth(NamedTuple):
     corporation: Corporation
-    cell: market.Cell  # Its shares are traded until a loan moves it from here.
+    cell: Cell  # Its shares are traded until a loan moves it from here.
     tokens_due: int
 
 
@@ -42,14 +62,17 @@ def conversion_token_cost(game: State, corporation: Corporation, count: int) -> 
 class MergerRound(Round):
     title = "Merger and conversion round"
 
+    @override
     def participants(self, game: State) -> Sequence[Entity]:
         sound = (each for each in game.corporations if each in game.floated and not zone(game, each))
         return market.by_share_price(game, sound)
 
+    @override
     def begin(self, game: State) -> None:
         turns.skip_idle_steps(game)
         self.pass_on(game)
 
+    @override
     def after_action(self, game: State, action: Action) -> None:
         self.pass_on(game)
 
@@ -78,6 +101,7 @@ def _buy_tokens_due(game: State, growth: Growth) -> None:
 class ConversionStep(Step):
     task = "convert or merge"
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if isinstance(entity, Corporation) and entity is self.actor(game) and charters.size(game, entity) in _NEXT_SIZE:
             yield from (Convert, Pass)
@@ -113,7 +137,7 @@ class ConversionStep(Step):
         (_join_presidencies if charters.size(game, other) == 2 else _exchange_shares)(game, survivor, other)
         charters.retire(game, other)
         game.order = tuple(each for each in game.order if each is not other)
-        game.position = game.order.index(survivor)
+        turns.give_turn_to(game, survivor)
         self.conclude(game, survivor, 0)
 
 
@@ -135,7 +159,7 @@ def _objection(game: State, survivor: Corporation, other: Corporation) -> str | 
     return None
 
 
-def _merged_cell(game: State, survivor: Corporation, other: Corporation) -> market.Cell:
+def _merged_cell(game: State, survivor: Corporation, other: Corporation) -> Cell:
     total = game.price[survivor].price + game.price[other].price
     return game.rules.market.at_most(total if charters.size(game, other) == 2 else total // 2)
 
@@ -146,15 +170,15 @@ def _join_presidencies(game: State, survivor: Corporation, other: Corporation) -
     president, partner = last_president(game, survivor), last_president(game, other)
     if partner is not president:
         money.pay(game, president, game.price[survivor].price, survivor)
-        trading.buy(game, partner, Bundle.of(survivor, held(game, survivor, survivor)[0]), 0)
+        trading.buy(game, partner, Bundle.of(survivor, certificates.held(game, survivor, survivor)[0]), 0)
 
 
 def _exchange_shares(game: State, survivor: Corporation, other: Corporation) -> None:
     """Each share and short of a 5-share corporation becomes one of the 10-share survivor."""
     unit = game.charter[other].share_percent
-    before = len(held(game, survivor, survivor))
+    before = len(certificates.held(game, survivor, survivor))
     charters.grow(game, survivor, 10)
-    new = list(held(game, survivor, survivor)[before:])
+    new = list(certificates.held(game, survivor, survivor)[before:])
     old = [(cert, holder) for holder, certs in game.certs[other].items() for cert in certs]
     for cert, holder in sorted(old, key=lambda entry: short_selling.seniority(entry[0])):
         taker = survivor if holder is other else holder
@@ -172,8 +196,8 @@ def _elect_president(game: State, corporation: Corporation) -> None:
     previous = last_president(game, corporation)
     president = max(clockwise_from(game, previous), key=lambda each: certificates.percent_held(game, each, corporation))
     if president is not previous:
-        trading.appoint(game, corporation, president)
-        trading.swap_presidents_cert(game, corporation, previous, president)
+        presidency.appoint(game, corporation, president)
+        presidency.swap_presidents_cert(game, corporation, previous, president)
 
 
 def _growth(game: State) -> Growth:
@@ -187,14 +211,17 @@ class NewSharesStep(Step):
 
     task = "trade the shares of the grown corporation"
 
+    @override
     def is_active(self, game: State) -> bool:
         growth = GROWTH[game]
         return growth is not None and game.price[growth.corporation] is growth.cell
 
+    @override
     def actor(self, game: State) -> Entity | None:
         players = clockwise_from(game, last_president(game, _growth(game).corporation))
         return next((each for each in players if each not in game.passed and self.kinds(game, each)), None)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         kinds = self.kinds(game, entity) if isinstance(entity, Player) else []
         return kinds if game.trusting or entity is self.actor(game) else kinds[-1:]  # A pass counts out of turn too.
@@ -220,10 +247,10 @@ class NewSharesStep(Step):
 
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         buyer, bundle = action.entity, action.shares
-        refuse_if(form_objection(game, bundle) or self.purchase_objection(game, buyer, bundle))
+        refuse_if(stock_turn.form_objection(game, bundle) or self.purchase_objection(game, buyer, bundle))
         trading.buy(game, buyer, bundle, certificates.price_of(game, bundle))
         if game.owner[bundle.corporation] is not buyer or not self.list_buy_shares(game, buyer):
-            game.passed |= {buyer}
+            turns.note_pass(game, buyer)
 
     def list_sell_shares(self, game: State, seller: Entity) -> list[SellShares]:
         corporation = _growth(game).corporation
@@ -235,13 +262,14 @@ class NewSharesStep(Step):
         seller, bundle, corporation = action.entity, action.shares, _growth(game).corporation
         if bundle.holder is not seller or bundle.corporation is not corporation:
             raise IllegalAction(f"only the seller's own shares of {corporation} may be sold now")
-        refuse_if(form_objection(game, bundle) or trade_objection(game, bundle))
+        refuse_if(stock_turn.form_objection(game, bundle) or trade_objection(game, bundle))
         trading.sell(game, bundle)
-        game.passed |= {seller}
+        turns.note_pass(game, seller)
 
+    @override
     def on_pass(self, game: State, action: Pass) -> None:
         game.note("{} passes", action.entity)
-        game.passed |= {action.entity}
+        turns.note_pass(game, action.entity)
 
 
 class NewLoansStep(LoanHandling):
@@ -249,8 +277,10 @@ class NewLoansStep(LoanHandling):
 
     task = "take loans"
 
+    @override
     def is_active(self, game: State) -> bool:
         return GROWTH[game] is not None and self not in game.done
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return (TakeLoan, Pass) if entity is self.actor(game) and loans.can_take(game, entity) else ()

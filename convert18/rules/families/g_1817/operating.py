@@ -1,19 +1,27 @@
 """The operating round: a turn ends with interest, loans and, for a corporation with no train, liquidation."""
 
-from collections.abc import Sequence
-from typing import Any
-
-from convert18.engine import abilities, companies, depot, operators, phases, rounds, trains, turns
-from convert18.engine.actions import Action
-from convert18.engine.entities import Operator
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Step, as_operator
-from convert18.engine.steps import running
-from convert18.engine.steps.train import BuyTrainStep
-from convert18.engine.trains import Train
-from convert18.engine.variables import GameVar
+from convert18.kit import (
+    Action,
+    BuyTrainStep,
+    GameVar,
+    Operator,
+    Rulebook,
+    State,
+    Train,
+    abilities,
+    as_operator,
+    companies,
+    operating_round,
+    operators,
+    override,
+    ownership,
+    payouts,
+    phases,
+    progress,
+    rule,
+    trains,
+    turns,
+)
 from convert18.mechanics import dividends
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest
 from convert18.rules.families.g_1817.zones import ACQUISITION, LIQUIDATION, liquidate, zone
@@ -25,8 +33,8 @@ _SCRAPPED = GameVar[tuple[Train, ...]](())
 def operating_rules(book: Rulebook) -> None:
     book.adjust(operators.operating_order, _without_the_liquidated)
     dividends.half_pay(book)
-    book.adjust(running.withheld, _exact_half_for_a_sole_owner)
-    book.replace(running.price_moves, _price_moves)
+    book.adjust(payouts.withheld, _exact_half_for_a_sole_owner)
+    book.replace(payouts.price_moves, _price_moves)
 
 
 def _without_the_liquidated(game: State, order: list[Operator]) -> list[Operator]:
@@ -64,10 +72,12 @@ def scrap_trains(game: State, corporation: Operator) -> None:
 
 
 class TrainStep(BuyTrainStep):
+    @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
         others = super().other_trains(game, buyer)
         return [train for train in others if zone(game, as_operator(game.train_owner[train])) != LIQUIDATION]
 
+    @override
     def can_buy(self, game: State, buyer: Operator) -> bool:
         """The site also waits while a scrapped train has not aged, although nobody may buy it."""
         if super().can_buy(game, buyer):
@@ -78,25 +88,23 @@ class TrainStep(BuyTrainStep):
         return fresh and self.has_room(game, buyer) and self.buying_power(game, buyer) > 0
 
 
-class OperatingRound(rounds.OperatingRound):
-    def __init__(self, steps: Sequence[Step], **options: Any) -> None:
-        super().__init__(steps, **options)
-        self.train_step = [step for step in steps if isinstance(step, TrainStep)][-1]
-
+class OperatingRound(operating_round.OperatingRound):
+    @override
     def begin(self, game: State) -> None:
         interest.RATE[game] = interest.going_rate(game)
         _set_mail_revenues(game)
         super().begin(game)
 
+    @override
     def after_action(self, game: State, action: Action) -> None:
-        corporation = as_operator(game.order[game.position])
-        cash_crisis.FIRST_TO_SETTLE[game] = operators.player_behind(game, corporation)
-        if self.train_step in game.done and not interest.INTEREST_SETTLED[game]:
+        corporation = as_operator(turns.current(game))
+        cash_crisis.FIRST_TO_SETTLE[game] = ownership.player_behind(game, corporation)
+        if self.steps[-1] in game.done and not interest.INTEREST_SETTLED[game]:
             interest.INTEREST_SETTLED[game] = True
             interest.settle_interest(game, corporation)
-            game.waiting = None
+            turns.reconsider(game)
         elif cash_crisis.anyone_owes(game):
-            game.waiting = None
+            turns.reconsider(game)
         if turns.waiting_step(game) is None and corporation is game.operator and not has_train(game, corporation):
             liquidate(game, corporation, "has no train")
         super().after_action(game, action)
@@ -108,12 +116,12 @@ def _set_mail_revenues(game: State) -> None:
         for company in game.privates[corporation]:
             for ability in abilities.usable(game, company, "revenue_change", times=("has_train",)):
                 earning = game.trains[corporation]
-                companies.amend(game, company, revenue=ability["revenue"] if earning else 0)
+                companies.amend(game, company, revenue=ability.revenue if earning else 0)
 
 
 def export_all(game: State, symbol: str) -> None:
     while game.upcoming and game.upcoming[0].symbol == symbol:
-        depot.export(game)
+        progress.export(game)
 
 
 @rule
@@ -122,4 +130,4 @@ def export_trains(game: State) -> None:
     if game.upcoming and game.upcoming[0].symbol == "2":
         export_all(game, "2")
     elif game.upcoming:
-        depot.export(game)
+        progress.export(game)

@@ -2,17 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 
-from convert18.engine import certificates, companies, market, rounds, trading
-from convert18.engine.actions import Action, Bid, BuyShares, Pass, SellShares, Short, TakeLoan
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import POOL, Corporation, Entity
-from convert18.engine.hooks import rule
-from convert18.engine.rulebook import Rulebook
-from convert18.engine.state import State
-from convert18.engine.step import Offers, refuse_if
-from convert18.engine.steps.shares import one_of
-from convert18.engine.steps.stock import SOLD, TRADES
-from convert18.engine.variables import TurnVar
+from convert18.kit import (
+    POOL,
+    Action,
+    Bid,
+    Bundle,
+    BuyShares,
+    Corporation,
+    Entity,
+    Offers,
+    Pass,
+    Rulebook,
+    SellShares,
+    Short,
+    State,
+    TakeLoan,
+    TurnVar,
+    certificates,
+    companies,
+    issues,
+    market,
+    override,
+    refuse_if,
+    rule,
+    stock_round,
+    stock_turn,
+    trading,
+    turns,
+)
 from convert18.mechanics import loans, short_selling
 from convert18.mechanics.auctions import ON_THE_BLOCK
 from convert18.rules.families.g_1817 import charters
@@ -28,10 +45,10 @@ def stock_rules(book: Rulebook) -> None:
     book.set(sell_buy_order="sell_buy")
     short_selling.allow_shorts(book)
     book.adjust(trading.gain_objection, _none_in_the_zones)
-    book.replace(rounds.is_sold_out, _is_sold_out)
-    book.after(rounds.end_stock_round, _check_tokens)
+    book.replace(stock_round.is_sold_out, _is_sold_out)
+    book.after(stock_round.end_stock_round, _check_tokens)
     if book.has_option("short_squeeze"):
-        book.after(rounds.reward_sold_out, _squeeze)
+        book.after(stock_round.reward_sold_out, _squeeze)
     if book.has_option("five_shorts"):
         book.replace(most_shorts, lambda game, corporation: _FEWER_SHORTS)
 
@@ -75,7 +92,8 @@ def most_shorts(game: State, corporation: Corporation) -> int:
     return charters.size(game, corporation)
 
 
-class StockRound(rounds.StockRound):
+class StockRound(stock_round.StockRound):
+    @override
     def begin(self, game: State) -> None:
         for corporation in game.corporations:
             if not zone(game, corporation):
@@ -84,19 +102,22 @@ class StockRound(rounds.StockRound):
 
 
 class StockStep(FoundingStep, LoanHandling):
+    @override
     def candidates(self, game: State) -> Iterable[Entity]:
         player = self.actor(game)
         return (player, *charters.run_by(game, player)) if player else ()
 
+    @override
     def waits(self, game: State) -> bool:
         """As the offers would say, but whether a sale is forced makes no difference here."""
         if FOUNDING[game] or ON_THE_BLOCK[game]:
             return True
-        player = game.order[game.position]
+        player = turns.current(game)
         if not CORPORATE_ACTION[game] and next(iter(self.open_kinds(game, player)), None):
             return True
         return self.can_act_for_any(game, player)
 
+    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         player = self.actor(game)
         if isinstance(entity, Corporation):
@@ -121,6 +142,7 @@ class StockStep(FoundingStep, LoanHandling):
         if self.can_act_for_any(game, player):
             yield Pass
 
+    @override
     def open_kinds(self, game: State, player: Entity) -> Offers:
         if self.has_bought(game):
             return
@@ -133,18 +155,21 @@ class StockStep(FoundingStep, LoanHandling):
         if next(self.list_short(game, player), None):
             yield Short
 
+    @override
     def finish(self, game: State) -> None:
         if action := CORPORATE_ACTION[game]:
-            TRADES[game] += (action,)
+            stock_turn.TRADES[game] += (action,)
         super().finish(game)
 
     # A player's own trades
 
+    @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
         if isinstance(buyer, Corporation):
             return (BuyShares(buyer, bundle) for bundle in self.redeemable(game, buyer))
         return super().list_buy_shares(game, buyer)
 
+    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         if isinstance(action.entity, Corporation):
             self.redeem(game, action.entity, action)
@@ -152,6 +177,7 @@ class StockStep(FoundingStep, LoanHandling):
             super().on_buy_shares(game, action)
             charters.buy_first_tokens(game, action.shares.corporation)
 
+    @override
     def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
         return trade_objection(game, bundle) or super().sale_objection(game, seller, bundle)
 
@@ -160,7 +186,7 @@ class StockStep(FoundingStep, LoanHandling):
             return "that corporation cannot be sold short now"
         if certificates.percent_held(game, seller, corporation) > 0:
             return "a shareholder cannot sell short"
-        if any(isinstance(trade, Short) for trade in TRADES[game]):
+        if any(isinstance(trade, Short) for trade in stock_turn.TRADES[game]):
             return "only one short sale is allowed in a turn"
         if short_selling.outstanding(game, corporation) >= most_shorts(game, corporation):
             return "that corporation has all the shorts that it may have"
@@ -172,19 +198,19 @@ class StockStep(FoundingStep, LoanHandling):
     def on_short(self, game: State, action: Short) -> None:
         refuse_if(self.short_objection(game, action.entity, action.corporation))
         short_selling.sell_short(game, action.entity, action.corporation)
-        SOLD[game, action.entity] |= {action.corporation}
-        TRADES[game] += (action,)
+        stock_turn.SOLD[game, action.entity] |= {action.corporation}
+        stock_turn.TRADES[game] += (action,)
 
     # Acting for a corporation
 
     def can_act_for_any(self, game: State, player: Entity) -> bool:
-        if TRADES[game]:
+        if stock_turn.TRADES[game]:
             return False
         return any(next(iter(self.corporate_kinds(game, each)), None) for each in charters.run_by(game, player))
 
     def corporate_kinds(self, game: State, corporation: Corporation) -> Offers:
         latest = CORPORATE_ACTION[game]
-        if TRADES[game] or (latest and latest.entity is not corporation):
+        if stock_turn.TRADES[game] or (latest and latest.entity is not corporation):
             return ()
         return self.corporate_choices(game, corporation)
 
@@ -195,6 +221,7 @@ class StockStep(FoundingStep, LoanHandling):
         if self.redeemable(game, corporation):
             yield BuyShares
 
+    @override
     def on_take_loan(self, game: State, action: TakeLoan) -> None:
         super().on_take_loan(game, action)
         charters.buy_first_tokens(game, self.borrower(game, action))
@@ -205,7 +232,7 @@ class StockStep(FoundingStep, LoanHandling):
         return [bundle for bundle in bundles if certificates.price_of(game, bundle) <= game.cash[corporation]]
 
     def redeem(self, game: State, corporation: Corporation, action: BuyShares) -> None:
-        bundle = one_of(game, action.shares, self.redeemable(game, corporation))
+        bundle = issues.one_of(game, action.shares, self.redeemable(game, corporation))
         refuse_if(trade_objection(game, bundle))
         trading.buy(game, corporation, bundle, certificates.price_of(game, bundle))
         CORPORATE_ACTION[game] = action

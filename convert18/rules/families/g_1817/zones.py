@@ -1,9 +1,6 @@
 """The two zones at the foot of the stock market, from which a corporation is sold whatever its president wants."""
 
-from convert18.engine import market
-from convert18.engine.certificates import Bundle
-from convert18.engine.entities import Operator
-from convert18.engine.state import State
+from convert18.kit import Bundle, Operator, State, market
 from convert18.mechanics import short_selling
 
 ACQUISITION = "acquisition"

@@ -1,0 +1,103 @@
+"""Links: the stretches of track from one stop to the next, of which routes are made."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import TypeAlias
+
+from convert18.engine.board.graph import Hex, LaidTile, Leg, Stop
+from convert18.engine.state import State
+
+MOST_STEPS = 20_000  # Real maps need a tiny part of this, to list the links from one stop.
+_Neighbors: TypeAlias = tuple[Hex | None, ...]
+
+
+class Link:
+    __slots__ = ("_reversed", "crosses_terminal", "doubles_back", "end", "legs", "mask", "start")
+
+    def __init__(self, start: Stop, end: Stop, legs: tuple[Leg, ...]) -> None:
+        self.start = start
+        self.end = end
+        self.legs = legs
+        self.doubles_back = self.crosses_terminal = False
+        self._reversed: Link | None = None
+        mask = 0
+        for leg in legs:
+            if mask & leg.route_mask:
+                self.doubles_back = True
+            if leg.terminal and leg is not legs[0] and leg is not legs[-1]:
+                self.crosses_terminal = True
+            mask |= leg.route_mask
+        self.mask = mask
+
+    def reversed(self) -> Link:
+        if self._reversed is None:
+            self._reversed = Link(self.end, self.start, tuple([leg.reverse for leg in self.legs[::-1]]))
+        return self._reversed
+
+    @property
+    def hexes(self) -> list[Hex]:
+        """Each hex that it enters, in order."""
+        return [
+            self.start.hex,
+            *(after.hex for leg, after in zip(self.legs, self.legs[1:], strict=False) if leg.node is None),
+        ]
+
+
+def links_from(game: State, start: Stop, most_steps: int) -> tuple[list[Link], bool]:
+    """The links that leave a stop, shortest first.
+
+    A maze of plain track has more than can be listed, so this stops after `most_steps`, and says if it had finished.
+    """
+    return _walk(game.laid, game.neighbors, start, most_steps, ())
+
+
+def links_over(game: State, hexes: Sequence[Hex]) -> tuple[Link, ...]:
+    """The links that run over exactly these hexes, from a stop of the first."""
+    laid_tiles, neighbors = game.laid, game.neighbors
+    return _links_over(tuple([(laid_tiles[hex], neighbors[hex]) for hex in hexes]))
+
+
+@lru_cache(maxsize=4_000)  # Trains run over the same track turn after turn.
+def _links_over(way: tuple[tuple[LaidTile, _Neighbors], ...]) -> tuple[Link, ...]:
+    laid_tiles, neighbors = {laid.hex: laid for laid, _ in way}, {laid.hex: beyond for laid, beyond in way}
+    hexes = [laid.hex for laid, _ in way]
+    return tuple(
+        [link for stop in way[0][0].stops for link in _walk(laid_tiles, neighbors, stop, MOST_STEPS, hexes)[0]]
+    )
+
+
+def _walk(
+    laid_tiles: Mapping[Hex, LaidTile],
+    neighbors: Mapping[Hex, _Neighbors],
+    start: Stop,
+    most_steps: int,
+    through: Sequence[Hex],
+) -> tuple[list[Link], bool]:
+    last = len(through) - 1
+    found = []
+    trails: list[tuple[tuple[Leg, ...], int, int]] = [
+        ((leg,), leg.mask, 0) for leg in start.laid.legs if leg.reverse.node is start
+    ]
+    for legs, used, crossed in islice(trails, most_steps):
+        leg = legs[-1]
+        node = leg.node
+        if type(node) is Stop:
+            if node is not start and crossed >= last:
+                found.append(Link(start, node, legs))
+            continue
+        if node:
+            onward = () if used & node.bit else node.legs
+            used |= node.bit
+        else:
+            beyond = neighbors[leg.hex][leg.edge]
+            if beyond is None or (through and (crossed == last or through[crossed + 1] is not beyond)):
+                continue
+            onward = laid_tiles[beyond].entering[leg.port]
+            crossed += 1
+        for after in onward:
+            if not used & after.mask:
+                trails.append(((*legs, after), used | after.mask, crossed))
+    return found, len(trails) <= most_steps

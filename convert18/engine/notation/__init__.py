@@ -1,0 +1,1 @@
+"""The game as plain data: reading actions, and the snapshot."""

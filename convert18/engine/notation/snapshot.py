@@ -1,0 +1,66 @@
+"""The snapshot form: the state of a game as plain data, for comparing with other engines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from convert18.engine import turns
+from convert18.engine.board import stations
+from convert18.engine.entities import BANK, POOL, Corporation, Operator, Player
+from convert18.engine.hooks import rule
+from convert18.engine.play import ending
+from convert18.engine.state import State
+from convert18.engine.stock import certificates
+
+
+def snapshot(game: State) -> dict[str, Any]:
+    acting = None if game.finished else turns.acting(game)
+    listed = [
+        *(each for each in game.corporations if each in game.price),
+        *(each for each in game.minors if isinstance(game.owner[each], Player)),
+    ]
+    return {
+        "finished": game.finished,
+        "round": None if game.finished else game.round.kind,
+        "acting": acting.id if acting else None,
+        "phase": game.phase.name,
+        "bank": game.cash[BANK],
+        "players": {player.id: _player(game, player) for player in game.players},
+        "corporations": {operator.id: _operator(game, operator) for operator in listed},
+        "tiles": {
+            hex.id: f"{laid.tile.name}:{laid.tile.rotation}" for hex, laid in game.laid.items() if not laid.preprinted
+        },
+    }
+
+
+def _player(game: State, player: Player) -> dict[str, Any]:
+    return {
+        "cash": game.cash[player],
+        "worth": ending.worth(game, player),
+        "shares": {each.id: percent for each in game.corporations if (percent := game.percent[each].get(player))},
+        "companies": sorted(company.id for company in game.privates[player]),
+    }
+
+
+def _operator(game: State, operator: Operator) -> dict[str, Any]:
+    owner, cell = game.owner[operator], game.price.get(operator)
+    return {
+        "cash": game.cash[operator],
+        "owner": owner.id if isinstance(owner, Player) else None,
+        "price": cell.id if cell else None,
+        "pool": certificates.percent_held(game, POOL, operator) if isinstance(operator, Corporation) else 0,
+        "trains": sorted(train.id for train in game.trains[operator]),
+        "tokens": sorted(token_hexes(game, operator)),
+        "companies": sorted(company.id for company in game.privates[operator]),
+        "loans": loan_count(game, operator),
+    }
+
+
+@rule
+def token_hexes(game: State, operator: Operator) -> list[str]:
+    return [city.hex.id for city in stations.cities_of(game, operator)]
+
+
+@rule
+def loan_count(game: State, operator: Operator) -> int:
+    return 0

@@ -1,0 +1,1 @@
+"""The course of play: setting up, the order of rounds, operating, and the end."""

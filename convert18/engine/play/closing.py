@@ -1,0 +1,87 @@
+"""Operators that leave the game, or go back into the box."""
+
+from __future__ import annotations
+
+from convert18.engine import money, turns
+from convert18.engine.board import stations
+from convert18.engine.entities import Corporation, Operator
+from convert18.engine.hooks import rule
+from convert18.engine.privates import companies
+from convert18.engine.state import State
+from convert18.engine.stock import certificates
+from convert18.engine.trains import depot
+from convert18.engine.variables import GameVar
+
+_CLOSING = GameVar(False)
+
+
+@rule
+def close(game: State, operator: Operator) -> None:
+    """Take an operator out of the game with all that it has. Its shareholders get nothing."""
+    game.note("{} closes", operator)
+    if game.settings.closed_corp_tokens_removed:
+        for token in [token for token in game.placed if token.owner is operator]:
+            stations.lift(game, token)
+    if game.settings.closed_corp_reservations_removed:
+        stations.delete_reservations(game, operator)
+    money.surrender_cash(game, operator)
+    if game.settings.closed_corp_trains_removed:
+        game.unbuyable |= set(game.trains[operator])
+    else:
+        for train in game.trains[operator]:
+            depot.discard(game, train)
+    for company in game.privates[operator]:
+        companies.close(game, company)
+    if turns.acting(game) is operator:  # As it stood before the closure, if that is known.
+        game.round.abandon_turn(game)
+
+    withdraw(game, operator)
+    game.closed |= {operator}
+    game.waiting = None
+    certificates.update_certificate_limit(game)
+    close_worthless(game)
+
+
+def withdraw(game: State, operator: Operator) -> None:
+    """Strike an operator from the lists and the market, and void its certificates."""
+    game.corporations = tuple(other for other in game.corporations if other is not operator)
+    game.minors = tuple(other for other in game.minors if other is not operator)
+    game.started -= {operator}
+    game.floated -= {operator}
+    game.owner[operator] = None
+    game.price.pop(operator, None)
+    game.par.pop(operator, None)
+    game.over_train_limit = None
+    if isinstance(operator, Corporation):
+        game.certs[operator] = {}
+        game.percent[operator] = {}
+
+
+@rule
+def reset(game: State, corporation: Corporation) -> None:
+    """Return a corporation to its printed state, so that it can start again. Its cash and trains must have gone."""
+    printed, in_play = game.rules.printed, game.corporations
+    for company in game.privates[corporation]:
+        companies.close(game, company)
+    withdraw(game, corporation)
+    game.corporations = in_play
+    game.charter[corporation] = printed.charter[corporation]
+    game.certs[corporation] = printed.certs[corporation]
+    game.percent[corporation] = printed.percent[corporation]
+    game.abilities[corporation] = printed.abilities[corporation]
+    game.tokens[corporation] = tuple(stations.Token(corporation, token.price) for token in printed.tokens[corporation])
+    game.trains[corporation] = ()
+    game.last_run.pop(corporation, None)
+    game.markers.pop(corporation, None)
+
+
+def close_worthless(game: State) -> bool:
+    """Close each corporation whose price has reached a closing cell, and say whether there was one."""
+    if not game.rules.market.has_close_cell or _CLOSING[game]:
+        return False
+    open_before = game.corporations
+    while doomed := [each for each in game.corporations if (cell := game.price.get(each)) and cell.type == "close"]:
+        _CLOSING[game] = True
+        close(game, doomed[0])
+        _CLOSING[game] = False
+    return game.corporations is not open_before

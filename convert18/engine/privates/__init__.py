@@ -1,0 +1,1 @@
+"""Private companies, and the abilities that they and operators have."""

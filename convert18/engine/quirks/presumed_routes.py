@@ -1,0 +1,9 @@
+"""Routes that 18xx.games still counts on, though they are gone."""
+
+from __future__ import annotations
+
+from convert18.engine.entities import Operator
+from convert18.engine.variables import GameVar
+
+# The site never forgets that an operator had a route, even one that lasted only until its token chose another city.
+PRESUMED_ROUTE = GameVar[frozenset[Operator]](frozenset())

@@ -1,0 +1,117 @@
+"""Paying out or withholding what the trains have earned."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil
+
+from typing_extensions import override
+
+from convert18.engine import money
+from convert18.engine.actions import Dividend
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
+from convert18.engine.hooks import rule
+from convert18.engine.privates import companies
+from convert18.engine.routes.earnings import TAKINGS, Run, Takings
+from convert18.engine.state import State
+from convert18.engine.step import Offers, Step, as_operator
+from convert18.engine.stock import market
+from convert18.engine.trains import depot
+from convert18.errors import IllegalAction
+
+
+@rule
+def dividend_kinds(game: State, operator: Operator) -> Sequence[str]:
+    """What the president chooses between. With one kind there is no choice, and it happens by itself."""
+    return ("payout", "withhold")
+
+
+@rule
+def withheld(game: State, operator: Operator, kind: str, revenue: int) -> int:
+    """How much of the revenue stays in the treasury."""
+    return revenue if kind == "withhold" else 0
+
+
+@rule
+def price_moves(game: State, operator: Operator, paid_out: int) -> Sequence[tuple[market.Direction, int]]:
+    return [("right" if paid_out > 0 else "left", 1)]
+
+
+@rule
+def pay_shareholders(game: State, operator: Operator, amount: int) -> None:
+    if not isinstance(operator, Corporation):
+        money.pay(game, BANK, amount, game.owner[operator] or BANK)
+        return
+    charter, stakes = game.charter[operator], game.percent[operator]
+    per_share = amount / charter.total_shares  # The site divides as floats, and rounds up for each holder.
+    for holder in (*game.players, *game.corporations):
+        stake = treasury_stake(game, operator) if holder is operator else stakes.get(holder)
+        if stake:
+            money.pay(game, BANK, ceil(stake / charter.share_percent * per_share), holder)
+
+
+@rule
+def treasury_stake(game: State, corporation: Corporation) -> int:
+    """The percentage whose dividends go to the corporation itself."""
+    return game.percent[corporation].get(
+        corporation if game.charter[corporation].capitalization == "incremental" else POOL, 0
+    )
+
+
+class DividendStep(Step):
+    task = "pay out or withhold"
+    window = "dividend"
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity is self.actor(game) and TAKINGS[game].revenue and len(dividend_kinds(game, as_operator(entity))) > 1:
+            return (Dividend,)
+        return ()
+
+    def list_dividend(self, game: State, operator: Operator) -> list[Dividend]:
+        return [Dividend(operator, kind) for kind in dividend_kinds(game, operator)]
+
+    def on_dividend(self, game: State, action: Dividend) -> None:
+        operator = as_operator(action.entity)
+        if action.kind not in (kinds := dividend_kinds(game, operator)):
+            raise IllegalAction(f"a dividend is one of {', '.join(kinds)}")
+        self.settle(game, operator, action.kind)
+
+    @override
+    def skip(self, game: State) -> None:
+        operator = as_operator(self.actor(game))
+        kinds = dividend_kinds(game, operator)
+        self.settle(game, operator, kinds[0] if len(kinds) == 1 and TAKINGS[game].revenue > 0 else "withhold")
+
+    def settle(self, game: State, operator: Operator, kind: str) -> None:
+        takings, previous = TAKINGS[game], game.last_run.get(operator)
+        kept = withheld(game, operator, kind, takings.revenue)
+        ordinal = previous.ordinal + (previous[:2] != (game.turn, game.round_number)) if previous else 1
+        game.last_run[operator] = Run(game.turn, game.round_number, ordinal, takings, kind)
+        if takings.routes:
+            companies.close_on(game, operator, "ran_train")
+        self.retire_trains(game, operator)
+        TAKINGS[game] = Takings()
+
+        paid_out = takings.revenue - kept
+        game.note("{} pays out {:$} and keeps {:$}", operator, paid_out, kept + takings.subsidy)
+        money.pay(game, BANK, kept + takings.subsidy, operator)
+        if paid_out > 0:
+            pay_shareholders(game, operator, paid_out)
+        self.move_price(game, operator, paid_out)
+        if ordinal == 1:
+            companies.close_on(game, operator, "operated")
+        self.finish(game)
+
+    def retire_trains(self, game: State, operator: Operator) -> None:
+        """Mark the trains as having run. Obsolete ones have now had their last run."""
+        game.has_run = game.has_run.union(game.trains[operator])
+        for train in game.trains[operator]:
+            if train in game.obsolete:
+                game.note("{}'s obsolete train {} rusts", operator, train)
+                depot.rust(game, train)
+
+    def move_price(self, game: State, operator: Operator, paid_out: int) -> None:
+        if operator in game.price:
+            for direction, times in price_moves(game, operator, paid_out):
+                market.move(game, operator, direction, times)

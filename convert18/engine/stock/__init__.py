@@ -1,0 +1,1 @@
+"""Shares: the market, certificates, presidencies, and the stock round."""

@@ -1,0 +1,94 @@
+"""Starting and floating a corporation, and the order in which operators take their turns."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from convert18.engine import money
+from convert18.engine.amending import keywords_of
+from convert18.engine.board import stations
+from convert18.engine.entities import BANK, POOL, Charter, Corporation, Entity, Operator
+from convert18.engine.hooks import rule
+from convert18.engine.privates import companies
+from convert18.engine.state import State
+from convert18.engine.stock import certificates, gifts, market
+from convert18.engine.variables import GameVar
+
+UNSTARTABLE_TYPES = GameVar[frozenset[str]](frozenset())
+
+
+@keywords_of(Charter)
+def amend(game: State, operator: Operator, **changes: Any) -> None:
+    """Change figures on a charter."""
+    game.charter[operator] = game.charter[operator]._replace(**changes)
+    game.over_train_limit = None
+    if isinstance(operator, Corporation) and operator in game.started:
+        check_float(game, operator)
+
+
+@rule
+def can_start(game: State, corporation: Corporation, founder: Entity) -> bool:
+    if corporation in game.started or corporation not in game.corporations:
+        return False
+    charter = game.charter[corporation]
+    if charter.type in UNSTARTABLE_TYPES[game] or (charter.needs_token_to_par and not game.tokens[corporation]):
+        return False
+    return not any(ability.kind == "unparrable" for ability in game.abilities[corporation])
+
+
+@rule
+def par_cells(game: State, corporation: Corporation) -> list[market.Cell]:
+    """The prices at which a corporation may start."""
+    return list(game.rules.market.par_cells)
+
+
+@rule
+def after_par(game: State, corporation: Corporation) -> None:
+    if game.charter[corporation].capitalization == "incremental":
+        gifts.pay_for_gift_shares(game, corporation)
+    companies.close_on(game, corporation, "par")
+    if game.settings.home_token_timing == "par":
+        stations.place_home_token(game, corporation)
+
+
+def check_float(game: State, corporation: Corporation) -> None:
+    """Mark a corporation as floated once enough of it is sold. It then stays so."""
+    if corporation not in game.floated and has_sold_enough(game, corporation):
+        game.floated |= {corporation}
+
+
+@rule
+def has_sold_enough(game: State, corporation: Corporation) -> bool:
+    charter = game.charter[corporation]
+    sold = 100 - certificates.percent_held(game, corporation, corporation)
+    if charter.float_excludes_market:
+        sold -= certificates.percent_held(game, POOL, corporation)
+    if charter.float_includes_reserved:
+        sold += sum(cert.percent for cert in certificates.held(game, corporation, corporation) if not cert.buyable)
+    return charter.floatable and sold >= charter.float_percent
+
+
+@rule
+def float_corporation(game: State, corporation: Corporation) -> None:
+    game.note("{} floats", corporation)
+    charter, par = game.charter[corporation], market.par_cell(game, corporation)
+    if par and charter.capitalization not in ("incremental", "none"):
+        money.pay(game, BANK, par.price * charter.total_shares, corporation)
+        game.note("{} receives {:$}", corporation, par.price * charter.total_shares)
+
+
+@rule
+def operating_order(game: State) -> list[Operator]:
+    minors = [minor for minor in game.minors if minor in game.floated]
+    return [*minors, *market.by_share_price(game, filter(game.floated.__contains__, game.corporations))]
+
+
+@rule
+def reorder_remaining_operators(game: State) -> None:
+    """Share prices have moved in an operating round, so sort those that have yet to operate again."""
+    if game.round.kind == "operating":
+        rest = game.order[game.position + 1 :]
+        game.order = (
+            *game.order[: game.position + 1],
+            *(each for each in operating_order(game) if each in rest),
+        )

@@ -1,0 +1,112 @@
+"""Buying and selling shares, and what that does to their price."""
+
+from __future__ import annotations
+
+from convert18.engine import money
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Player
+from convert18.engine.hooks import rule
+from convert18.engine.state import State
+from convert18.engine.stock import certificates, market, operators, presidency
+from convert18.engine.stock.certificates import Bundle, hand_over, percent_held
+
+
+@rule
+def gain_objection(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool) -> str | None:
+    """Why the limits on holdings forbid this gain, if they do."""
+    corporation = bundle.corporation
+    if isinstance(bundle.holder, Player) and not may_buy_from_player(game, buyer, bundle):
+        return "shares cannot be bought from a player"
+    if not certificates.may_hold(game, buyer, corporation, percent_held(game, buyer, corporation) + bundle.percent):
+        return "that would pass the limit on holdings in one corporation"
+    cell = game.price.get(corporation)
+    if by_exchange or (cell and not cell.counts_for_limit):
+        return None
+    if certificates.certificate_count(game, buyer) >= certificates.certificate_limit(game, buyer):
+        return "that would pass the certificate limit"
+    return None
+
+
+@rule
+def may_buy_from_player(game: State, buyer: Entity, bundle: Bundle) -> bool:
+    if isinstance(buyer, Corporation):
+        return game.settings.corporate_buy_share_allow_buy_from_president and bundle.holder is game.owner[buyer]
+    return game.settings.buy_share_from_other_player
+
+
+@rule
+def buy(game: State, buyer: Entity, bundle: Bundle, price: int) -> None:
+    """Take a bundle at a price, which may start and float its corporation. The caller has checked the limits."""
+    corporation = bundle.corporation
+    was_floated = corporation in game.floated
+    if corporation not in game.started and (bundle.presidents_cert or isinstance(game.owner[corporation], Player)):
+        game.started |= {corporation}
+        if cell := game.par.get(corporation):
+            game.note("{} starts {} at {:$}", buyer, corporation, cell.price)
+    source = "the initial offering" if bundle.holder is corporation else bundle.holder
+    game.note("{} takes {}% of {} from {} for {:$}", buyer, bundle.percent, corporation, source, price)
+    money.pay(game, BANK if buyer is POOL else buyer, price, payee_for(game, bundle))
+    transfer(game, bundle, buyer)
+    if not was_floated and corporation in game.floated:
+        operators.float_corporation(game, corporation)
+
+
+@rule
+def payee_for(game: State, bundle: Bundle) -> Entity:
+    """Who gets the money when a bundle is bought."""
+    if bundle.holder is bundle.corporation:
+        return bundle.holder if game.charter[bundle.corporation].capitalization == "incremental" else BANK
+    return bundle.holder if isinstance(bundle.holder, Player | Corporation) else BANK
+
+
+@rule
+def sell(game: State, bundle: Bundle) -> None:
+    """Sell to the market, leaving the share price where it is."""
+    price = certificates.price_of(game, bundle)
+    verb = "issues" if bundle.holder is bundle.corporation else "sells"
+    game.note("{} {} {}% of {} for {:$}", bundle.holder, verb, bundle.percent, bundle.corporation, price)
+    money.pay(game, BANK, price, bundle.holder)
+    transfer(game, bundle, sale_destination(game, bundle.corporation))
+
+
+@rule
+def sale_destination(game: State, corporation: Corporation) -> Entity:
+    return corporation if game.settings.sold_shares_destination == "corporation" else POOL
+
+
+@rule
+def sell_and_drop_price(game: State, bundle: Bundle) -> None:
+    by_president = game.owner[bundle.corporation] is bundle.holder
+    sell(game, bundle)
+    market.move(game, bundle.corporation, *price_drop(game, bundle, by_president))
+
+
+@rule
+def price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+    movement = game.settings.sell_movement
+    direction: market.Direction = "down" if movement.startswith("down") else "left"
+    if movement == "none" or (movement.endswith("_pres") and not by_president):
+        return direction, 0
+    if "_share" in movement:
+        return direction, certificates.share_count(game, bundle)
+    if movement == "down_per_10" or ("_per_10" in movement and by_president):
+        return direction, bundle.percent // 10
+    return direction, 1
+
+
+def transfer(game: State, bundle: Bundle, taker: Entity) -> None:
+    """Move a bundle with no payment, and settle who is president."""
+    hand_over(game, bundle.certs, bundle.holder, taker)
+    presidency.settle_presidency(game, bundle, taker)
+    operators.check_float(game, bundle.corporation)
+
+
+@rule
+def issuable(game: State, corporation: Corporation) -> list[Bundle]:
+    """What a corporation may issue in its turn."""
+    return []
+
+
+@rule
+def redeemable(game: State, corporation: Corporation) -> list[Bundle]:
+    """What a corporation may buy back in its turn."""
+    return []

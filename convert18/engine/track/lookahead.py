@@ -1,0 +1,92 @@
+"""What an operator would reach if it laid a tile, answered without laying it where that can be done."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from convert18.engine import board
+from convert18.engine.board import stations
+from convert18.engine.board.graph import LaidTile, Leg, Node, Stop
+from convert18.engine.board.tiles import Tile
+from convert18.engine.entities import Operator
+from convert18.engine.hooks import is_standard
+from convert18.engine.state import State
+from convert18.engine.track import reach
+
+
+def would_reach(game: State, operator: Operator, laid: LaidTile, tile: Tile, paths: Sequence[int]) -> bool:
+    """Whether an operator would reach any of these paths of a tile, if it were laid."""
+    new, drawn = laid.hex.with_tile(tile, 0), [id(tile.paths[index]) for index in paths]
+    wanted = {leg for leg in new.legs if id(leg.path) in drawn}
+    if not wanted:
+        return False
+    if is_standard(game, reach.survey, reach.closed_track, stations.cities_of):
+        answer = _from_the_hex_alone(game, operator, laid, new, wanted)
+        if answer is not None:
+            return answer
+    trial = game.copy()
+    board.replace_tile(trial, new)
+    return not wanted.isdisjoint(reach.of(trial, operator).legs)
+
+
+def _from_the_hex_alone(game: State, operator: Operator, old: LaidTile, new: LaidTile, wanted: set[Leg]) -> bool | None:
+    """Follow the new tile from the track that leads up to it now. Returns None where that proves nothing."""
+    now = reach.of(game, operator)
+    cities = _cities_after(game, operator, old, new)
+    if cities is None:
+        return None
+    homes, passable = cities
+    own_track = 0
+    for leg in old.legs:
+        own_track |= leg.mask
+    sure = [leg for home in homes for leg in home.legs]
+    unsure: list[Leg] = []
+    for edge in new.tile.exits:
+        if beyond := game.neighbors[old.hex][edge]:
+            for leg in game.laid[beyond].legs:
+                if leg.node is None and leg.port.edge == edge and (leg in now.legs or leg in now.doubtful):
+                    # A trail that has crossed this hex already may not be able to cross it again.
+                    is_sure = leg in now.legs and not now.legs[leg] & own_track
+                    (sure if is_sure else unsure).extend(new.entering[leg.port])
+    found = _spread(sure, passable)
+    if not wanted.isdisjoint(found):
+        return True
+    found += _spread(unsure, passable)
+    ways_out = [leg.port for leg in old.legs if leg.node is None and (leg in now.legs or leg in now.doubtful)]
+    if wanted.isdisjoint(found) and all(leg.node or leg.port in ways_out for leg in found):
+        return False  # Nothing new leads out of the hex, so nothing new can lead back into it.
+    return None
+
+
+def _cities_after(
+    game: State, operator: Operator, old: LaidTile, new: LaidTile
+) -> tuple[list[Stop], list[Node]] | None:
+    """The operator's stations on the new tile, and the other stops and junctions that it could run through."""
+    tokens: dict[Stop, list[stations.Token]] = {city: [] for city in new.cities}
+    held = [(at, token) for at, city in enumerate(old.cities) for token in stations.tokens_in(game, city)]
+    successors = old.tile.city_successors(new.tile) if held and len(new.cities) != 1 else [0] * len(old.cities)
+    for at, token in held:
+        successor = successors[at]
+        if successor is None or token not in game.slots[old.cities[at]]:
+            return None
+        tokens[new.cities[successor]].append(token)
+    homes = [city for city, here in tokens.items() if any(token.owner is operator for token in here)]
+    full = [
+        city
+        for city, here in tokens.items()
+        if len(here) >= city.printed.slots and all(token.kind != "neutral" for token in here)
+    ]
+    if full and any(any(game.reserved.get(city, ())) for city in old.cities):
+        return None
+    nodes = {leg.node for leg in new.legs if leg.node and leg.node not in full and leg.node not in homes}
+    return homes, [node for node in nodes if not (isinstance(node, Stop) and node.kind == "offboard")]
+
+
+def _spread(firsts: Iterable[Leg], passable: Collection[Node]) -> list[Leg]:
+    """The legs of one tile that trails from these get to."""
+    trails = [(leg, leg.mask) for leg in firsts]
+    for leg, used in trails:
+        node = leg.node
+        if node and node in passable and not leg.terminal and not used & node.bit:
+            trails += [(after, used | after.mask | node.bit) for after in node.legs if not used & after.mask]
+    return [leg for leg, _ in trails]

@@ -1,0 +1,183 @@
+"""What track an operator can reach from its stations, with no train turning back or using anything twice."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from convert18.engine.board import stations
+from convert18.engine.board.graph import Hex, Leg, Node, Stop
+from convert18.engine.board.trails import Trails
+from convert18.engine.entities import Operator
+from convert18.engine.hooks import rule
+from convert18.engine.privates import abilities
+from convert18.engine.state import State
+
+ALL_EDGES = 0b111111
+
+
+class Reach:
+    """A flood from some stops. With no operator, only offboards block it."""
+
+    def __init__(
+        self, game: State, starts: Sequence[Stop], operator: Operator | None, avoid: Collection[Leg] = ()
+    ) -> None:
+        self.starts = starts
+        self.legs: dict[Leg, int] = {}  # With the bits that one way of getting there has used.
+        self.doubtful: dict[Leg, None] = {}  # What else a train could reach, if it might use track twice.
+        self.stops: dict[Stop, None] = dict.fromkeys(starts)  # Ordered, unlike a set.
+        self._neighbors = game.neighbors.copy()
+        if doubtful := self._flood(game, operator, avoid):
+            self._settle(game, operator, avoid, doubtful)
+
+    def _flood(self, game: State, operator: Operator | None, avoid: Collection[Leg]) -> list[Leg]:
+        """Spread along one trail to each leg. Returns the legs that were refused only for crossing their own trail."""
+        legs, stops, starts, laid_tiles, neighbors = self.legs, self.stops, self.starts, game.laid, game.neighbors
+        doubtful: list[Leg] = []
+        frontier: list[tuple[Sequence[Leg], int, Leg | None]] = [(stop.legs, 0, None) for stop in starts]
+        for choices, used_before, way_back in frontier:
+            for leg in choices:
+                if leg in legs or leg is way_back or leg in avoid:
+                    continue
+                if used_before & leg.mask:
+                    doubtful.append(leg)
+                    continue
+                legs[leg] = used = used_before | leg.mask
+                node = leg.node
+                if node is None:
+                    if beyond := neighbors[leg.hex][leg.edge]:
+                        frontier.append((laid_tiles[beyond].entering[leg.port], used, None))
+                    continue
+                if type(node) is Stop:
+                    stops[node] = None
+                    if leg.terminal or node in starts or stations.blocks(game, node, operator):
+                        continue
+                if used & node.bit:
+                    doubtful += [each for each in node.legs if each is not leg.reverse]
+                else:
+                    frontier.append((node.legs, used | node.bit, leg.reverse))
+        return [leg for leg in doubtful if leg not in legs]
+
+    def _settle(self, game: State, operator: Operator | None, avoid: Collection[Leg], doubtful: list[Leg]) -> None:
+        """Decide exactly the track that lies only beyond doubtful legs: another trail may get there."""
+        possible = self.doubtful = dict.fromkeys(doubtful)
+        for leg in doubtful:
+            for onward in legs_after(game, leg, operator):
+                if (
+                    onward not in possible
+                    and onward not in self.legs
+                    and onward not in avoid
+                    and leg.node not in self.starts
+                ):
+                    possible[onward] = None
+                    doubtful.append(onward)
+        if unknown := [leg for leg in possible if leg.reverse not in self.legs]:
+            trails = Trails({leg: legs_after(game, leg, operator) for leg in (*self.legs, *possible)}, self.starts)
+            for leg in unknown:
+                if trails.lead_to(leg):
+                    self.legs[leg] = -1
+                    if isinstance(leg.node, Stop):
+                        self.stops[leg.node] = None
+
+    @cached_property
+    def hexes(self) -> Collection[Hex]:
+        """The hexes with track that is reached."""
+        return {leg.hex: None for leg in self.legs}
+
+    @cached_property
+    def edges(self) -> dict[Hex, int]:
+        """For each hex, as a mask, the edges that reached track comes up to. A station opens all of its hex."""
+        edges = {stop.hex: ALL_EDGES for stop in self.starts}
+        for leg in self.legs:
+            if leg.node is None:
+                edges[leg.hex] = edges.get(leg.hex, 0) | 1 << leg.edge
+                if beyond := self._neighbors[leg.hex][leg.edge]:
+                    edges[beyond] = edges.get(beyond, 0) | 1 << leg.port.edge
+        return edges
+
+    def includes(self, leg: Leg) -> bool:
+        """Whether a path is reached, from either end."""
+        return leg in self.legs or leg.reverse in self.legs
+
+
+def legs_after(game: State, leg: Leg, operator: Operator | None) -> Sequence[Leg]:
+    """Where a train may go next."""
+    node = leg.node
+    if node is None:
+        beyond = game.neighbors[leg.hex][leg.edge]
+        return game.laid[beyond].entering[leg.port] if beyond else ()
+    if leg.terminal or (isinstance(node, Stop) and stations.blocks(game, node, operator)):
+        return ()
+    return [onward for onward in node.legs if onward is not leg.reverse]
+
+
+def of(game: State, operator: Operator) -> Reach:
+    """An operator's reach. It is kept until the board changes."""
+    if game.reaches is None:
+        game.reaches = {}
+    if operator not in game.reaches:
+        game.reaches[operator] = survey(game, operator)
+    return game.reaches[operator]
+
+
+@rule
+def survey(game: State, operator: Operator) -> Reach:
+    """Work a reach out. A version that reads more than the board sets `game.reaches = None` when that changes."""
+    return Reach(game, stations.cities_of(game, operator), operator, closed_track(game, operator))
+
+
+@rule
+def closed_track(game: State, operator: Operator) -> Collection[Leg]:
+    """Track that an operator may not trace over, in both directions."""
+    return ()
+
+
+def teleport_cities(game: State, operator: Operator) -> list[Stop]:
+    """Cities that an operator's own abilities let it token without a connection."""
+    return [
+        city
+        for ability in game.abilities[operator]
+        if ability.kind == "token"
+        and ability.teleport_price is not None
+        and ability in abilities.usable(game, operator, "token")
+        for name in ability.hexes
+        for city in game.laid[game.rules.hexes[name]].cities
+    ]
+
+
+@rule
+def can_run(game: State, operator: Operator) -> bool:
+    """Whether there is any route for a train."""
+    return _has_route(game, operator, ("mandatory", "optional"))
+
+
+@rule
+def needs_train(game: State, operator: Operator) -> bool:
+    """Whether there is a route that obliges an operator to own a train."""
+    return _has_route(game, operator, ("mandatory",))
+
+
+def _has_route(game: State, operator: Operator, second_stop: Collection[str]) -> bool:
+    homes, avoid = stations.cities_of(game, operator), closed_track(game, operator)
+    if not avoid and any(home.printed.route == "mandatory" and _has_stop_in_sight(game, home) for home in homes):
+        return True
+    for home in homes:
+        routes = [stop.printed.route for stop in Reach(game, [home], operator, avoid).stops]
+        if "mandatory" in routes and sum(route in second_stop for route in routes) > 1:
+            return True
+    return False
+
+
+def _has_stop_in_sight(game: State, home: Node) -> bool:
+    """The quick and usual proof of a route: keep to the first branch until a stop comes."""
+    for first in home.legs:
+        used = 0
+        ahead: Iterable[Leg] = (first,)
+        while leg := next((each for each in ahead if not each.mask & used), None):
+            if isinstance(leg.node, Stop):
+                if leg.node is not home and leg.node.printed.route == "mandatory":
+                    return True
+                break
+            used |= leg.mask
+            ahead = legs_after(game, leg, None)
+    return False
