@@ -8,6 +8,7 @@ from typing import Any
 
 from convert18.importer.base_game.pieces import cell_types
 from convert18.importer.base_game.tables import defaults
+from convert18.importer.embedded import embedded_data
 from convert18.importer.faults import Invalid, Oddity
 from convert18.importer.leniency import Leniency
 from convert18.importer.loader import HEADLINE, LoadedTitle
@@ -159,7 +160,7 @@ class Conversion:
             if name not in fields_of("rules") and name not in defaults().meta
             if name in _LEGENDS or (name in own and (name not in IN_SECTIONS or name in self.rule_code.words))
         ]
-        return self._known_constants("constants", names)
+        return self._known_constants("constants", names) | embedded_data(self.rule_code)
 
     def _known_constants(self, section: str, names: Sequence[str]) -> Json:
         constants, found = self.title.constants(), {}

@@ -1,8 +1,9 @@
 """Finds what in a title is not data. When in doubt, a thing is rule code."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from convert18.importer.base_game.calls import SOURCES, STAND_INS
 from convert18.importer.base_game.tables import defaults
@@ -12,19 +13,28 @@ from convert18.importer.methods import variables_changed
 from convert18.importer.readings import class_label
 from convert18.importer.stages import OPTION_CHECK
 from convert18.importer.survey import Survey
+from convert18.ruby import Location
 from convert18.ruby.objects import Module, find_constant
 from convert18.ruby.source import Span
 from convert18.ruby.syntax.definitions import RubyMethod
+from convert18.ruby.syntax.scope import parts
 
 # The engine calls these in play too, where an override may do more than its part in set-up shows.
 _ALSO_IN_PLAY = {"two_player?", "rand", "meta", "new_stock_round", "new_operating_round", "unlimited_bank?"}
 _SET_UP_HOOKS = (SOURCES.keys() | STAND_INS.keys()) - _ALSO_IN_PLAY
 
 
+class Item(NamedTuple):
+    kind: str
+    name: str
+    location: Location
+    spans: Sequence[Span] = ()
+
+
 class RuleCode:
     def __init__(self, title: LoadedTitle, survey: Survey) -> None:
-        self._title = title
-        self._methods = survey.methods
+        self.title = title
+        self.title_methods = survey.methods
         self._standard = title.engine.base.methods.keys()
         outcomes = [o for stage, found in survey.findings.items() if stage is not OPTION_CHECK for o in found.outcomes]
         self._run = {method for outcome in outcomes for method in outcome.methods_run}
@@ -37,8 +47,8 @@ class RuleCode:
         self._gather()
 
     def _gather(self) -> None:
-        methods = self._methods
-        for module in (*self._title.constants().values(), *self._patched_classes()):
+        methods = self.title_methods
+        for module in (*self.title.constants().values(), *self._patched_classes()):
             self._add_class(module)
         for method in methods.all:
             if method in self._run:
@@ -72,12 +82,12 @@ class RuleCode:
         for method in methods:
             self.methods.add(method)
             self.words |= method.span.words
-            self.words.update(self._methods.built_names(method))
+            self.words.update(self.title_methods.built_names(method))
             self._add_classes_named(method.span, method.nesting)
 
     def _patched_classes(self) -> Iterator[Module]:
         """The engine's own classes that the title reopens."""
-        engine = self._title.engine
+        engine = self.title.engine
         for outer in (engine.module, engine.games, *map(engine.module.constants.get, ("Step", "Round", "Ability"))):
             for module in outer.constants.values() if isinstance(outer, Module) else ():
                 if isinstance(module, Module) and module.is_class and module.spans:
@@ -94,7 +104,7 @@ class RuleCode:
                 self._add_class(found)
 
     def _add_class(self, found: object) -> None:
-        title = self._title
+        title = self.title
         if not isinstance(found, Module) or not found.spans or found in self.classes or found is title.meta:
             return
         is_game = title.engine.base in found.ancestors[1:] or found in title.own_modules
@@ -115,27 +125,45 @@ class RuleCode:
             return "step"
         return "round" if "Engine::Round" in names else "class"
 
-    def _items(self) -> Iterator[tuple[str, str, list[Span]]]:
-        title = self._title
-        for name, methods in self._methods.by_name.items():
+    @cached_property
+    def items(self) -> list[Item]:
+        return sorted(self._items(), key=lambda item: (item.kind, item.name))
+
+    def _items(self) -> Iterator[Item]:
+        title = self.title
+        for name, methods in self.title_methods.by_name.items():
             if spans := [method.span for method in methods if method in self.methods]:
-                yield "event" if name.startswith("event_") else "method", name, list(spans)
+                yield Item("event" if name.startswith("event_") else "method", name, spans[0].location, spans)
         for module in title.own_modules:
             for name, method in module.methods.items():
                 if method.span is None and name in defaults().methods and name not in DISPLAY_ONLY:
-                    yield "method", name, []
+                    yield Item("method", name, _first_mention(name, [module]))
         for module in title.engine.mixins:
             if module in title.game.ancestors and not module.methods.keys() <= DISPLAY_ONLY:
-                yield "module", class_label(module), []
+                yield Item("module", class_label(module), _first_mention(class_label(module), title.own_modules))
         for module in self.classes:
-            yield self._kind(module), class_label(module), module.spans
+            yield Item(self._kind(module), class_label(module), module.spans[0].location, module.spans)
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        digest = hashlib.sha256()
+        for kind, name, _, spans in self.items:
+            digest.update(b"".join([f"{kind} {name}\n".encode(), *(span.digest for span in spans)]))
+        return digest.hexdigest()[:16] if self.items else None
 
     def to_json(self) -> dict[str, Any]:
-        digest, items = hashlib.sha256(), []
-        for kind, name, spans in sorted(self._items(), key=lambda item: item[:2]):
-            digest.update(b"".join([f"{kind} {name}\n".encode(), *(span.digest for span in spans)]))
-            item: dict[str, Any] = {"kind": kind, "name": name}
-            if spans:
-                item |= {"file": self._title.relative(spans[0].location.path), "line": spans[0].location.line}
-            items.append(item)
-        return {"fingerprint": digest.hexdigest()[:16], "items": items} if items else {"items": []}
+        items = [
+            {"kind": kind, "name": name, "file": self.title.relative(location.path), "line": location.line}
+            for kind, name, location, _ in self.items
+        ]
+        return {"fingerprint": self.fingerprint, "items": items} if items else {"items": []}
+
+
+def _first_mention(name: str, modules: Sequence[Module]) -> Location:
+    """The statement that brings in what has no source of its own: an `include`, an `attr_reader` or an alias."""
+    openings = [span for module in modules for span in module.spans]
+    for opening in openings:
+        for node in parts(opening.node.child_by_field_name("body")):
+            if node.type in ("call", "alias") and name in (statement := Span(opening.source, node)).words:
+                return statement.location
+    return openings[0].location

@@ -82,3 +82,19 @@ def test_the_fingerprint_follows_the_code_and_not_its_layout_or_the_data(make_ti
     plain = fingerprint("def revenue_for(a, b)\n  super + 10\nend")
     assert fingerprint("\n# A bonus.\ndef revenue_for( a, b )\n\n    super +\n 10 # why\nend", BANK_CASH="5") == plain
     assert fingerprint("def revenue_for(a, b)\n  super + 20\nend") != plain
+
+
+def test_every_item_has_a_file_and_a_line(make_title):
+    code = "include StubsAreRestricted\nattr_reader :loan_value\n" + STEPS % "Step::Dividend"
+    parent = make_title(code.replace("Round", "Engine::Round"))
+    (parent.folder / "step").mkdir()
+    (parent.folder / "step/dividend.rb").write_text(
+        "module Engine; module Game; module GTiny; module Step\n"
+        "class Dividend < Engine::Step::Dividend; include Engine::Step::HalfPay; end\nend; end; end; end"
+    )
+    items = make_title(name="child", parent="tiny").data().rule_code
+    assert {item.name: (item.file, item.line) for item in items} == {
+        "loan_value": ("g_tiny/game.rb", parent.line_of("loan_value")),
+        "StubsAreRestricted": ("g_tiny/game.rb", parent.line_of("StubsAreRestricted")),
+        "GTiny::Step::Dividend": ("g_tiny/step/dividend.rb", 2),
+    }

@@ -1,0 +1,36 @@
+"""Data that stands inside rule code reaches the title file."""
+
+
+def embedded(title):
+    return {name: value for name, value in title.document()["base"]["constants"].items() if name.startswith("GTiny")}
+
+
+def test_constants_of_steps_and_of_modules_that_rule_code_names(make_title):
+    beside = (
+        "FEE = 5\nUNUSED = 1\nmodule Prices; FERRY = { 2 => 40 }; end\n"
+        "module Step; class Track < Engine::Step::Track; HILLS = %w[A1 B2]; end; end"
+    )
+    title = make_title("def setup = [Step::Track, FEE, Prices::FERRY]", beside=beside)
+    assert embedded(title) == {
+        "GTiny::FEE": 5,
+        "GTiny::Prices::FERRY": {"2": 40},
+        "GTiny::Step::Track::HILLS": ["A1", "B2"],
+    }
+
+
+def test_tile_text_and_tables_in_a_method(make_title):
+    code = """def setup
+      # 'city=revenue:0' and [1, 2] were here.
+      cover('A1', 'offboard=revenue:40;'\\
+                  'path=a:0,b:_0')
+      %w[A1 B2].each { |hex| pay({ 2 => [10, -20] }, [3, hex], "city=revenue:#{hex.size}") }
+      { red: { %w[C1 C3] => "town=revenue:#{drawn[0][1]}" } }
+    end"""
+    assert embedded(make_title(code)) == {
+        "GTiny::Game#setup": [
+            "offboard=revenue:40;path=a:0,b:_0",
+            ["A1", "B2"],
+            {"2": [10, -20]},
+            {"red": {"C1 C3": "town=revenue:{drawn[0][1]}"}},
+        ]
+    }
