@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import update_wrapper
-from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple, cast
 
 if TYPE_CHECKING:
     from convert18.engine.state import State
@@ -17,14 +17,23 @@ Result = TypeVar("Result")
 AnyRule = Callable[..., Any]
 
 
-def rule(function: Callable[[*Args], Result]) -> Callable[[*Args], Result]:
+class Rule(Protocol[*Args, Result]):
+    """What `@rule` makes of a function. As a type, it holds a replacement to exactly the rule's result."""
+
+    __name__: str
+    __wrapped__: Callable[[*Args], Result]
+
+    def __call__(self, *args: *Args) -> Result: ...
+
+
+def rule(function: Callable[[*Args], Result]) -> Rule[*Args, Result]:
     """Open a function to titles. It takes the state first, and only positional arguments with no defaults."""
     if function.__defaults__ or function.__code__.co_kwonlyargcount:
         raise TypeError(f"the rule {function.__name__} may have neither defaults nor keyword arguments")
-    return cast("Callable[[*Args], Result]", update_wrapper(_dispatcher(function), function))
+    return cast("Rule[*Args, Result]", update_wrapper(_dispatcher(function), function))
 
 
-def standard(hook: Callable[[*Args], Result]) -> Callable[[*Args], Result]:
+def standard(hook: Rule[*Args, Result]) -> Callable[[*Args], Result]:
     """The rule as the engine has it, for a replacement that differs only in some cases."""
     function = getattr(hook, "__wrapped__", None)
     if function is None:

@@ -6,12 +6,12 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from typing import Any, Literal, NamedTuple, NoReturn, TypeVar, TypeVarTuple
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias, TypeVar, TypeVarTuple
 
 from convert18.engine import settings
 from convert18.engine.actions import STANDARD_KINDS, Action
 from convert18.engine.amending import method_with_keywords_of
-from convert18.engine.hooks import AnyRule, standard
+from convert18.engine.hooks import AnyRule, Rule, standard
 from convert18.engine.notation.reading import STANDARD_READERS, Notation, Reader
 from convert18.engine.play import ending, standard_events
 from convert18.engine.privates import companies
@@ -26,6 +26,8 @@ Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
 Move = TypeVar("Move", bound=Action)
 
+SomeRule: TypeAlias = "Rule[*tuple[Any, ...], Any]"
+
 _USUAL_ROUNDS = ("initial", "stock", "operating")
 _NEAR_MISS = 0.85
 
@@ -37,7 +39,7 @@ class RuleClash(RulebookError):
 class Change(NamedTuple):
     """One thing that a rulebook does to a rule."""
 
-    rule: AnyRule
+    rule: SomeRule
     how: Literal["replace", "adjust", "before", "after"]
     function: AnyRule
 
@@ -88,22 +90,22 @@ class Rulebook:
                 _refuse(f"there is no setting {name}", name, settings.choices())
             self.settings[name.upper()] = value
 
-    def replace(self, hook: Callable[[*Args], Result], policy: Callable[[*Args], Result]) -> None:
+    def replace(self, hook: Rule[*Args, Result], policy: Callable[[*Args], Result]) -> None:
         """Own a rule. `standard(hook)` still gives the engine's version."""
         for earlier in self.changes:
             if earlier[:2] == (hook, "replace") and earlier.function is not policy:
                 raise RuleClash(f"{hook.__name__} is replaced by both {_name(earlier.function)} and {_name(policy)}")
         self._change(Change(hook, "replace", policy))
 
-    def adjust(self, hook: Callable[[*Args], Result], modifier: Callable[[*Args, Result], Result]) -> None:
+    def adjust(self, hook: Rule[*Args, Result], modifier: Callable[[*Args, Result], Result]) -> None:
         """Change a rule's answer. The modifier takes the rule's arguments and then the answer so far."""
         self._change(Change(hook, "adjust", modifier))
 
-    def before(self, hook: Callable[[*Args], object], listener: Callable[[*Args], object]) -> None:
+    def before(self, hook: Rule[*Args, Result], listener: Callable[[*Args], object]) -> None:
         """Do something just before a rule runs. The listener takes the rule's arguments."""
         self._change(Change(hook, "before", listener))
 
-    def after(self, hook: Callable[[*Args], object], listener: Callable[[*Args], object]) -> None:
+    def after(self, hook: Rule[*Args, Result], listener: Callable[[*Args], object]) -> None:
         """Do something just after a rule has run. The listener takes the rule's arguments."""
         self._change(Change(hook, "after", listener))
 
@@ -218,9 +220,9 @@ class Rulebook:
                         f"whole: edit that with book.round({round!r})"
                     )
 
-    def compiled_hooks(self) -> dict[AnyRule, AnyRule]:
+    def compiled_hooks(self) -> dict[SomeRule, AnyRule]:
         """For each rule that the title touches, the one function that stands for it."""
-        parts: defaultdict[AnyRule, defaultdict[str, list[AnyRule]]] = defaultdict(lambda: defaultdict(list))
+        parts: defaultdict[SomeRule, defaultdict[str, list[AnyRule]]] = defaultdict(lambda: defaultdict(list))
         for hook, how, function in self.changes:
             parts[hook][how].append(function)
         hooks = {}

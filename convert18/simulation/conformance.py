@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import pickle
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from convert18.corpus import Title
+from convert18.engine import trains, turns
 from convert18.engine.actions import Action
-from convert18.engine.entities import DEPOT
+from convert18.engine.entities import DEPOT, Operator
 from convert18.engine.state import State
+from convert18.engine.track import reach
+from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
 from convert18.game import Game
 from convert18.simulation import BuiltInPlayer, simulate
@@ -24,7 +27,7 @@ class Nonconformance(AssertionError):
 def check_game(
     title: Title, seed: int, players: int | None = None, optional_rules: Iterable[str] | None = None, every: int = 25
 ) -> Game:
-    """Simulate a game and check it: conservation at each decision, and all listed actions at `every` nth."""
+    """Simulate a game and check it: conservation and caches at each decision, and all listed actions at `every` nth."""
     choose, decisions, total_cash = BuiltInPlayer(seed), 0, None
 
     def watch(game: Game) -> Action | None:
@@ -32,7 +35,7 @@ def check_game(
         cash = sum(game.state.cash.values())
         total_cash = cash if total_cash is None else total_cash
         _require(cash == total_cash, game, f"cash adds up to {cash}, not {total_cash}")
-        _require(not (fault := lost_piece(game.state)), game, str(fault))
+        _require(not (fault := lost_piece(game.state) or stale_answer(game.state)), game, str(fault))
         if decisions % every == 0:
             _try_each_listed_action(game)
         decisions += 1
@@ -62,6 +65,24 @@ def lost_piece(game: State) -> str | None:
     pieces = Counter((name, copy) for name, copies in game.supply.items() for copy in copies)
     pieces.update((laid.tile.name, laid.copy) for laid in game.laid.values() if not laid.preprinted)
     return next((f"tile {name}-{copy} is in two places" for (name, copy), count in pieces.items() if count > 1), None)
+
+
+def stale_answer(game: State) -> str | None:
+    """An answer that the state remembers and that would now come out otherwise, if there is one."""
+    fresh = game.copy()
+    fresh.waiting = fresh.offered = fresh.trains_on_offer = fresh.over_train_limit = fresh.reaches = None
+    answers: dict[str, tuple[object, Callable[[], object]]] = {
+        "trains on offer": (game.trains_on_offer, lambda: depot.on_offer(fresh)),
+        "list of operators over the train limit": (game.over_train_limit, lambda: trains.crowded(fresh)),
+        "waiting step": (game.waiting, lambda: turns.waiting_step(fresh)),
+    }
+    for name, (remembered, ask) in answers.items():
+        if remembered is not None and remembered != ask():
+            return f"the remembered {name} is stale"
+    for operator, known in (game.reaches or {}).items():
+        if isinstance(operator, Operator) and known.legs.keys() != reach.of(fresh, operator).legs.keys():
+            return f"the remembered reach of {operator} is stale"
+    return None
 
 
 def _try_each_listed_action(game: Game) -> None:
