@@ -129,6 +129,11 @@ def end_turn(game: State) -> None:
     game.waiting = None
 
 
+def dismiss_operator(game: State) -> None:
+    """Have nobody be operating, for what is settled after an operating round's last turn."""
+    game.operator = game.waiting = None
+
+
 def note_pass(game: State, entity: Entity) -> None:
     """Count someone as having passed in this round."""
     game.passed |= {entity}

@@ -74,7 +74,9 @@ class OperatingRound(Round):
     def is_over(self, game: State) -> bool:
         if (game.waiting or turns.waiting_step(game)) is None:
             return True
-        return sits_out(game, game.order[game.position]) and all(sits_out(game, entity) for entity in game.order)
+        if game.order and not sits_out(game, game.order[game.position]):
+            return False
+        return all(sits_out(game, entity) for entity in game.order)
 
 
 def _is_run_by_someone(game: State, operator: Entity) -> bool:

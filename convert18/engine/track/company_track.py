@@ -35,6 +35,16 @@ _TIMES = (
 
 
 @rule
+def lay_abilities(game: State, company: Company) -> Sequence[Ability]:
+    """The abilities by which a company could lay a tile now. The first is the one that it uses."""
+    return (
+        (abilities.usable(game, company, "tile_lay", times=("sold",)) if company is JUST_SOLD[game] else ())
+        or abilities.usable(game, company, "tile_lay", times=_TIMES)
+        or [each for each in abilities.usable(game, company, "teleport", times=_TIMES) if not each.uses]
+    )
+
+
+@rule
 def open_edges(game: State, ability: Ability, payer: Entity | None) -> Mapping[Hex, int]:
     """The hexes where an ability may build, each with a mask of the edges of which the tile must use one.
 
@@ -78,11 +88,7 @@ class CompanyTrackStep(CompanyStep, TrackLaying):
     def lay_abilities(self, game: State, layer: Entity) -> Sequence[Ability]:
         if not isinstance(layer, Company) or not abilities.has(game, layer, "tile_lay", "teleport"):
             return ()
-        return (
-            (abilities.usable(game, layer, "tile_lay", times=("sold",)) if layer is JUST_SOLD[game] else ())
-            or abilities.usable(game, layer, "tile_lay", times=_TIMES)
-            or [each for each in abilities.usable(game, layer, "teleport", times=_TIMES) if not each.uses]
-        )
+        return lay_abilities(game, layer)
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -119,7 +125,7 @@ class CompanyTrackStep(CompanyStep, TrackLaying):
         ability, tiles = self.lay_abilities(game, layer)[0], game.rules.tiles
         return [
             tiles[name]
-            for name in ability.tiles or tiles
+            for name in dict.fromkeys(ability.tiles) or tiles
             if game.supply.get(name) and upgrades.phase_allows(game, tiles[name], laid.hex, layer)
             if self.may_replace(game, layer, laid, tiles[name], bool(ability.special))
         ]

@@ -69,6 +69,18 @@ def may_buy(game: State, buyer: Operator, train: Train) -> bool:
 
 
 @rule
+def waits_for_trains(game: State, buyer: Operator, usual: bool) -> bool:
+    """Whether the train step waits. Usually it does while the buyer has room for a train and could pay for one."""
+    return usual
+
+
+@rule
+def has_done_buying(game: State, buyer: Operator, usual: bool) -> bool:
+    """Whether a purchase closes the train step. Usually it does if the step would not wait for another."""
+    return usual
+
+
+@rule
 def president_may_pay(game: State, operator: Operator) -> bool:
     """Whether the president makes up what the treasury lacks. The operator then cannot pass."""
     return must_buy_train(game, operator)
@@ -168,6 +180,9 @@ class BuyTrainStep(EmergencySelling):
         return trade_ins(game, buyer)
 
     def can_buy(self, game: State, buyer: Operator) -> bool:
+        return waits_for_trains(game, buyer, self.can_afford_any(game, buyer))
+
+    def can_afford_any(self, game: State, buyer: Operator) -> bool:
         """Whether any train is within its means, leaving aside the limits on this turn."""
         power = self.buying_power(game, buyer)
         if self.has_room(game, buyer):
@@ -353,7 +368,7 @@ class BuyTrainStep(EmergencySelling):
             self.finish(game)
 
     def is_spent(self, game: State, buyer: Operator) -> bool:
-        return not self.can_buy(game, buyer)
+        return has_done_buying(game, buyer, not self.can_buy(game, buyer))
 
     def buy(self, game: State, buyer: Operator, action: BuyTrain) -> None:
         refuse_if(self.purchase_objection(game, buyer, action))

@@ -102,6 +102,14 @@ def give(game: State, train: Train, operator: Operator) -> None:
         game.over_train_limit = None
 
 
+def hand_over_all(game: State, giver: Operator, taker: Operator) -> None:
+    """Pass all trains on, as in a merger. None counts as bought or removed."""
+    game.train_owner |= dict.fromkeys(game.trains[giver], taker)
+    game.trains[taker] += game.trains[giver]
+    game.trains[giver] = ()
+    game.over_train_limit = None
+
+
 @rule
 def sell(game: State, train: Train, buyer: Operator, price: int) -> None:
     money.pay(game, buyer, price, game.train_owner.get(train, DEPOT))
