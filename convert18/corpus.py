@@ -101,7 +101,7 @@ class Title:
         setup = self.setup(players, optional_rules)
         if setup not in self._rulesets:
             try:
-                self._rulesets[setup] = self._compile(setup)
+                self._rulesets.setdefault(setup, self._compile(setup))
             except TitleError as error:
                 raise UnplayableTitle(f"{self.name} cannot be played: {error}") from None
         return self._rulesets[setup]
@@ -207,9 +207,7 @@ class Corpus(Mapping[str, Title]):
     def _exactly(self, name: str) -> Title:
         """For a game file, whose title is never a matter of guessing."""
         data = self.library.load(name)
-        if data not in self._titles:
-            self._titles[data] = Title(data)
-        return self._titles[data]
+        return self._titles.get(data) or self._titles.setdefault(data, Title(data))
 
     @override
     def __contains__(self, name: object) -> bool:

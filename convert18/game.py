@@ -87,9 +87,9 @@ class Game:
 
     def legal_actions(self) -> list[Action]:
         """Every distinct choice, for every entity that may act."""
-        state = self.state
-        if state.finished:
+        if self.finished:
             return []
+        state = self.state.scratch()
         return [
             BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in state.round.moves(state)
         ]

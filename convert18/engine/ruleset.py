@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property
 from itertools import count
 from typing import Any
 
+from convert18.caching import interned_property
 from convert18.engine.board.graph import Hex
 from convert18.engine.board.tiles import Tile, tile_at
 from convert18.engine.entities import Company, Corporation, Entity, Minor
@@ -67,7 +67,7 @@ class Ruleset:
         _require("end trigger", set(setup.game_end), end_triggers)
         self.end_triggers = tuple((reason, end_triggers[reason]) for reason in setup.game_end)
 
-    @cached_property
+    @interned_property
     def printed(self) -> State:
         """The game as it comes out of the box, with no players. Copy it; never change it."""
         return opening.unboxed(self)

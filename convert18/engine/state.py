@@ -136,6 +136,12 @@ class State:
     def copy(self) -> State:
         return State(*_shared_fields(self), *map(dict.copy, _table_fields(self)))
 
+    def scratch(self) -> State:
+        """A copy for asking questions, since a rule may take notes as it answers. Reaches found in it serve both."""
+        if self.reaches is None:
+            self.reaches = {}
+        return self.copy()
+
     def note(self, template: str, *values: object) -> None:
         """Add a line to the log. It is formatted only if someone reads it; `{:$}` formats money."""
         self.journal = (self.journal, template, values)

@@ -116,7 +116,7 @@ class TitleData:
             raise TitleError(f"{self.name} is for {counts} players, not {players!r}")
         key = (players, _in_force(asked, players))
         if key not in self._setups:
-            self._setups[key] = self._build(*key)
+            self._setups.setdefault(key, self._build(*key))
         return self._setups[key]
 
     def refusal(self, players: int, rules: Iterable[str]) -> str | None:

@@ -67,7 +67,7 @@ class Library:
         """A title, read and validated once."""
         path = self.path(name)
         if path not in self._loaded:
-            self._loaded[path] = TitleData.load(path)
+            self._loaded.setdefault(path, TitleData.load(path))
         return self._loaded[path]
 
     def _find(self, name: str) -> Path | None:

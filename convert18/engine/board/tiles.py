@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from typing_extensions import override
 
+from convert18.caching import interned
 from convert18.title import tile as printed
 
 COLORS = ("white", "yellow", "green", "brown", "gray", "blue", "sepia")  # In the order of upgrades.
 _CARRIES = {"broad": ("broad", "dual"), "narrow": ("narrow", "dual"), "dual": ("dual",)}
 
 
-@lru_cache(maxsize=20_000)
-def tile_at(design: printed.Tile, rotation: int) -> Tile:
+@interned
+def tile_at(design: printed.Tile, rotation: int, /) -> Tile:
     return Tile(design, rotation)
 
 

@@ -113,11 +113,9 @@ def legs_after(game: State, leg: Leg, operator: Operator | None) -> Sequence[Leg
 
 def of(game: State, operator: Operator) -> Reach:
     """An operator's reach. It is kept until the board changes."""
-    if game.reaches is None:
-        game.reaches = {}
-    if operator not in game.reaches:
-        game.reaches[operator] = survey(game, operator)
-    return game.reaches[operator]
+    if (known := game.reaches) is None:  # Read once: copies of a game in other threads may be asking too.
+        known = game.reaches = {}
+    return known.get(operator) or known.setdefault(operator, survey(game, operator))
 
 
 @rule

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from typing_extensions import override
 
+from convert18.caching import interned_property
 from convert18.engine.amending import keywords_of
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import rule
@@ -69,7 +70,7 @@ class Train:
     def front(self) -> TrainModel:
         return self.models[self.symbol]
 
-    @cached_property
+    @interned_property
     def successor(self) -> Train:
         """The next copy of an unlimited train."""
         return replace(self, number=self.number + 1, events=())
