@@ -32,6 +32,20 @@ OPENER = RoundVar[Entity | None](None)
 _CHEAPEST = RoundVar[Company | None](None)
 
 
+def next_bidder(game: State) -> Entity | None:
+    """Whose turn it is to bid, while an auction is open."""
+    lot, bidders = ON_THE_BLOCK[game], BIDDERS[game]
+    if lot is None or not bidders:
+        return None
+    best = auction.highest_bid(game, lot)
+    return bidders[(bidders.index(best.bidder) + 1) % len(bidders)] if best else bidders[0]
+
+
+def call_off(game: State) -> None:
+    """Close the open auction, with nothing awarded."""
+    ON_THE_BLOCK[game], BIDDERS[game], auction.BIDS[game] = None, (), ()
+
+
 class OpenAuction(Bidding):
     """The bidding on one lot. A subclass says when one opens, and what winning does."""
 
@@ -49,11 +63,7 @@ class OpenAuction(Bidding):
 
     @override
     def actor(self, game: State) -> Entity | None:
-        lot, bidders = ON_THE_BLOCK[game], BIDDERS[game]
-        if lot is None or not bidders:
-            return super().actor(game)
-        best = auction.highest_bid(game, lot)
-        return bidders[(bidders.index(best.bidder) + 1) % len(bidders)] if best else bidders[0]
+        return next_bidder(game) or super().actor(game)
 
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
         lot = ON_THE_BLOCK[game]
@@ -107,7 +117,7 @@ class OpenAuction(Bidding):
     def close_if_decided(self, game: State, lot: Entity) -> None:
         winner = auction.highest_bid(game, lot)
         if len(BIDDERS[game]) <= (1 if winner else 0):
-            ON_THE_BLOCK[game], BIDDERS[game], auction.BIDS[game] = None, (), ()
+            call_off(game)
             self.award(game, lot, winner)
 
 
@@ -131,7 +141,7 @@ class SelectionAuctionStep(OpenAuction):
 
     @override
     def seating(self, game: State) -> Sequence[Entity]:
-        return game.order[game.position :] + game.order[: game.position]
+        return (turns.current(game), *turns.later(game), *turns.earlier(game))
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -172,7 +182,8 @@ class SelectionAuctionStep(OpenAuction):
             return
         auction.LOTS[game] = tuple(other for other in auction.LOTS[game] if other is not lot)
         self.hand_over(game, lot, winner)
-        game.position, game.passed = game.order.index(OPENER[game]), frozenset()
+        turns.give_turn_to(game, OPENER[game])
+        turns.clear_passes(game)
         self.next_selector(game)
         OPENER[game] = turns.current(game)
         self.offer_next(game)

@@ -44,6 +44,7 @@ def is_small(game: State, corporation: Corporation) -> bool:
 
 @rule
 def convert(game: State, corporation: Corporation) -> None:
+    """A corporation of five shares becomes one of ten."""
     grow(game, corporation, 10)
     operators.amend(game, corporation, type=LARGE)
 

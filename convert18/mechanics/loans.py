@@ -13,11 +13,10 @@ from convert18.kit import (
     Entity,
     GameTable,
     GameVar,
+    Purpose,
     Rulebook,
     State,
-    Step,
     money,
-    override,
     rule,
     snapshot,
 )
@@ -42,8 +41,27 @@ def offer_loans(book: Rulebook, on_offer: LoanTerms) -> None:
     book.replace(snapshot.loan_count, lambda game, operator: HELD[game, operator])
 
 
+def on_credit(book: Rulebook, purpose: Purpose) -> None:
+    """Payments for one purpose take loans as they need them."""
+
+    def budget(game: State, payer: Entity, wanted: Purpose, usual: int) -> int:
+        return borrowing_power(game, payer) if wanted == purpose else usual
+
+    def funds(game: State, payer: Entity, wanted: Purpose, usual: int) -> int:
+        return usual + max(available(game, payer), 0) * terms(game).proceeds if wanted == purpose else usual
+
+    def borrow(game: State, payer: Entity, amount: int, wanted: Purpose) -> None:
+        if wanted == purpose:
+            borrow_up_to(game, payer, amount)
+
+    book.adjust(money.budget, budget)
+    book.adjust(money.funds, funds)
+    book.after(money.raise_cash, borrow)
+
+
 @rule
 def terms(game: State) -> LoanTerms:
+    """What a loan is worth, and how many the bank has."""
     return LoanTerms()
 
 
@@ -55,6 +73,7 @@ def limit(game: State, corporation: Corporation) -> int:
 
 @rule
 def interest_due(game: State, borrower: Entity) -> int:
+    """What a borrower must pay in this turn."""
     return 0
 
 
@@ -71,6 +90,7 @@ def available(game: State, borrower: Entity) -> int:
 
 @rule
 def can_take(game: State, borrower: Entity) -> bool:
+    """Whether an entity may take one more loan."""
     return available(game, borrower) > 0
 
 
@@ -86,6 +106,7 @@ def borrowing_power(game: State, borrower: Entity) -> int:
 
 @rule
 def take(game: State, borrower: Entity) -> None:
+    """Borrow once."""
     if not can_take(game, borrower):
         raise IllegalAction(f"{borrower} cannot take another loan")
     HELD[game, borrower] += 1
@@ -96,6 +117,7 @@ def take(game: State, borrower: Entity) -> None:
 
 @rule
 def repay(game: State, borrower: Entity) -> None:
+    """Repay one loan."""
     pay_back(game, borrower)
 
 
@@ -149,19 +171,3 @@ def pay_interest(game: State, borrower: Entity) -> int:
         money.pay(game, borrower, owed)
         game.note("{} pays {:$} in interest", borrower, owed)
     return 0
-
-
-class Borrowing(Step):
-    """Mixed into a step whose payments take loans as they need them."""
-
-    @override
-    def buying_power(self, game: State, entity: Entity) -> int:
-        return borrowing_power(game, entity)
-
-    @override
-    def funds(self, game: State, entity: Entity) -> int:
-        return game.cash[entity] + max(available(game, entity), 0) * terms(game).proceeds
-
-    @override
-    def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
-        borrow_up_to(game, entity, amount)

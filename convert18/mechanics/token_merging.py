@@ -20,9 +20,8 @@ from convert18.kit import (
     turns,
 )
 
-REDUCING = RoundVar[tuple[Operator, ...]](
-    ()
-)  # The survivor, then those it absorbs, while it chooses tokens to give up.
+# The survivor, then those it absorbs, while it chooses tokens to give up.
+REDUCING = RoundVar[tuple[Operator, ...]](())
 
 
 @rule
@@ -84,6 +83,13 @@ def merge_tokens(game: State, survivor: Operator, others: Sequence[Operator]) ->
         pool_tokens(game, survivor, others)
 
 
+@rule
+def finish_reducing(game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+    """Enough stations have been given up, so pool the rest."""
+    REDUCING[game] = ()
+    pool_tokens(game, survivor, others)
+
+
 class ReduceTokensStep(Step):
     task = "give up a station"
 
@@ -122,11 +128,7 @@ class ReduceTokensStep(Step):
         stations.lift(game, token)
         game.note("{} gives up a station on {}", survivor, hex)
         if not must_reduce(game, survivor, others):
-            REDUCING[game] = ()
-            self.conclude(game, survivor, others)
-
-    def conclude(self, game: State, survivor: Operator, others: Sequence[Operator]) -> None:
-        pool_tokens(game, survivor, others)
+            finish_reducing(game, survivor, others)
 
 
 def _by_slot(game: State, city: Stop) -> list[Token | None]:

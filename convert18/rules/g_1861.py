@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from convert18.kit import (
     BuyCompanyStep,
     BuyTrain,
+    BuyTrainStep,
     Corporation,
     Ending,
     Entity,
-    Offers,
     Operator,
     Rulebook,
     State,
-    Step,
     TokenStep,
-    Train,
+    TrackStep,
     board,
     buying,
     companies,
@@ -35,26 +34,26 @@ FINGERPRINT = "56a07d51643f99e1"
 
 def rules(book: Rulebook) -> None:
     shared_rules(book)
-    book.use_steps(BuySellParShares=_NikolaevFirstStep)
+    book.adjust(starting.auctionable_minors, _nikolaev_first)
     book.replace(
         stations.home_choices, lambda game, major: starting.unconnected(game, starting.vacant_hexes(game, major))
     )
     book.replace(national.take_assets, _hand_assets_to_railway)
     book.replace(ending.schedule, _schedule_last_set)
 
-    steps = operating.operating_steps(_BuyCompanyStep, _TrackStep, _TokenStep, _BuyTrainStep)
-    book.set_round("operating", _OperatingRound(steps))
+    turn = book.round("operating").on_begin(_appoint_railways_manager).replace(BuyTrainStep, _TrainStep)
+    for step in (BuyCompanyStep, TrackStep, TokenStep, BuyTrainStep):
+        turn.only_if(step, lambda game, entity: not is_railway(game, entity))
+    book.replace(buying.may_buy, lambda game, buyer, train: not is_railway(game, game.train_owner[train]))
     book.adjust(operators.operating_order, lambda game, order: [*order, national.railway(game)])
     book.adjust(operating_round.sits_out, _railway_sits_out)
     book.before(operating_round.begin_operating, _place_railways_home)
     book.adjust(payouts.dividend_kinds, lambda game, who, usual: ("withhold",) if is_railway(game, who) else usual)
 
 
-class _NikolaevFirstStep(starting.StartingStep):
-    @override
-    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        minors, nikolaev = super().auctionable(game, player), game.rules.corporations["N"]
-        return [nikolaev] if nikolaev in minors and not game.trusting else minors
+def _nikolaev_first(game: State, minors: Sequence[Corporation]) -> Sequence[Corporation]:
+    nikolaev = game.rules.corporations["N"]
+    return [nikolaev] if nikolaev in minors and not game.trusting else minors
 
 
 def _hand_assets_to_railway(game: State, corporation: Corporation) -> None:
@@ -84,37 +83,13 @@ def _place_railways_home(game: State, operator: Operator) -> None:
         national.place_station(game, board.tile_on(game, home).cities[-1])
 
 
-class _OperatingRound(operating.CreditRound):
-    @override
-    def begin(self, game: State) -> None:
-        game.owner[national.railway(game)] = game.players[0]  # Someone has to choose its routes.
-        super().begin(game)
+def _appoint_railways_manager(game: State) -> None:
+    """Someone has to choose its routes."""
+    game.owner[national.railway(game)] = game.players[0]
 
 
-class _NotForRailway(Step):
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return () if is_railway(game, entity) else super().offers(game, entity)
-
-
-class _BuyCompanyStep(_NotForRailway, BuyCompanyStep):
-    pass
-
-
-class _TrackStep(_NotForRailway, operating.TrackOnCreditStep):
-    pass
-
-
-class _TokenStep(_NotForRailway, TokenStep):
-    pass
-
-
-class _BuyTrainStep(_NotForRailway, operating.TrainOnCreditStep):
-    """The railway sells no trains, and buys all that it can."""
-
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return [train for train in super().other_trains(game, buyer) if not is_railway(game, game.train_owner[train])]
+class _TrainStep(operating.TrainStep):
+    """The railway has no choice: it buys all the trains that it can."""
 
     @override
     def skip(self, game: State) -> None:

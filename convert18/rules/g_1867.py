@@ -17,15 +17,14 @@ from convert18.kit import (
     stations,
 )
 from convert18.mechanics.dividends import is_minor
-from convert18.rules.families.g_1867 import national, operating, shared_rules, starting
+from convert18.mechanics.places import hex_named
+from convert18.rules.families.g_1867 import national, shared_rules, starting
 
 FINGERPRINT = "a0c75dce18f5ffbf"
 
 
 def rules(book: Rulebook) -> None:
     shared_rules(book)
-    book.use_steps(BuySellParShares=starting.StartingStep)
-    book.set_round("operating", operating.CreditRound(operating.operating_steps()))
     book.after(opening.set_up, _place_first_tokens)
     book.replace(stations.home_choices, _home_choices)
     book.replace(national.steps_for_each_loan, lambda game: 2)
@@ -36,10 +35,10 @@ def rules(book: Rulebook) -> None:
 
 def _place_first_tokens(game: State) -> None:
     """Neutral tokens close Timmins and a part of Montreal until the green phase."""
-    railway = national.railway(game)
-    for hex in ("D2", "L12"):
+    railway, constants = national.railway(game), game.rules.constants
+    for hex in (constants["BONUS_REVENUE"], *constants["NATIONAL_RESERVATIONS"]):
         stations.put(game, Token(railway, 0, "neutral"), board.tile_on(game, hex).cities[-1])
-    stations.put(game, game.tokens[railway][0], board.tile_on(game, "F16").cities[0])
+    stations.put(game, game.tokens[railway][0], game.laid[hex_named(game, "Toronto")].cities[0])
 
 
 def _home_choices(game: State, operator: Operator) -> Sequence[Hex]:

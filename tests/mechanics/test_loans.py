@@ -3,6 +3,7 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
+from convert18.engine import money
 from convert18.engine.entities import Player
 from convert18.engine.notation import snapshot
 from convert18.engine.play import opening
@@ -17,6 +18,7 @@ def rules():
     loans.offer_loans(book, loans.LoanTerms(value=100, supply=5, fee=10))
     book.replace(loans.limit, lambda game, corporation: 3)
     book.replace(loans.interest_due, lambda game, borrower: 20 * loans.HELD[game, borrower])
+    loans.on_credit(book, "track")
     return Ruleset(book)
 
 
@@ -27,7 +29,8 @@ def game(rules):
 
 def test_a_payment_borrows_no_more_than_it_needs(game):
     first = game.corporations[0]
-    loans.Borrowing().raise_cash(game, first, 91)
+    money.raise_cash(game, first, 1000, "station")
+    money.raise_cash(game, first, 91, "track")
     assert (game.cash[first], snapshot.loan_count(game, first), loans.in_bank(game)) == (180, 2, 3)
     loans.repay_all_affordable(game, first)
     assert (game.cash[first], snapshot.loan_count(game, first), loans.in_bank(game)) == (80, 1, 4)
@@ -63,4 +66,4 @@ def test_inherited_loans_over_the_limit_count_against_borrowing_power_but_not_ca
     loans.borrow_up_to(game, first, 270)
     loans.take(game, second)
     assert loans.transfer(game, second, first) == 1
-    assert (loans.borrowing_power(game, first), loans.Borrowing().funds(game, first)) == (180, 270)
+    assert (money.budget(game, first, "track"), money.funds(game, first, "track")) == (180, 270)

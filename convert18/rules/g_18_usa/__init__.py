@@ -16,7 +16,8 @@ from convert18.kit import (
 from convert18.kit import DividendStep as DividendStep
 from convert18.kit import Round as Round
 from convert18.kit import TokenStep as TokenStep
-from convert18.rules.families.g_1817 import acquisitions, charters, family_rules, mergers, stock
+from convert18.mechanics.token_merging import ReduceTokensStep
+from convert18.rules.families.g_1817 import acquisitions, family_rules, mergers, stock
 from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep as CashCrisisStep
 from convert18.rules.families.g_1817.interest import LoanStep
 from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
@@ -67,7 +68,7 @@ def _edit_rounds(book: Rulebook) -> None:
     for name in ("stock", "merger", "acquisition"):
         book.round(name).replace(DiscardTrainStep, trains.DiscardStep)
     for name in ("merger", "acquisition"):
-        book.round(name).replace(charters.ReduceTokensStep, markers.ReduceTokensStep)
+        book.round(name).replace(ReduceTokensStep, markers.ReduceTokensStep)
 
     trading = book.round("stock").insert_before(HomeTokenStep, track.DenverStep())
     trading.replace(HomeTokenStep, founding.HomeStep).replace(stock.StockStep, founding.StockStep)

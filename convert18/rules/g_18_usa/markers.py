@@ -133,7 +133,7 @@ class CompanyTokenStep(tokens.CompanyTokenStep):
         companies.close(game, action.entity)
 
 
-class ReduceTokensStep(charters.ReduceTokensStep):
+class ReduceTokensStep(token_merging.ReduceTokensStep):
     """The freight token may go in place of a station, and its company with it."""
 
     @override
@@ -152,5 +152,4 @@ class ReduceTokensStep(charters.ReduceTokensStep):
         stations.add_token(game, freight.holder)
         privates.close(game, privates.FREIGHT)
         if not token_merging.must_reduce(game, survivor, others):
-            token_merging.REDUCING[game] = ()
-            self.conclude(game, survivor, others)
+            token_merging.finish_reducing(game, survivor, others)

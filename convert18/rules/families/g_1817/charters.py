@@ -11,7 +11,6 @@ from convert18.kit import (
     companies,
     money,
     operators,
-    override,
     presumed_routes,
     rule,
     stations,
@@ -89,10 +88,8 @@ def retire(game: State, corporation: Corporation) -> None:
         game.tokens[corporation] = tokens
 
 
-class ReduceTokensStep(token_merging.ReduceTokensStep):
-    @override
-    def conclude(self, game: State, survivor: Operator, others: Sequence[Operator]) -> None:
-        super().conclude(game, survivor, others)
-        for other in others:
-            if isinstance(other, Corporation) and other not in game.started:
-                retire(game, other)
+def retire_absorbed(game: State, survivor: Operator, others: Sequence[Operator]) -> None:
+    """The stations that stayed for the survivor's choice can now go."""
+    for other in others:
+        if isinstance(other, Corporation) and other not in game.started:
+            retire(game, other)

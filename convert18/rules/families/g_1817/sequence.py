@@ -14,9 +14,10 @@ from convert18.kit import (
     schedule,
     standard,
 )
-from convert18.rules.families.g_1817 import acquisitions, improvements, mergers, operating
+from convert18.mechanics import token_merging
+from convert18.mechanics.token_merging import ReduceTokensStep
+from convert18.rules.families.g_1817 import acquisitions, charters, improvements, mergers, operating
 from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep
-from convert18.rules.families.g_1817.charters import ReduceTokensStep
 from convert18.rules.families.g_1817.interest import LoanStep
 from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
 from convert18.rules.families.g_1817.stock import StockRound, StockStep
@@ -35,6 +36,7 @@ def sequence_rules(book: Rulebook) -> None:
     book.replace(schedule.next_round, _next_round)
     book.adjust(schedule.set_length, lambda game, usual: _LAST_SET_LENGTH[game] or usual)
     book.replace(ending.closes_operations, lambda game: game.round.name == "acquisition")
+    book.after(token_merging.finish_reducing, charters.retire_absorbed)
     book.on_event("signal_end_game", _three_operating_rounds_remain)
 
 

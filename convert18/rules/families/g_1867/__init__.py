@@ -33,13 +33,12 @@ __all__ = ["FINAL_SET_LENGTH", "shared_rules"]
 FINAL_SET_LENGTH = 3
 _TWO_PLAYER_HOLDING_LIMIT = 70
 _CAPITAL_BONUS = 40
-_MERGER_PHASES = ("3", "4", "5", "6", "7")
 
 _HELD_BACK = GameVar[tuple[Corporation, ...]](())  # The majors and the green minors, until the green phase.
 
 
 def shared_rules(book: Rulebook) -> None:
-    """The title adds its operating round, and says what becomes of a nationalised corporation's assets."""
+    """The title says where homes may be, and what becomes of a nationalised corporation's assets."""
     book.after(opening.set_up, _set_up)
     if book.players == 2:
         book.after(opening.prepare, _shrink_for_two)
@@ -56,22 +55,10 @@ def shared_rules(book: Rulebook) -> None:
     finance.loan_rules(book)
     finance.market_rules(book)
     national.nationalisation_rules(book)
-    book.set_round(
-        "merger",
-        mergers.MergerRound(
-            [
-                national.TrainlessMajorStep(),
-                mergers.KeepTwoStationsStep(),
-                mergers.BuyIntoMajorStep(),
-                DiscardTrainStep(),
-                mergers.MergeStep(),
-            ]
-        ),
-    )
+    mergers.merger_rules(book)
 
     book.on_event("green_minors_available", _release_held_back)
     book.on_event("minors_cannot_start", _remove_unstarted_minors)
-    book.replace(schedule.next_round, _next_round)
     book.adjust(schedule.set_length, lambda game, usual: usual if game.final_turn is None else FINAL_SET_LENGTH)
     book.before(ending.end_game, finance.settle_loans)
 
@@ -116,16 +103,3 @@ def _add_capital_bonus(game: State, operator: Operator, train: Train, others: Se
     """One remote city pays more on a route to a capital."""
     amount, constants = _CAPITAL_BONUS * trains.model(game, train).multiplier, game.rules.constants
     return [*others, Bonus(amount, constants["BONUS_REVENUE"], tuple(constants["BONUS_CAPITALS"]))]
-
-
-def _next_round(game: State) -> None:
-    if game.round.kind == "operating":
-        schedule.after_operating_round(game)
-        if game.phase.name in _MERGER_PHASES:
-            schedule.begin_round(game, "merger", game.round_number)
-        else:
-            schedule.continue_set(game)
-    elif game.round.name == "merger":
-        schedule.continue_set(game)
-    else:
-        standard(schedule.next_round)(game)

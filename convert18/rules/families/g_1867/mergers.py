@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
-    Action,
     Bundle,
     BuyShares,
     Cell,
     Convert,
     Corporation,
+    DiscardTrainStep,
     Entity,
     Merge,
     Offers,
@@ -18,9 +18,10 @@ from convert18.kit import (
     Pass,
     Player,
     RemoveToken,
-    Round,
+    Rulebook,
     State,
     Step,
+    TurnRound,
     TurnVar,
     certificates,
     closing,
@@ -37,8 +38,10 @@ from convert18.kit import (
 )
 from convert18.mechanics import loans, token_merging
 from convert18.mechanics.dividends import is_minor
+from convert18.rules.families.g_1867.national import TrainlessMajorStep
 from convert18.rules.families.g_1867.starting import par_at_most
 
+_MERGER_PHASES = ("3", "4", "5", "6", "7")
 _MOST_MINORS = 10
 _MOST_MINORS_OF_ONE_PLAYER = 6
 _LOWEST_MERGED_PRICE = 100
@@ -52,19 +55,26 @@ _INVESTORS = TurnVar[tuple[Entity, ...]](())  # They may still buy one.
 _OFFER_TO_ALL_IS_DUE = TurnVar(False)
 
 
-class MergerRound(Round):
+def merger_rules(book: Rulebook) -> None:
+    steps = [
+        TrainlessMajorStep(),
+        token_merging.ReduceTokensStep(),
+        BuyIntoMajorStep(),
+        DiscardTrainStep(),
+        MergeStep(),
+    ]
+    book.add_round("merger", MergerRound(steps), after="operating", when=lambda game: game.phase.name in _MERGER_PHASES)
+    book.forbid(RemoveToken, _keep_two_hexes)
+    book.after(token_merging.finish_reducing, _add_last_token)
+
+
+class MergerRound(TurnRound):
     title = "Merger round"
 
     @override
     def participants(self, game: State) -> Sequence[Entity]:
         minors = (each for each in game.corporations if each in game.floated and is_minor(game, each))
         return market.by_share_price(game, minors)
-
-    @override
-    def after_action(self, game: State, action: Action) -> None:
-        if turns.waiting_step(game) is None and game.position < len(game.order) - 1:
-            turns.advance(game)
-            turns.begin_turn(game)
 
 
 def _free_majors(game: State) -> list[Corporation]:
@@ -162,7 +172,7 @@ class MergeStep(Step):
             return
         group, _NEW_MAJOR[game] = _GROUP[game], other
         order = [other if each is minor else each for each in game.order if each is minor or each not in group]
-        game.order, game.position = tuple(order), order.index(other)
+        turns.reorder(game, order, other)
         if len(group) == 1:
             _convert(game, minor, other)
         else:
@@ -223,19 +233,14 @@ def _absorb(game: State, minor: Corporation, major: Corporation) -> None:
     game.closed |= {minor}
 
 
-class KeepTwoStationsStep(token_merging.ReduceTokensStep):
-    @override
-    def on_remove_token(self, game: State, action: RemoveToken) -> None:
-        major = token_merging.REDUCING[game][0]
-        before = {city.hex for city in stations.cities_of(game, major)}
-        super().on_remove_token(game, action)
-        if len(before) > 1 and len({city.hex for city in stations.cities_of(game, major)}) == 1:
-            raise IllegalAction(f"{major} must keep stations on two hexes")
+def _keep_two_hexes(game: State, action: RemoveToken) -> str | None:
+    hexes = [game.placed[token].hex for token in token_merging.placed_tokens(game, token_merging.REDUCING[game])]
+    is_needed = len(set(hexes)) == 2 and hexes.count(action.city.hex) == 1
+    return f"{action.entity} must keep stations on two hexes" if is_needed else None
 
-    @override
-    def conclude(self, game: State, survivor: Operator, others: Sequence[Operator]) -> None:
-        super().conclude(game, survivor, others)
-        stations.add_token(game, survivor, _LAST_TOKEN_PRICE)
+
+def _add_last_token(game: State, major: Operator, others: Sequence[Operator]) -> None:
+    stations.add_token(game, major, _LAST_TOKEN_PRICE)
 
 
 def _share_for(game: State, player: Entity, major: Corporation) -> Bundle | None:

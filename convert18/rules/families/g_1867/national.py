@@ -35,7 +35,7 @@ from convert18.kit import (
 from convert18.mechanics import loans
 from convert18.mechanics.dividends import is_minor
 
-_GRAY_CAPITAL_TILE = "639"
+_CAPITAL_LABEL = "M"
 _NATIONALISE = "nationalize"
 
 AWAITED_HEXES = GameVar[tuple[str, ...]](())  # The railway keeps a token back for each.
@@ -74,6 +74,7 @@ def steps_for_each_loan(game: State) -> int:
 
 @rule
 def take_assets(game: State, corporation: Corporation) -> None:
+    """What becomes of a nationalised corporation's cash, companies and trains."""
     money.surrender_cash(game, corporation)
 
 
@@ -125,7 +126,7 @@ def place_station(game: State, city: Stop) -> None:
 
 
 def _enter_gray_capital(game: State, hex: Hex, tile: Tile, copy: int) -> None:
-    if tile.name == _GRAY_CAPITAL_TILE and AWAITED_HEXES[game]:
+    if tile.color == "gray" and tile.label == _CAPITAL_LABEL and AWAITED_HEXES[game]:
         place_station(game, game.laid[hex].cities[0])
 
 

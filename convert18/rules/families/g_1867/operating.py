@@ -1,7 +1,5 @@
 """The operating turn: track and trains on credit, stations priced by distance, and interest."""
 
-from collections.abc import Sequence
-
 from convert18.kit import (
     Ability,
     BuyCompanyStep,
@@ -16,6 +14,7 @@ from convert18.kit import (
     OperatingRound,
     Operator,
     Pass,
+    Purpose,
     RouteStep,
     Rulebook,
     State,
@@ -24,10 +23,10 @@ from convert18.kit import (
     Token,
     TokenStep,
     TrackStep,
-    Train,
     buying,
     depot,
     market,
+    money,
     operating_round,
     operators,
     override,
@@ -51,11 +50,41 @@ def operating_rules(book: Rulebook) -> None:
     def price_by_distance(game: State, spare: Token, city: Stop, ability: Ability | None) -> int:
         return spare.price * min((distance(city, own) for own in stations.cities_of(game, spare.owner)), default=0)
 
-    book.replace(tokens.token_price, price_by_distance)
+    book.set_round("operating", _operating_round())
+    book.round("operating").on_begin(finance.fix_interest)
     book.replace(operators.operating_order, _minors_first)
     book.replace(operating_round.sits_out, lambda game, operator: operator not in game.floated)
-    book.adjust(buying.must_buy_train, _if_loans_would_cover_it)
     stubs_must_be_joined(book)
+    loans.on_credit(book, "track")
+    book.replace(tokens.token_price, price_by_distance)
+
+    book.adjust(buying.must_buy_train, _if_loans_would_cover_it)
+    book.replace(buying.president_may_pay, lambda game, operator: False)
+    book.adjust(money.budget, _credit_for_a_first_train)
+    book.adjust(money.funds, _credit_for_a_first_train)
+    book.after(money.raise_cash, _borrow_for_train)
+    book.replace(buying.spend_range, lambda game, buyer, train, budget: (1, game.cash[buyer]))
+    book.adjust(buying.trade_ins, lambda game, buyer, usual: usual if game.phase is game.rules.phases[-1] else [])
+
+
+def _operating_round() -> OperatingRound:
+    """The titles' files have none to edit, since the site builds it from the state of play."""
+    return OperatingRound(
+        [
+            national.TrainlessMajorStep(),
+            BuyCompanyStep(),
+            IssueStep(),
+            TrackStep(),
+            TokenStep(),
+            RouteStep(),
+            DividendStep(),
+            BuyCompanyStep(blocks=True),
+            InterestStep(),
+            DiscardTrainStep(),
+            TrainStep(),
+            BuyCompanyStep(blocks=True),
+        ]
+    )
 
 
 def _minors_first(game: State) -> list[Operator]:
@@ -67,8 +96,14 @@ def _if_loans_would_cover_it(game: State, operator: Operator, must: bool) -> boo
     return must and loans.borrowing_power(game, operator) >= depot.min_price(game)
 
 
-class TrackOnCreditStep(loans.Borrowing, TrackStep):
-    pass
+def _credit_for_a_first_train(game: State, buyer: Entity, purpose: Purpose, usual: int) -> int:
+    must_borrow = purpose == "train" and isinstance(buyer, Operator) and buying.must_buy_train(game, buyer)
+    return loans.borrowing_power(game, buyer) if must_borrow else usual
+
+
+def _borrow_for_train(game: State, buyer: Entity, amount: int, purpose: Purpose) -> None:
+    if purpose == "train":
+        loans.borrow_up_to(game, buyer, amount)
 
 
 class InterestStep(Step):
@@ -86,7 +121,7 @@ class InterestStep(Step):
             loans.repay_all_affordable(game, corporation)
 
 
-class TrainOnCreditStep(BuyTrainStep):
+class TrainStep(BuyTrainStep):
     """A trainless corporation must borrow for a new train if it can. One that ends with none is nationalised."""
 
     @override
@@ -99,36 +134,11 @@ class TrainOnCreditStep(BuyTrainStep):
         return (BuyTrain, Pass) if self.can_buy(game, operator) else ()
 
     @override
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        return False
-
-    @override
-    def buying_power(self, game: State, entity: Entity) -> int:
-        assert isinstance(entity, Operator)
-        return loans.borrowing_power(game, entity) if buying.must_buy_train(game, entity) else game.cash[entity]
-
-    @override
-    def funds(self, game: State, entity: Entity) -> int:
-        return self.buying_power(game, entity)
-
-    @override
-    def raise_cash(self, game: State, entity: Entity, amount: int) -> None:
-        loans.borrow_up_to(game, entity, amount)
-
-    @override
-    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
-        return 1, game.cash[buyer]
-
-    @override
-    def trade_ins(self, game: State, buyer: Operator) -> list[BuyTrain]:
-        return super().trade_ins(game, buyer) if game.phase is game.rules.phases[-1] else []
-
-    @override
-    def buy(self, game: State, buyer: Operator, action: BuyTrain) -> None:
-        super().buy(game, buyer, action)
-        if self.is_spent(game, buyer):
-            self.finish(game)
+    def on_buy_train(self, game: State, action: BuyTrain) -> None:
+        super().on_buy_train(game, action)
         national.nationalise_trainless(game)
+        if self.is_spent(game, self.operator(game)):
+            self.finish(game)
 
     @override
     def finish(self, game: State) -> None:
@@ -136,32 +146,3 @@ class TrainOnCreditStep(BuyTrainStep):
         operator = self.operator(game)
         if not game.trains[operator] and isinstance(operator, Corporation):
             national.nationalise(game, operator)
-
-
-class CreditRound(OperatingRound):
-    @override
-    def begin(self, game: State) -> None:
-        finance.fix_interest(game)
-        super().begin(game)
-
-
-def operating_steps(
-    buy_company: type[Step] = BuyCompanyStep,
-    track: type[Step] = TrackOnCreditStep,
-    station: type[Step] = TokenStep,
-    buy_train: type[Step] = TrainOnCreditStep,
-) -> Sequence[Step]:
-    return [
-        national.TrainlessMajorStep(),
-        buy_company(),
-        IssueStep(),
-        track(),
-        station(),
-        RouteStep(),
-        DividendStep(),
-        buy_company(blocks=True),
-        InterestStep(),
-        DiscardTrainStep(),
-        buy_train(),
-        buy_company(blocks=True),
-    ]

@@ -23,6 +23,7 @@ from convert18.kit import (
     operators,
     override,
     reach,
+    rule,
     stations,
     turns,
 )
@@ -34,7 +35,7 @@ _OPENING_BID = 100
 
 def stock_rules(book: Rulebook) -> None:
     book.use_rounds(Stock=StockRound)
-    book.use_steps(HomeToken=HomeTokenStep)
+    book.use_steps(HomeToken=HomeTokenStep, BuySellParShares=StartingStep)
     book.replace(operators.par_cells, _par_cells)
 
 
@@ -70,21 +71,28 @@ def _has_home(game: State, corporation: Corporation) -> bool:
     return bool(game.charter[corporation].homes or stations.home_choices(game, corporation))
 
 
-class StartingStep(StockTurnWithBids):
-    def unstarted_minors(self, game: State) -> list[Corporation]:
-        return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
+def _unstarted_minors(game: State) -> list[Corporation]:
+    return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
 
+
+@rule
+def auctionable_minors(game: State) -> Sequence[Corporation]:
+    """The minors that a player may put up for auction."""
+    minors = _unstarted_minors(game)
+    return minors if minors and _has_home(game, minors[0]) else ()
+
+
+class StartingStep(StockTurnWithBids):
     @override
     def can_bid_any(self, game: State, player: Entity) -> bool:
         # The site waits for the player even if no city is left for a home.
         return game.cash[player] >= _OPENING_BID and any(
-            self.max_bid(game, player, minor) for minor in self.unstarted_minors(game)[:1]
+            self.max_bid(game, player, minor) for minor in _unstarted_minors(game)[:1]
         )
 
     @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        minors = self.unstarted_minors(game)
-        return minors if minors and _has_home(game, minors[0]) else ()
+        return auctionable_minors(game)
 
     @override
     def opening_bid(self, game: State, lot: Entity) -> int:
