@@ -12,11 +12,12 @@ from typing_extensions import override
 from convert18.engine import routes
 from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
-from convert18.engine.routes import claims
+from convert18.engine.routes import claims, searching
 from convert18.engine.routes.claims import Claim
+from convert18.engine.routes.searching import FoundRun
 from convert18.engine.state import State
 from convert18.engine.step import as_operator
-from convert18.solver.budget import Budget
+from convert18.solver.budget import Budget, Exhausted
 from convert18.solver.search import Search
 from convert18.solver.wording import faithful_order
 
@@ -40,15 +41,45 @@ class BestRoutes(NamedTuple):
 
 def best_routes(game: State, operator: Operator, time_limit: float) -> BestRoutes:
     """The best run. Among equals it is one that 18xx.games reads right, if there is one."""
-    search = Search(game, operator, Budget(seconds=time_limit))
-    optimal = search.run()
-    worded = faithful_order(game, search.best)
-    if worded is None:
-        search.look_for_equal(lambda run: faithful_order(game, run) is not None)
-        worded = faithful_order(game, search.best) or [(route, claims.write(route)) for route in search.best]
-    action = _action(game, operator, worded)
-    runs = tuple(TrainRun(claim.train.id, tuple(claim.hexes), claim.revenue or 0) for claim in action.routes)
-    return BestRoutes(sum(run.revenue for run in runs), optimal, action, runs)
+    found = searching.best_run(game, operator, _Searcher(Budget(seconds=time_limit)))
+    runs = tuple(TrainRun(claim.train.id, tuple(claim.hexes), claim.revenue or 0) for claim in found.action.routes)
+    return BestRoutes(found.revenue, found.optimal, found.action, runs)
+
+
+class _Searcher:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+
+    def usual(self, game: State, operator: Operator) -> FoundRun:
+        search = Search(game, operator, self._budget)
+        optimal = search.run()
+        if worded := faithful_order(game, search.best):
+            return FoundRun(_action(game, operator, worded), optimal)
+        if search.best:
+            search.look_for_equal(lambda run: faithful_order(game, run) is not None)
+        return FoundRun(self.written(game, operator, search.best), optimal)
+
+    def written(self, game: State, operator: Operator, run: Sequence[routes.Route]) -> RunRoutes:
+        return _action(game, operator, faithful_order(game, run) or [(route, claims.write(route)) for route in run])
+
+    def may_go_on(self, work: int) -> bool:
+        try:
+            self._budget.spend(work)
+        except Exhausted:
+            self._budget.allow(-1)  # So that the next answer is no as well.
+            return False
+        return True
+
+
+class _FaithfulSearcher(_Searcher):
+    """Finds only runs that 18xx.games reads right."""
+
+    @override
+    def usual(self, game: State, operator: Operator) -> FoundRun:
+        search = Search(game, operator, self._budget)
+        search.accepts = lambda run: faithful_order(game, run) is not None
+        optimal = search.run()
+        return FoundRun(self.written(game, operator, search.best), optimal)
 
 
 class BestRunAction(RunRoutes, abstract=True):
@@ -59,11 +90,8 @@ class BestRunAction(RunRoutes, abstract=True):
 
     @cached_property
     def _found(self) -> RunRoutes:
-        game, operator = self._game, as_operator(self.entity)
-        search = Search(game, operator, Budget(work=_LISTED_RUN_WORK))
-        search.accepts = lambda run: faithful_order(game, run) is not None
-        search.run()
-        return _action(game, operator, faithful_order(game, search.best) or ())
+        searcher = _FaithfulSearcher(Budget(work=_LISTED_RUN_WORK))
+        return searching.best_run(self._game, as_operator(self.entity), searcher).action
 
     @property
     @override
