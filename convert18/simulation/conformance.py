@@ -79,9 +79,11 @@ def stale_answer(game: State) -> str | None:
     for name, (remembered, ask) in answers.items():
         if remembered is not None and remembered != ask():
             return f"the remembered {name} is stale"
-    for operator, known in (game.reaches or {}).items():
-        if isinstance(operator, Operator) and known.legs.keys() != reach.of(fresh, operator).legs.keys():
-            return f"the remembered reach of {operator} is stale"
+    for key, known in (game.reaches or {}).items():
+        if isinstance(key, Operator) and known.legs.keys() != reach.of(fresh, key).legs.keys():
+            return f"the remembered reach of {key} is stale"
+        if isinstance(key, reach.Tracing) and known.legs.keys() != key.on(fresh).legs.keys():
+            return "a remembered reach is stale"
     return None
 
 

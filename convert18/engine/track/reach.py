@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
 
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Hex, Leg, Node, Stop
@@ -118,9 +120,71 @@ def of(game: State, operator: Operator) -> Reach:
     return known.get(operator) or known.setdefault(operator, survey(game, operator))
 
 
+class Tracing(NamedTuple):
+    """All that a reach depends on besides the board, so that one which is kept under it cannot go stale."""
+
+    starts: tuple[Stop, ...]
+    blocked_for: Operator | None
+    skip_gauge: str | None
+    avoid: frozenset[Leg]
+
+    def on(self, game: State) -> Reach:
+        """Work the reach out afresh."""
+        avoid = self.avoid | track_of_gauge(game, self.skip_gauge) if self.skip_gauge else self.avoid
+        return Reach(game, self.starts, self.blocked_for, avoid)
+
+
+def traced(
+    game: State,
+    operator: Operator,
+    *,
+    starts: Iterable[Stop] | None = None,
+    through_tokens: bool = False,
+    skip_gauge: str | None = None,
+    avoid: Iterable[Leg] | None = None,
+) -> Reach:
+    """Another reach of an operator, also kept until the board changes.
+
+    It spreads from `starts`, or else the operator's stations, and keeps off `avoid`, or else its `closed_track`.
+    """
+    tracing = Tracing(
+        tuple(dict.fromkeys(stations.cities_of(game, operator) if starts is None else starts)),
+        None if through_tokens else operator,
+        skip_gauge,
+        frozenset(closed_track(game, operator) if avoid is None else avoid),
+    )
+    if game.reaches is None:
+        game.reaches = {}
+    if tracing not in game.reaches:
+        game.reaches[tracing] = tracing.on(game)
+    return game.reaches[tracing]
+
+
+def home_stops(game: State, operator: Operator) -> list[Stop]:
+    """An operator's home cities, with or without a station. Where its charter names no city, any city or town there."""
+    charter, stops = game.charter[operator], list[Stop]()
+    for home, city in zip_longest(charter.homes, charter.home_cities[: len(charter.homes)]):
+        laid = game.laid[game.rules.hexes[home]]
+        if city is None:
+            stops += [stop for stop in laid.stops if stop.is_city or stop.printed.is_town]
+        else:
+            stops += laid.cities[city : city + 1]
+    return stops
+
+
+def track_of_gauge(game: State, gauge: str) -> frozenset[Leg]:
+    """All track of just this gauge, as `closed_track` gives it for an operator that cannot use that gauge."""
+    return frozenset([leg for laid in game.laid.values() for leg in laid.legs if leg.path.track == gauge])
+
+
+def forget(game: State) -> None:
+    """Drop the reaches that are kept, because something besides the board that `survey` reads has changed."""
+    game.reaches = None
+
+
 @rule
 def survey(game: State, operator: Operator) -> Reach:
-    """Work a reach out. A version that reads more than the board sets `game.reaches = None` when that changes."""
+    """Work a reach out. A version that reads more than the board calls `forget` when that changes."""
     return Reach(game, stations.cities_of(game, operator), operator, closed_track(game, operator))
 
 
