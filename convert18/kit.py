@@ -38,7 +38,7 @@ from convert18.engine.board import markers, stations, tiles
 from convert18.engine.board.graph import Hex, LaidTile, Leg, Stop
 from convert18.engine.board.stations import Token
 from convert18.engine.board.tiles import Tile
-from convert18.engine.entities import BANK, DEPOT, POOL, Company, Corporation, Entity, Minor, Operator, Player
+from convert18.engine.entities import BANK, DEPOT, IPO, POOL, Company, Corporation, Entity, Minor, Operator, Player
 from convert18.engine.hooks import rule, standard
 from convert18.engine.money import Purpose
 from convert18.engine.notation import snapshot
@@ -52,11 +52,12 @@ from convert18.engine.privates.ability import Ability
 from convert18.engine.privates.company_steps import AssignStep, BuyCompanyStep
 from convert18.engine.quirks import faults, presumed_routes
 from convert18.engine.rounds import Round, TurnRound
-from convert18.engine.routes import payouts, running
+from convert18.engine.routes import payouts, running, searching
 from convert18.engine.routes.bonuses import Bonus, RunBonus
 from convert18.engine.routes.legality import Route
 from convert18.engine.routes.payouts import DividendStep
 from convert18.engine.routes.running import RouteStep
+from convert18.engine.routes.searching import FoundRun, Searcher
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.settings import PlayerOrder
 from convert18.engine.state import State
@@ -101,6 +102,7 @@ from convert18.engine.variables import GameTable, GameVar, RoundTable, RoundVar,
 __all__ = [
     "BANK",
     "DEPOT",
+    "IPO",
     "POOL",
     "Ability",
     "Action",
@@ -141,6 +143,7 @@ __all__ = [
     "Entity",
     "ExchangeStep",
     "Fields",
+    "FoundRun",
     "GameTable",
     "GameVar",
     "Hex",
@@ -179,6 +182,7 @@ __all__ = [
     "RunBonus",
     "RunRoutes",
     "ScrapTrain",
+    "Searcher",
     "SellShares",
     "Short",
     "StandingBid",
@@ -245,6 +249,7 @@ __all__ = [
     "running",
     "sale_timing",
     "schedule",
+    "searching",
     "snapshot",
     "standard",
     "standard_events",

@@ -8,6 +8,7 @@ from convert18.engine import routes
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Hex, Stop
 from convert18.engine.entities import Entity, Operator
+from convert18.engine.play.closing import MADE_IN_PLAY
 from convert18.engine.privates import abilities
 from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
@@ -34,6 +35,8 @@ def position_of(game: State, *, with_routes: bool = True) -> Position:
 
 def colors_of(game: State, entity: Entity) -> tuple[str | None, str | None]:
     """An operator's colour, and that of text on it."""
+    if isinstance(entity, Operator) and (origin := MADE_IN_PLAY[game, entity]):
+        return origin.card.color, origin.card.text_color
     setup = game.rules.setup
     cards = (*setup.corporations, *setup.minors) if isinstance(entity, Operator) else ()
     return next(((card.color, card.text_color) for card in cards if card.sym == entity.id), (None, None))

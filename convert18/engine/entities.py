@@ -61,6 +61,7 @@ class Minor(Operator):
 
 BANK = Entity("bank", "the bank")
 POOL = Entity("market", "the market")
+IPO = Entity("ipo", "the initial offering")  # Only where that is apart from the treasury.
 DEPOT = Entity("depot", "the depot")
 
 
@@ -96,6 +97,7 @@ class Charter(NamedTuple):
     min_price: int = 0
     always_market_price: bool = False
     needs_token_to_par: bool = False
+    separate_ipo: bool = False  # Set by `operators.separate_ipo`.
 
     @property
     def total_shares(self) -> int:

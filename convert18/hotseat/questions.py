@@ -37,9 +37,8 @@ def _details(game: State, action: Action) -> Iterator[Answer]:
             yield "Corporation", f"{corporation.id} ({corporation.name})"
             yield "Par price", f"{money.as_text(game, cell.price)} (row {cell.row + 1}, column {cell.column + 1})"
         case Trade(shares=bundle):
-            source = "the initial offering" if bundle.holder is bundle.corporation else bundle.holder
             amount = f"{bundle.percent}%{' with the presidency' if bundle.presidents_cert else ''}"
-            origin = "" if bundle.holder is action.entity else f" from {source}"
+            origin = "" if bundle.holder is action.entity else f" from {certificates.source_name(game, bundle)}"
             yield "Corporation", bundle.corporation.id
             yield "Shares", f"{amount}{origin} for {money.as_text(game, certificates.price_of(game, bundle))}"
         case Bid():

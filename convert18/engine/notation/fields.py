@@ -161,7 +161,9 @@ class Fields:
         holders, certs = set(), []
         for name in names:
             symbol, _, number = name.rpartition("_")
-            corporation = self.game.rules.corporations.get(symbol)
+            corporation = self.game.rules.corporations.get(symbol) or next(
+                (each for each in self.game.certs if each.id == symbol), None
+            )
             place = (
                 certificates.locate(self.game, corporation, int(number)) if corporation and _is_number(number) else None
             )

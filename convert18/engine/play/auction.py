@@ -240,7 +240,10 @@ class PendingParStep(Step):
             )
         market.set_par(game, corporation, action.share_price)
         trading.buy(
-            game, action.entity, Bundle.of(corporation, certificates.held(game, corporation, corporation)[0]), 0
+            game,
+            action.entity,
+            Bundle.of(certificates.ipo_holder(game, corporation), certificates.in_ipo(game, corporation)[0]),
+            0,
         )
         operators.after_par(game, corporation)
         company_sales.AWAITING_PAR[game] = company_sales.AWAITING_PAR[game][1:]

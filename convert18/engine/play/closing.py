@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from convert18.engine import money, turns
 from convert18.engine.board import stations
 from convert18.engine.entities import Corporation, Operator
@@ -10,8 +12,18 @@ from convert18.engine.privates import companies
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.engine.trains import depot
-from convert18.engine.variables import GameVar
+from convert18.engine.variables import GameTable, GameVar
+from convert18.title.entities import Corporation as CorporationCard
 
+
+class Origin(NamedTuple):
+    """A corporation's card, and the game as it stood when the corporation was made."""
+
+    card: CorporationCard
+    game: State
+
+
+MADE_IN_PLAY = GameTable[Operator, Origin | None](None)
 _CLOSING = GameVar(False)
 
 
@@ -60,7 +72,8 @@ def withdraw(game: State, operator: Operator) -> None:
 @rule
 def reset(game: State, corporation: Corporation) -> None:
     """Return a corporation to its printed state, so that it can start again. Its cash and trains must have gone."""
-    printed, in_play = game.rules.printed, game.corporations
+    origin, in_play = MADE_IN_PLAY[game, corporation], game.corporations
+    printed = origin.game if origin else game.rules.printed
     for company in game.privates[corporation]:
         companies.close(game, company)
     withdraw(game, corporation)

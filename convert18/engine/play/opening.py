@@ -11,13 +11,14 @@ from convert18.engine.board.graph import Hex
 from convert18.engine.board.tiles import tile_at
 from convert18.engine.entities import BANK, DEPOT, POOL, Charter, Company, Corporation, Entity, Operator, Player, Terms
 from convert18.engine.hooks import rule
-from convert18.engine.play import flow, schedule, standard_events
+from convert18.engine.play import closing, flow, schedule, standard_events
 from convert18.engine.privates import abilities
 from convert18.engine.privates.ability import Ability
 from convert18.engine.rounds import Round
 from convert18.engine.state import State
 from convert18.engine.stock import certificates, gifts
 from convert18.engine.stock.certificates import Certificate
+from convert18.errors import RulebookError
 from convert18.title import entities as printed
 from convert18.title.tile import FutureLabel
 
@@ -116,6 +117,20 @@ def add_corporation(game: State, corporation: Corporation, card: printed.Corpora
     game.certs[corporation], game.percent[corporation] = {}, {}
     certs = (Certificate(corporation, number, percent, number == 0) for number, percent in enumerate(card.shares))
     certificates.set_held(game, corporation, corporation, certs)
+
+
+def make_corporation(game: State, card: printed.Corporation) -> Corporation:
+    """Bring a corporation that the title does not list into play, not yet started, with no home reserved.
+
+    Its card is usually one of `game.rules.setup.corporations`, changed with `dataclasses.replace`.
+    """
+    if any(isinstance(each, Corporation) and each.id == card.sym for each in game.owner):
+        raise RulebookError(f"there is already a corporation {card.sym}")
+    corporation = Corporation(card.sym, card.name)
+    add_corporation(game, corporation, card)
+    game.corporations += (corporation,)
+    closing.MADE_IN_PLAY[game, corporation] = closing.Origin(card, game.copy())
+    return corporation
 
 
 def _print_map(game: State) -> None:

@@ -53,9 +53,9 @@ def pay_shareholders(game: State, operator: Operator, amount: int) -> None:
 @rule
 def treasury_stake(game: State, corporation: Corporation) -> int:
     """The percentage whose dividends go to the corporation itself."""
-    return game.percent[corporation].get(
-        corporation if game.charter[corporation].capitalization == "incremental" else POOL, 0
-    )
+    charter = game.charter[corporation]
+    holder = corporation if charter.separate_ipo or charter.capitalization == "incremental" else POOL
+    return game.percent[corporation].get(holder, 0)
 
 
 class DividendStep(Step):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from convert18.engine.entities import POOL, Corporation, Entity, Player
+from convert18.engine.entities import IPO, POOL, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 
@@ -17,7 +17,7 @@ class Certificate(NamedTuple):
     percent: int  # Negative for a short.
     president: bool = False
     buyable: bool = True
-    weight: int = 1  # What it counts towards the certificate limit.
+    weight: float = 1  # What it counts towards the certificate limit. It may be a half.
 
     @property
     def id(self) -> str:
@@ -58,8 +58,25 @@ class Bundle(NamedTuple):
 
 
 def held(game: State, holder: Entity, corporation: Corporation) -> tuple[Certificate, ...]:
-    """In the order in which they were acquired. A corporation holds its own unsold certificates."""
+    """In the order in which they were acquired."""
     return game.certs[corporation].get(holder, ())
+
+
+def ipo_holder(game: State, corporation: Corporation) -> Entity:
+    """Who holds the initial offering: the corporation itself, or `IPO` where that is apart from its treasury."""
+    return IPO if game.charter[corporation].separate_ipo else corporation
+
+
+def in_ipo(game: State, corporation: Corporation) -> tuple[Certificate, ...]:
+    """The certificates of the initial offering."""
+    return held(game, ipo_holder(game, corporation), corporation)
+
+
+def source_name(game: State, bundle: Bundle) -> str:
+    """Where a bundle comes from, as players would say it."""
+    if bundle.holder is ipo_holder(game, bundle.corporation):
+        return IPO.name
+    return "the treasury" if bundle.holder is bundle.corporation else str(bundle.holder)
 
 
 def percent_held(game: State, holder: Entity, corporation: Corporation) -> int:
@@ -109,6 +126,19 @@ def set_held(game: State, holder: Entity, corporation: Corporation, certs: Itera
     game.percent[corporation] = {**game.percent[corporation], holder: sum([cert.percent for cert in certs])}
 
 
+def create(game: State, holder: Entity, corporation: Corporation, percents: Iterable[int], weight: float = 1) -> None:
+    """Print more certificates, numbered after the last. The caller resizes the others, so that all come to 100%."""
+    first = max([cert.number + 1 for certs in game.certs[corporation].values() for cert in certs], default=0)
+    new = [Certificate(corporation, number, percent, weight=weight) for number, percent in enumerate(percents, first)]
+    set_held(game, holder, corporation, (*held(game, holder, corporation), *new))
+
+
+def reprint(game: State, corporation: Corporation, change: Callable[[Certificate], Certificate]) -> None:
+    """Change each certificate where it lies: its size, its weight, or whether it can be bought."""
+    for holder, certs in game.certs[corporation].items():
+        set_held(game, holder, corporation, map(change, certs))
+
+
 def hand_over(game: State, certs: Sequence[Certificate], giver: Entity, taker: Entity) -> None:
     """Move certificates of one corporation, with no payment and no change of president."""
     if certs:
@@ -120,7 +150,8 @@ def hand_over(game: State, certs: Sequence[Certificate], giver: Entity, taker: E
 @rule
 def price_per_share(game: State, corporation: Corporation, holder: Entity) -> int:
     charter = game.charter[corporation]
-    cell = (game.par if holder is corporation and not charter.always_market_price else game.price).get(corporation)
+    is_in_ipo = holder is (IPO if charter.separate_ipo else corporation)
+    cell = (game.par if is_in_ipo and not charter.always_market_price else game.price).get(corporation)
     return cell.price * charter.price_multiplier if cell else charter.min_price
 
 
@@ -167,9 +198,9 @@ def one_of_each_size(game: State, holder: Entity, corporation: Corporation) -> l
 
 
 @rule
-def certificate_count(game: State, holder: Entity) -> int:
+def certificate_count(game: State, holder: Entity) -> float:
     """What counts towards the certificate limit."""
-    count = len(game.privates[holder]) if game.settings.cert_limit_includes_privates else 0
+    count: float = len(game.privates[holder]) if game.settings.cert_limit_includes_privates else 0
     prices = game.price
     for corporation, holdings in game.certs.items():
         if holder in holdings and (corporation not in prices or prices[corporation].counts_for_limit):

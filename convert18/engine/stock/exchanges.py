@@ -25,9 +25,9 @@ def exchangeable(game: State, company: Entity) -> Iterable[Bundle]:
         named, sources = ability.corporations, ability.sources
         for corporation in game.corporations:
             if named == "any" or (corporation in game.started if named == "ipoed" else corporation.id in named):
-                for cert in certificates.held(game, corporation, corporation):
+                for cert in certificates.in_ipo(game, corporation):
                     if not cert.president and ("ipo" if cert.buyable else "reserved") in sources:
-                        yield Bundle.of(corporation, cert)
+                        yield Bundle.of(certificates.ipo_holder(game, corporation), cert)
                 if "market" in sources:
                     yield from (Bundle.of(POOL, cert) for cert in certificates.held(game, POOL, corporation))
 

@@ -29,7 +29,7 @@ def _draw_share(game: State, name: str, among: Sequence[str]) -> str:
         return f"{chance.pick(game, game.corporations).id}_0"
     if name == "random_share":
         corporation = chance.pick(game, [game.rules.corporations[id] for id in among] if among else game.corporations)
-        return next(cert.id for cert in certificates.held(game, corporation, corporation) if not cert.president)
+        return next(cert.id for cert in certificates.in_ipo(game, corporation) if not cert.president)
     return name
 
 

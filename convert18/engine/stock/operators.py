@@ -7,7 +7,7 @@ from typing import Any
 from convert18.engine import money
 from convert18.engine.amending import keywords_of
 from convert18.engine.board import stations
-from convert18.engine.entities import BANK, POOL, Charter, Corporation, Entity, Operator
+from convert18.engine.entities import BANK, IPO, POOL, Charter, Corporation, Entity, Operator
 from convert18.engine.hooks import rule
 from convert18.engine.privates import companies
 from convert18.engine.state import State
@@ -24,6 +24,21 @@ def amend(game: State, operator: Operator, **changes: Any) -> None:
     game.over_train_limit = None
     if isinstance(operator, Corporation) and operator in game.started:
         check_float(game, operator)
+
+
+def separate_ipo(game: State, corporation: Corporation) -> None:
+    """Move a corporation's own certificates to `IPO`, which sells them at par for the bank and collects no dividends.
+
+    Those that come to its treasury later sell at the market price, and their price and dividends are the corporation's.
+    """
+    certificates.hand_over(game, certificates.held(game, corporation, corporation), corporation, IPO)
+    amend(game, corporation, separate_ipo=True)
+
+
+def return_ipo_to_treasury(game: State, corporation: Corporation) -> None:
+    """Undo `separate_ipo`: the treasury takes what is left of the initial offering, and is that from now on."""
+    certificates.hand_over(game, certificates.held(game, IPO, corporation), IPO, corporation)
+    amend(game, corporation, separate_ipo=False)
 
 
 @rule
@@ -60,11 +75,11 @@ def check_float(game: State, corporation: Corporation) -> None:
 @rule
 def has_sold_enough(game: State, corporation: Corporation) -> bool:
     charter = game.charter[corporation]
-    sold = 100 - certificates.percent_held(game, corporation, corporation)
+    sold = 100 - certificates.percent_held(game, certificates.ipo_holder(game, corporation), corporation)
     if charter.float_excludes_market:
         sold -= certificates.percent_held(game, POOL, corporation)
     if charter.float_includes_reserved:
-        sold += sum(cert.percent for cert in certificates.held(game, corporation, corporation) if not cert.buyable)
+        sold += sum(cert.percent for cert in certificates.in_ipo(game, corporation) if not cert.buyable)
     return charter.floatable and sold >= charter.float_percent
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from convert18.engine.entities import POOL, Corporation, Entity, Player
+from convert18.engine.entities import IPO, POOL, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
@@ -69,8 +69,8 @@ def _pass_presidents_cert(
     corporation = bundle.corporation
     if bundle.presidents_cert:
         keeper = taker
-    elif previous or bundle.holder is corporation:
-        keeper = previous or corporation
+    elif previous or bundle.holder in (corporation, IPO):
+        keeper = previous or bundle.holder
     else:
         return
     if keeper is not president and _presidents_cert(game, keeper, corporation):

@@ -10,7 +10,7 @@ from typing_extensions import override
 from convert18.engine import money, turns
 from convert18.engine.actions import Action, BuyCompany, BuyShares, Par, Pass, SellShares
 from convert18.engine.board import stations
-from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity, Player
+from convert18.engine.entities import BANK, IPO, POOL, Company, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.privates import companies
 from convert18.engine.quirks import portfolios
@@ -64,9 +64,10 @@ def companies_for_players(game: State, buyer: Entity) -> Sequence[Company]:
 @rule
 def sellers(game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
     """From whom a corporation's shares may be bought."""
+    usual = (IPO, corporation, POOL) if game.charter[corporation].separate_ipo else (corporation, POOL)
     if game.settings.buy_share_from_other_player:
-        return (corporation, POOL, *(player for player in game.players if player is not buyer))
-    return (corporation, POOL)
+        return (*usual, *(player for player in game.players if player is not buyer))
+    return usual
 
 
 @rule
@@ -245,9 +246,10 @@ class StockTurnStep(Step):
 
     def founding_bundle(self, game: State, corporation: Corporation, cell: market.Cell | None = None) -> Bundle:
         """The president's certificate at a par price, or else at the lowest."""
-        cert = certificates.held(game, corporation, corporation)[0]
+        holder = certificates.ipo_holder(game, corporation)
+        cert = game.certs[corporation][holder][0]
         price = cell.price * game.charter[corporation].price_multiplier if cell else None
-        return Bundle(corporation, corporation, (cert,), cert.percent, price)
+        return Bundle(corporation, holder, (cert,), cert.percent, price)
 
     def startable(self, game: State, player: Entity) -> Iterator[Corporation]:
         for corporation in game.corporations:

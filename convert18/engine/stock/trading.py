@@ -21,7 +21,8 @@ def gain_objection(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool
     cell = game.price.get(corporation)
     if by_exchange or (cell and not cell.counts_for_limit):
         return None
-    if certificates.certificate_count(game, buyer) >= certificates.certificate_limit(game, buyer):
+    room = certificates.certificate_limit(game, buyer) - certificates.certificate_count(game, buyer)
+    if room < 1 and (room <= 0 or room < sum([cert.weight for cert in bundle.certs])):
         return "that would pass the certificate limit"
     return None
 
@@ -42,7 +43,7 @@ def buy(game: State, buyer: Entity, bundle: Bundle, price: int) -> None:
         game.started |= {corporation}
         if cell := game.par.get(corporation):
             game.note("{} starts {} at {:$}", buyer, corporation, cell.price)
-    source = "the initial offering" if bundle.holder is corporation else bundle.holder
+    source = certificates.source_name(game, bundle)
     game.note("{} takes {}% of {} from {} for {:$}", buyer, bundle.percent, corporation, source, price)
     money.pay(game, BANK if buyer is POOL else buyer, price, payee_for(game, bundle))
     transfer(game, bundle, buyer)
@@ -54,7 +55,8 @@ def buy(game: State, buyer: Entity, bundle: Bundle, price: int) -> None:
 def payee_for(game: State, bundle: Bundle) -> Entity:
     """Who gets the money when a bundle is bought."""
     if bundle.holder is bundle.corporation:
-        return bundle.holder if game.charter[bundle.corporation].capitalization == "incremental" else BANK
+        charter = game.charter[bundle.corporation]
+        return bundle.holder if charter.separate_ipo or charter.capitalization == "incremental" else BANK
     return bundle.holder if isinstance(bundle.holder, Player | Corporation) else BANK
 
 
