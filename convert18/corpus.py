@@ -144,7 +144,9 @@ def _class_names(document: Mapping[str, Any]) -> list[str]:
 
 def _missing_parts(setup: Setup) -> list[str]:
     unknown = sorted(setup.unknown - _NOT_NEEDED_TO_PLAY)
-    absent = [name for name in _NEEDED_TO_PLAY if not getattr(setup, name) and name not in unknown]
+    is_mapless = setup.layout == "none"  # A game of shares alone says so, and has no trains or phases either.
+    needed = [name for name in _NEEDED_TO_PLAY if not (is_mapless and name in ("hexes", "trains", "phases"))]
+    absent = [name for name in needed if not getattr(setup, name) and name not in unknown]
     faults = [f"it has no {' and no '.join(absent)}"] if absent else []
     reasons = {gap.section: f" ({gap.file}:{gap.line}: {gap.reason})" for gap in setup.gaps}
     return faults + [f"its {section} section is unknown{reasons.get(section, '')}" for section in unknown]

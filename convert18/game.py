@@ -147,10 +147,11 @@ class Game:
             history = history[0]
         return taken[::-1]
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         from convert18.picture import board_svg
+        from convert18.render import has_map
 
-        return board_svg(self.state)
+        return board_svg(self.state) if has_map(self.state.rules.setup) else None
 
     def __copy__(self) -> Game:
         return self.copy()

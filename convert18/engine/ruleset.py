@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from itertools import count
+from itertools import count, starmap
 from typing import Any
 
 from convert18.caching import interned_property
@@ -26,6 +26,7 @@ from convert18.title import trains as printed
 from convert18.title.setup import Setup
 
 _NO_LIMIT = 10**6
+_ONLY_PHASE = Phase(0, "1", (), _NO_LIMIT, (), 1, (), (), {})  # For a title with no trains, which prints none.
 
 
 class Ruleset:
@@ -49,7 +50,7 @@ class Ruleset:
         self.entities: dict[tuple[type[Entity], str], Entity] = {(type(each), each.id): each for each in everyone}
 
         self.market = _market(setup, settings)
-        self.phases: tuple[Phase, ...] = tuple(_phase(index, phase) for index, phase in enumerate(setup.phases))
+        self.phases: tuple[Phase, ...] = tuple(starmap(_phase, enumerate(setup.phases))) or (_ONLY_PHASE,)
         self.trains = {train.id: train for design in setup.trains for train in trains_of(design)}
         self.hexes = _hexes(setup)
         self.tiles = {name: tile_at(supply.tile, 0) for name, supply in setup.tiles.items()}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 from ruled import lakes_with
-from tables import act, buy, first_stock_round, listed, refused
+from tables import act, buy, first_stock_round, listed, play_until, refused
 
 from convert18.errors import RulebookError
 from convert18.kit import BANK, IPO, POOL, certificates, closing, market, opening, operators, payouts
+from convert18.mechanics.treasury_shares import market_shares_pay_the_corporation
 from convert18.picture import colors_of
-from convert18.simulation.conformance import check_game
 
 
 def separate_offerings(book):
@@ -32,14 +32,14 @@ def with_treasury_share():
 
 def test_the_offering_sells_at_par_for_the_bank_and_the_treasury_at_market_for_itself():
     game, bel = with_treasury_share()
-    assert [each["shares"] for each in listed(game, "buy_shares")] == [["BEL_1"], ["BEL_8"]]
+    assert [each["shares"] for each in listed(game, "buy_shares", entity_type="player")] == [["BEL_1"], ["BEL_8"]]
     bank, price = game.state.cash[BANK], game.state.price[bel].price
     buy(game, "BEL_1", "BEL_8")
     assert price > 100
     assert (game.state.cash[BANK] - bank, game.state.cash[bel]) == (100, price)
     log = "\n".join(game.log)
-    assert "from the initial offering for $100" in log
-    assert f"from the treasury for ${price}" in log
+    assert "from the initial offering for £100" in log
+    assert f"from the treasury for £{price}" in log
 
 
 def test_only_what_is_left_in_the_offering_holds_up_floating():
@@ -68,7 +68,12 @@ def test_the_offering_can_return_to_the_treasury():
 
 
 def test_separate_offerings_change_nothing_while_the_treasuries_stay_empty():
-    apart, together = (check_game(lakes_with(rules), 3, 3) for rules in (separate_offerings, lambda book: None))
+    def as_usual(book):
+        separate_offerings(book)
+        market_shares_pay_the_corporation(book)
+
+    games = (lakes_with(rules).new_game(3) for rules in (as_usual, lambda book: None))
+    apart, together = (play_until(game, lambda game: game.state.turn == 5) for game in games)
     assert (apart.log, apart.snapshot()) == (together.log, together.snapshot())
 
 

@@ -239,11 +239,7 @@ class PendingParStep(Step):
                 f"the presidency that came with {company_sales.AWAITING_PAR[game][0]} must be given a par price"
             )
         market.set_par(game, corporation, action.share_price)
-        trading.buy(
-            game,
-            action.entity,
-            Bundle.of(certificates.ipo_holder(game, corporation), certificates.in_ipo(game, corporation)[0]),
-            0,
-        )
+        office = Bundle.of(certificates.ipo_holder(game, corporation), certificates.in_ipo(game, corporation)[0])
+        trading.buy(game, action.entity, office, 0)
         operators.after_par(game, corporation)
         company_sales.AWAITING_PAR[game] = company_sales.AWAITING_PAR[game][1:]
