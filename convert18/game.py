@@ -78,7 +78,13 @@ class Game:
 
     @property
     def log(self) -> list[str]:
+        """What has happened, in words: one line for each of `events`."""
         return journal.lines(self.state)
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """What has happened, oldest first, as plain data. Every movement of money is in some event's `payments`."""
+        return journal.events(self.state)
 
     @property
     def last_action(self) -> dict[str, Any] | None:
@@ -108,6 +114,7 @@ class Game:
                 raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
             taken["auto_actions"] = [_take(draft, each) for each in automatic]
         draft.trusting = False
+        journal.close_chapter(draft)
         self.state, self._history = draft, (self._history, taken, trust)
         self._warn_of_site_fault()
 

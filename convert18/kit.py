@@ -2,7 +2,7 @@
 
 from typing_extensions import override
 
-from convert18.engine import board, chance, money, ownership, routes, trains, turns
+from convert18.engine import board, chance, events, money, ownership, routes, trains, turns
 from convert18.engine.actions import (
     Action,
     Assign,
@@ -223,6 +223,7 @@ __all__ = [
     "depot",
     "emergency",
     "ending",
+    "events",
     "exchanges",
     "faults",
     "flow",

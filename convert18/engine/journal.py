@@ -1,37 +1,93 @@
-"""The game log: a linked list of unformatted lines, which copies of a game share."""
+"""All that has happened: a chain of chapters, one for each action, which copies of a game share.
+
+Recording costs one tuple. A chapter is put into words when it is first read, and keeps them.
+"""
 
 from __future__ import annotations
 
-from string import Formatter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from typing_extensions import override
-
-from convert18.engine.money import as_text
+from convert18.engine import narration
+from convert18.engine.events import Payment, RoundBegan, RoundResumed
 from convert18.engine.state import State
 
-Entry: TypeAlias = "tuple[Entry | None, str, tuple[object, ...]]"
+Jotting: TypeAlias = "tuple[Jotting | None, tuple[Any, ...]]"  # What was recorded before, and an event or note.
 
 
-class _LineFormatter(Formatter):
-    def __init__(self, game: State) -> None:
-        self.game = game
-
-    @override
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec == "$":
-            return as_text(self.game, value)
-        if isinstance(value, tuple | list):
-            return ", ".join(map(str, value))
-        return format(value, format_spec)
+class _Told(NamedTuple):
+    account: narration.Account
+    round: str
+    text: str
 
 
-def lines(game: State, since: Entry | None = None) -> list[str]:
+class Chapter:
+    """What one action led to. The set-up is number 0."""
+
+    __slots__ = ("jottings", "number", "previous", "told")
+
+    def __init__(self, previous: Chapter | None, jottings: Jotting | None) -> None:
+        self.previous, self.jottings = previous, jottings
+        self.number: int = previous.number + 1 if previous else 0
+        self.told: list[_Told] | None = None
+
+    def recorded(self) -> list[tuple[Any, ...]]:
+        """Its events, notes and payments, oldest first."""
+        found, jotting = [], self.jottings
+        while jotting:
+            jotting, event = jotting
+            found.append(event)
+        return found[::-1]
+
+
+def close_chapter(game: State) -> None:
+    """End the record of the set-up, or of an action."""
+    game.journal, game.jottings = Chapter(game.journal, game.jottings), None
+
+
+def lines(game: State, since: Chapter | None = None) -> list[str]:
     """The log, oldest line first; or only what came after an earlier value of `game.journal`."""
-    formatter = _LineFormatter(game)
+    return [each.text for chapter in _narrated(game, since) for each in chapter.told or ()]
+
+
+def events(game: State, since: Chapter | None = None) -> list[dict[str, Any]]:
+    """The same as plain data, with one event for each line."""
+    return [
+        {
+            "kind": narration.kind_of(each.account),
+            "round": each.round,
+            "action": chapter.number,
+            **narration.details(each.account),
+            "text": each.text,
+        }
+        for chapter in _narrated(game, since)
+        for each in chapter.told or ()
+    ]
+
+
+def _chain(last: Chapter | None, since: Chapter | None) -> list[Chapter]:
     found = []
-    entry = game.journal
-    while entry is not None and entry is not since:
-        entry, template, values = entry
-        found.append(formatter.format(template, *values))
+    while last and last is not since:
+        found.append(last)
+        last = last.previous
     return found[::-1]
+
+
+def _narrated(game: State, since: Chapter | None) -> list[Chapter]:
+    latest = game.journal
+    while latest and latest.told is None:
+        latest = latest.previous
+    round = latest.told[-1].round if latest and latest.told else "Set-up"
+    for chapter in _chain(game.journal, latest):
+        told = []
+        for account in _accounts(chapter):
+            round = account.event.name if type(account.event) in (RoundBegan, RoundResumed) else round
+            told.append(_Told(account, round, narration.line(game, account)))
+        chapter.told = told
+    return _chain(game.journal, since)
+
+
+def _accounts(chapter: Chapter) -> list[narration.Account]:
+    recorded = chapter.recorded()
+    if chapter.number == 0:  # Money that moves in the set-up is part of the first position.
+        recorded = [event for event in recorded if type(event) is not Payment]
+    return narration.accounts(recorded)

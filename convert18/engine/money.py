@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from convert18.engine import events
 from convert18.engine.entities import BANK, DEPOT, Entity
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -26,14 +27,15 @@ def pay(game: State, payer: Entity, amount: int, payee: Entity = BANK) -> None:
         if payer is not BANK:
             raise IllegalAction(f"{payer} has {as_text(game, cash[payer])} and cannot pay {as_text(game, amount)}")
         break_bank(game)
-    cash[payer] -= amount
-    cash[BANK if payee is DEPOT else payee] += amount
+    if amount:
+        force_payment(game, payer, amount, BANK if payee is DEPOT else payee)
 
 
 def force_payment(game: State, payer: Entity, amount: int, payee: Entity = BANK) -> None:
     """Move cash, even if the payer is left with less than none."""
     game.cash[payer] -= amount
     game.cash[payee] += amount
+    game.tell(events.Payment(payer, amount, payee))
 
 
 def surrender_cash(game: State, entity: Entity, payee: Entity = BANK) -> None:
@@ -45,7 +47,7 @@ def surrender_cash(game: State, entity: Entity, payee: Entity = BANK) -> None:
 def break_bank(game: State) -> None:
     if not game.bank_broken and "bank" in game.rules.end_timings:
         game.bank_broken = True
-        game.note("The bank has broken")
+        game.tell(events.BankBroke())
 
 
 @rule
@@ -77,7 +79,7 @@ def lend_to_player(game: State, player: Entity, amount: int) -> None:
     pay(game, BANK, amount, player)
     DEBT[game, player] += amount + percent_of(amount, game.settings.player_loan_interest_rate)
     PENALTY[game, player] += percent_of(amount, game.settings.player_loan_endgame_penalty)
-    game.note("{} borrows {:$} and now owes {:$}", player, amount, DEBT[game, player])
+    game.tell(events.LoanTaken(player, amount, DEBT[game, player]))
 
 
 def percent_of(amount: int, percent: int) -> int:

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from convert18.engine.events import Note
+
 if TYPE_CHECKING:
     from convert18.engine.actions import Action
     from convert18.engine.board.graph import Hex, LaidTile, Stop
     from convert18.engine.board.stations import Token
     from convert18.engine.entities import Charter, Company, Corporation, Entity, Minor, Operator, Player, Terms
     from convert18.engine.hooks import AnyRule
-    from convert18.engine.journal import Entry
+    from convert18.engine.journal import Chapter, Jotting
     from convert18.engine.play.ending import Ending
     from convert18.engine.play.schedule import SuspendedRound
     from convert18.engine.privates.ability import Ability
@@ -41,7 +43,8 @@ class State:
     round: Round
     trusting: bool = False  # Skip the checks that 18xx.games skips when it loads a game.
     random: int | float = 0
-    journal: Entry | None = None
+    journal: Chapter | None = None
+    jottings: Jotting | None = None  # What the action in hand has led to so far.
 
     # Who is in the game. Players are in priority order. Closed companies stay; closed operators go.
     players: tuple[Player, ...] = ()
@@ -142,9 +145,13 @@ class State:
             self.reaches = {}
         return self.copy()
 
+    def tell(self, event: tuple[Any, ...]) -> None:
+        """Record one of `events`."""
+        self.jottings = (self.jottings, event)
+
     def note(self, template: str, *values: object) -> None:
-        """Add a line to the log. It is formatted only if someone reads it; `{:$}` formats money."""
-        self.journal = (self.journal, template, values)
+        """Add a line to the log, for what no kind of event covers. It is formatted only if read; `{:$}` is money."""
+        self.jottings = (self.jottings, Note(template, values))
 
 
 _shared_fields = attrgetter(*(item.name for item in fields(State) if item.default_factory is not dict))

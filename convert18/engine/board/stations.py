@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from convert18.engine import turns
+from convert18.engine import events, turns
 from convert18.engine.board.graph import Hex, Stop
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.hooks import rule
@@ -188,7 +188,7 @@ def place(game: State, token: Token, city: Stop, *, squeeze: bool = False, besid
     if city.hex in game.reserved:
         game.reserved[city.hex] = tuple(holder for holder in game.reserved[city.hex] if holder is not token.owner)
     release_reservation(game, city, token.owner)
-    game.note("{} gets a station on {}", token.owner, city.hex)
+    game.tell(events.StationPlaced(token.owner, city.hex.id))
 
 
 def lift(game: State, token: Token) -> None:

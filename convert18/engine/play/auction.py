@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from typing_extensions import override
 
-from convert18.engine import money, turns
+from convert18.engine import events, money, turns
 from convert18.engine.actions import Bid, Par, Pass
 from convert18.engine.entities import Company, Corporation, Entity, Minor
 from convert18.engine.hooks import rule
@@ -85,7 +85,7 @@ class Bidding(Step):
         refuse_if(self.bid_objection(game, bid))
         withdraw_bid(game, bid.entity, bid.lot)
         BIDS[game] += (StandingBid(bid.entity, bid.lot, bid.price),)
-        game.note("{} bids {:$} for {}", bid.entity, bid.price, bid.lot)
+        game.tell(events.BidPlaced(bid.entity, bid.lot, bid.price))
 
     def bid_range(self, game: State, bidder: Entity, lot: Entity) -> Iterator[Bid]:
         """The one action that stands for all of a bidder's bids on a lot, if there are any."""
@@ -169,11 +169,11 @@ class WaterfallAuctionStep(Bidding):
     @override
     def on_pass(self, game: State, action: Pass) -> None:
         if self.contested(game):
-            game.note("{} drops out of the bidding on {}", action.entity, LOTS[game][0])
+            game.tell(events.DroppedOut(action.entity, LOTS[game][0]))
             withdraw_bid(game, action.entity, LOTS[game][0])
             self.settle(game)
             return
-        game.note("{} passes", action.entity)
+        game.tell(events.Passed(action.entity))
         game.passed |= {action.entity}
         if game.passed.issuperset(game.order):
             self.all_passed(game)
@@ -191,7 +191,7 @@ class WaterfallAuctionStep(Bidding):
     def cut_price(self, game: State, company: Company, amount: int) -> None:
         """The next player must take a company whose price falls to nothing."""
         companies.amend(game, company, discount=game.terms[company].discount + amount)
-        game.note("The price of {} falls to {:$}", company, game.terms[company].min_bid)
+        game.tell(events.PriceCut(company, game.terms[company].min_bid))
         if game.terms[company].min_bid <= 0:
             turns.advance(game)
             self.award(game, game.order[game.position], company, 0)

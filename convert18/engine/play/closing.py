@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from convert18.engine import money, turns
+from convert18.engine import events, money, turns
 from convert18.engine.board import stations
 from convert18.engine.entities import Corporation, Operator
 from convert18.engine.hooks import rule
 from convert18.engine.privates import companies
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
-from convert18.engine.trains import depot
+from convert18.engine.trains import depot, fleet
 from convert18.engine.variables import GameTable, GameVar
 from convert18.title.entities import Corporation as CorporationCard
 
@@ -30,7 +30,7 @@ _CLOSING = GameVar(False)
 @rule
 def close(game: State, operator: Operator) -> None:
     """Take an operator out of the game with all that it has. Its shareholders get nothing."""
-    game.note("{} closes", operator)
+    game.tell(events.OperatorClosed(operator))
     if game.settings.closed_corp_tokens_removed:
         for token in [token for token in game.placed if token.owner is operator]:
             stations.lift(game, token)
@@ -52,6 +52,13 @@ def close(game: State, operator: Operator) -> None:
     game.waiting = None
     certificates.update_certificate_limit(game)
     close_worthless(game)
+
+
+def announce_merger(game: State, survivor: Operator, absorbed: Operator) -> None:
+    """Tell of a merger, with all that the absorbed operator has. Call it before anything is handed over."""
+    trains = tuple(fleet.model(game, train).name for train in game.trains[absorbed])
+    hexes = tuple(city.hex.id for token, city in game.placed.items() if token.owner is absorbed)
+    game.tell(events.Merged(survivor, absorbed, trains, hexes, game.privates[absorbed]))
 
 
 def withdraw(game: State, operator: Operator) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.entities import Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -45,7 +45,7 @@ def check(game: State) -> Ending | None:
             due, priority = Ending(reason, timing(game, reason)), game.settings.game_end_timing_priority
             if game.ending is None or priority.index(due.timing) < priority.index(game.ending.timing):
                 game.ending = due
-                game.note("The end of the game is triggered: {}", reason.replace("_", " "))
+                game.tell(events.EndTriggered(reason.replace("_", " ")))
     if game.ending:
         schedule(game, game.ending)
     return game.ending
@@ -87,9 +87,9 @@ def closes_operations(game: State) -> bool:
 def end_game(game: State, reason: str) -> None:
     if not game.finished:
         game.finished, game.end_reason = True, reason
-        game.note("-- The game is over ({}) --", reason.replace("_", " "))
+        game.tell(events.GameEnded(reason.replace("_", " ")))
         for player, score in scores(game).items():
-            game.note("{} ends with {:$}", player, score)
+            game.tell(events.Scored(player, score))
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from convert18.engine import turns
+from convert18.engine import events, turns
 from convert18.engine.actions import Action, EndGame, Log, Message, Program
 from convert18.engine.entities import Player
 from convert18.engine.hooks import rule
@@ -13,10 +13,19 @@ from convert18.errors import IllegalAction
 LAST_TURN = 100  # The site abandons a game here.
 
 _OUTSIDE_PLAY = frozenset({Message, Log, EndGame, Program})
+# How the log tells of an action about which the rules had nothing to say.
+_DEEDS = {
+    "pass": "is done",
+    "program": "changes what is played automatically",
+    "choose": "makes a choice",
+    "choose_ability": "uses its power",
+    "run_routes": "runs no train",
+}
 
 
 def perform(game: State, action: Action) -> None:
     """Take an action and play on to the next decision. A refusal may leave the state half changed, so pass a copy."""
+    told_before = game.jottings
     if (game.finished or type(action) in _OUTSIDE_PLAY) and not _goes_on_after(game, action):
         return
     customised = game.rules.customised
@@ -30,6 +39,8 @@ def perform(game: State, action: Action) -> None:
     if game.rules.market.has_close_cell and not game.interruption:
         _close_worthless(game)
     play_on(game)
+    if game.jottings is told_before:
+        game.tell(events.Acted(action.entity, _DEEDS.get(action.type) or f"chooses to {action.type.replace('_', ' ')}"))
 
 
 def _close_worthless(game: State) -> None:
@@ -47,7 +58,7 @@ def _goes_on_after(game: State, action: Action) -> bool:
     if game.finished and not isinstance(action, Message):
         raise IllegalAction("the game is over")
     if isinstance(action, Message | Log):
-        game.note("{}: {}", action.entity, action.message)
+        game.tell(events.Said(action.entity, action.message))
     elif isinstance(action, EndGame):
         ending.end_game(game, "manually_ended")
     elif not isinstance(action.entity, Player):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from convert18.engine import board, chance, money
+from convert18.engine import board, chance, events, journal, money
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Hex
 from convert18.engine.board.tiles import tile_at
@@ -39,13 +39,14 @@ def new_game(rules: Ruleset, players: Sequence[Player], seed: int | float, *, tr
         money.pay(game, BANK, rules.setup.money.starting_cash, player)
     certificates.update_certificate_limit(game)
     standard_events.hold_back_majors(game)
-    game.note("Phase {} begins", game.phase.name)
+    game.tell(events.PhaseBegan(game.phase.name))
     prepare(game)
     gifts.draw_gift_shares(game)
     set_up(game)
     schedule.first_round(game)
     if game.interruption or game.round.is_over(game):
         flow.play_on(game)
+    journal.close_chapter(game)
     return game
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from typing_extensions import override
 
-from convert18.engine import ownership, turns
+from convert18.engine import events, ownership, turns
 from convert18.engine.actions import Action, Message
 from convert18.engine.board import stations
 from convert18.engine.entities import POOL, Entity, Operator, Player
@@ -120,7 +120,7 @@ def sits_out(game: State, operator: Entity) -> bool:
 @rule
 def begin_operating(game: State, operator: Operator) -> None:
     """The start of an operator's turn, before any step."""
-    game.note("{} operates, run by {}", operator, game.owner[operator])
+    game.tell(events.TurnBegan(operator, game.owner[operator]))
     if game.settings.home_token_timing == "operate":
         stations.place_home_token(game, operator)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
-from convert18.engine import turns
+from convert18.engine import events, turns
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.hooks import rule
 from convert18.engine.rounds import Round
@@ -73,7 +73,7 @@ def _resume(game: State) -> None:
     stopped, game.suspended = game.suspended[-1], game.suspended[:-1]
     for name, value in stopped._asdict().items():
         setattr(game, name, value.copy() if isinstance(value, dict) else value)
-    game.note("-- {} goes on --", game.round.title)
+    game.tell(events.RoundResumed(round_name(game)))
     turns.skip_idle_steps(game)
     game.round.move_on(game)
 
@@ -157,7 +157,7 @@ def begin_round(game: State, name: str, number: int) -> None:
     game.round_vars, game.passed = {}, frozenset()
     game.operator, game.operator_acted, game.round_untouched = None, False, True
     turns.begin_turn(game)
-    game.note("-- {} {} --", round.title, f"{game.turn}.{number}" if round.kind == "operating" else game.turn)
+    game.tell(events.RoundBegan(round_name(game)))
     game.order = tuple(round.participants(game))
     for step in round.steps:
         step.begin_round(game)
@@ -166,11 +166,16 @@ def begin_round(game: State, name: str, number: int) -> None:
     round.begin(game)
 
 
+def round_name(game: State) -> str:
+    """Such as "Operating round 2.1"."""
+    return f"{game.round.title} {game.turn}" + (f".{game.round_number}" if game.round.kind == "operating" else "")
+
+
 @rule
 def reorder_players(game: State) -> None:
     """Settle the priority for the next stock round."""
     game.players = tuple(player_order(game, game.settings.next_sr_player_order))
-    game.note("{} has priority", game.players[0])
+    game.tell(events.PriorityTaken(game.players[0]))
 
 
 def player_order(game: State, method: PlayerOrder) -> list[Player]:

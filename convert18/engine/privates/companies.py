@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.amending import keywords_of
 from convert18.engine.board import markers
 from convert18.engine.entities import BANK, Company, Entity, Player, Terms
@@ -33,7 +33,7 @@ def give(game: State, company: Company, taker: Entity | None) -> None:
 def close(game: State, company: Company) -> None:
     if company not in game.closed:
         if game.owner[company]:
-            game.note("{} closes", company)
+            game.tell(events.CompanyClosed(company))
         game.closed |= {company}
         for ability in game.abilities[company]:
             abilities.remove(game, ability)
@@ -71,7 +71,7 @@ def pay_revenues(game: State) -> None:
         owner, revenue = game.owner[company], game.terms[company].revenue
         if owner and owner is not BANK and revenue > 0:
             money.pay(game, BANK, revenue, owner)
-            game.note("{} collects {:$} from {}", owner, revenue, company)
+            game.tell(events.CompanyPaid(owner, company, revenue))
 
 
 @rule
@@ -104,7 +104,7 @@ def sell_to_operator(game: State, company: Company, buyer: Entity, price: int) -
         amend(game, company, revenue=ability.revenue)
     abilities.remove_on(game, company, "sold")
     money.pay(game, buyer, price, seller)
-    game.note("{} buys {} from {} for {:$}", buyer, company, seller, price)
+    game.tell(events.CompanyBought(buyer, company, seller, price))
 
 
 def close_if_used_up(game: State, ability: Ability) -> None:

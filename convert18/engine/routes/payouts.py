@@ -7,7 +7,7 @@ from math import ceil
 
 from typing_extensions import override
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.actions import Dividend
 from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
 from convert18.engine.hooks import rule
@@ -16,7 +16,7 @@ from convert18.engine.routes.earnings import TAKINGS, Run, Takings
 from convert18.engine.state import State
 from convert18.engine.step import Offers, Step, as_operator
 from convert18.engine.stock import market
-from convert18.engine.trains import depot
+from convert18.engine.trains import depot, fleet
 from convert18.errors import IllegalAction
 
 
@@ -94,7 +94,7 @@ class DividendStep(Step):
         TAKINGS[game] = Takings()
 
         paid_out = takings.revenue - kept
-        game.note("{} pays out {:$} and keeps {:$}", operator, paid_out, kept + takings.subsidy)
+        game.tell(events.DividendDeclared(operator, kind, paid_out, kept + takings.subsidy))
         money.pay(game, BANK, kept + takings.subsidy, operator)
         if paid_out > 0:
             pay_shareholders(game, operator, paid_out)
@@ -108,7 +108,7 @@ class DividendStep(Step):
         game.has_run = game.has_run.union(game.trains[operator])
         for train in game.trains[operator]:
             if train in game.obsolete:
-                game.note("{}'s obsolete train {} rusts", operator, train)
+                game.tell(events.TrainRusted(operator, fleet.model(game, train).name))
                 depot.rust(game, train)
 
     def move_price(self, game: State, operator: Operator, paid_out: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing_extensions import override
 
-from convert18.engine import trains
+from convert18.engine import events, trains
 from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE
@@ -44,13 +44,8 @@ class RouteStep(Step):
         takings = _as_recorded(game, operator, action) if game.trusting else _verified(game, operator, action)
         TAKINGS[game] = LATEST_TAKINGS[game] = takings
         for route in takings.routes:
-            game.note(
-                "{} runs a {} train for {:$}: {}",
-                operator,
-                route.model.name,
-                route.revenue,
-                [stop.hex.id for stop in route.stops],
-            )
+            stops = tuple([stop.hex.id for stop in route.stops])
+            game.tell(events.TrainRan(operator, route.model.name, route.revenue, stops))
         self.finish(game)
 
 

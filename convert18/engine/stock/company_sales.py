@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.entities import BANK, Company, Entity
 from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities, companies
@@ -19,7 +19,7 @@ def sell_to_player(game: State, company: Company, player: Entity, price: int) ->
     seller = game.owner[company] or BANK
     money.pay(game, player, price, seller)
     companies.give(game, company, player)
-    game.note("{} buys {} from {} for {:$}", player, company, seller, price)
+    game.tell(events.CompanyBought(player, company, seller, price))
     hand_out_gifts(game, company, player)
 
 

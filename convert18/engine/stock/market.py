@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from convert18.engine import events
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -102,7 +103,7 @@ def move(game: State, corporation: Operator, direction: Direction, times: int = 
             move_to(game, corporation, cell)
     after = game.price[corporation]
     if after is not before:
-        game.note("{}'s share price moves from {:$} to {:$}", corporation, before.price, after.price)
+        game.tell(events.PriceMoved(corporation, before.price, after.price))
 
 
 @rule

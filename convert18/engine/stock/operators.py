@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.amending import keywords_of
 from convert18.engine.board import stations
 from convert18.engine.entities import BANK, IPO, POOL, Charter, Corporation, Entity, Operator
@@ -85,11 +85,10 @@ def has_sold_enough(game: State, corporation: Corporation) -> bool:
 
 @rule
 def float_corporation(game: State, corporation: Corporation) -> None:
-    game.note("{} floats", corporation)
     charter, par = game.charter[corporation], market.par_cell(game, corporation)
-    if par and charter.capitalization not in ("incremental", "none"):
-        money.pay(game, BANK, par.price * charter.total_shares, corporation)
-        game.note("{} receives {:$}", corporation, par.price * charter.total_shares)
+    capital = par.price * charter.total_shares if par and charter.capitalization not in ("incremental", "none") else 0
+    game.tell(events.Floated(corporation, capital))
+    money.pay(game, BANK, capital, corporation)
 
 
 @rule

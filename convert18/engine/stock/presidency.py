@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from convert18.engine import events
 from convert18.engine.entities import IPO, POOL, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -58,9 +59,9 @@ def settle_presidency(game: State, bundle: Bundle, taker: Entity) -> None:
 def appoint(game: State, corporation: Corporation, president: Entity) -> None:
     game.owner[corporation] = president
     if president is POOL:
-        game.note("{} has no president and enters receivership", corporation)
+        game.tell(events.EnteredReceivership(corporation))
     else:
-        game.note("{} becomes the president of {}", president, corporation)
+        game.tell(events.PresidentChanged(president, corporation))
 
 
 def _pass_presidents_cert(

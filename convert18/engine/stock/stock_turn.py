@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from typing_extensions import override
 
-from convert18.engine import money, turns
+from convert18.engine import events, money, turns
 from convert18.engine.actions import Action, BuyCompany, BuyShares, Par, Pass, SellShares
 from convert18.engine.board import stations
 from convert18.engine.entities import BANK, IPO, POOL, Company, Corporation, Entity, Player
@@ -147,7 +147,7 @@ class StockTurnStep(Step):
             if player in turns.PASS_ORDER[game]:
                 turns.PASS_ORDER[game] = tuple([other for other in turns.PASS_ORDER[game] if other is not player])
         else:
-            game.note("{} passes", player)
+            game.tell(events.Passed(player))
             game.passed |= {player}
             if player not in turns.PASS_ORDER[game]:
                 turns.PASS_ORDER[game] += (player,)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from convert18.engine import money
-from convert18.engine.entities import BANK, POOL, Corporation, Entity, Player
+from convert18.engine import events, money
+from convert18.engine.entities import BANK, IPO, POOL, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.stock import certificates, market, operators, presidency
@@ -42,10 +42,11 @@ def buy(game: State, buyer: Entity, bundle: Bundle, price: int) -> None:
     if corporation not in game.started and (bundle.presidents_cert or isinstance(game.owner[corporation], Player)):
         game.started |= {corporation}
         if cell := game.par.get(corporation):
-            game.note("{} starts {} at {:$}", buyer, corporation, cell.price)
-    source = certificates.source_name(game, bundle)
-    game.note("{} takes {}% of {} from {} for {:$}", buyer, bundle.percent, corporation, source, price)
-    money.pay(game, BANK if buyer is POOL else buyer, price, payee_for(game, bundle))
+            game.tell(events.Started(buyer, corporation, cell.price))
+    payee = payee_for(game, bundle)
+    seller = IPO if bundle.holder is corporation and payee is not corporation else bundle.holder
+    game.tell(events.SharesBought(buyer, corporation, bundle.percent, seller, price))
+    money.pay(game, BANK if buyer is POOL else buyer, price, payee)
     transfer(game, bundle, buyer)
     if not was_floated and corporation in game.floated:
         operators.float_corporation(game, corporation)
@@ -64,8 +65,10 @@ def payee_for(game: State, bundle: Bundle) -> Entity:
 def sell(game: State, bundle: Bundle) -> None:
     """Sell to the market, leaving the share price where it is."""
     price = certificates.price_of(game, bundle)
-    verb = "issues" if bundle.holder is bundle.corporation else "sells"
-    game.note("{} {} {}% of {} for {:$}", bundle.holder, verb, bundle.percent, bundle.corporation, price)
+    if bundle.holder is bundle.corporation:
+        game.tell(events.SharesIssued(bundle.corporation, bundle.percent, price))
+    else:
+        game.tell(events.SharesSold(bundle.holder, bundle.corporation, bundle.percent, price))
     money.pay(game, BANK, price, bundle.holder)
     transfer(game, bundle, sale_destination(game, bundle.corporation))
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from typing_extensions import override
 
-from convert18.engine import board, money
+from convert18.engine import board, events, money
 from convert18.engine.actions import LayTile, Pass, PlaceToken
 from convert18.engine.board.graph import Hex, LaidTile
 from convert18.engine.board.tiles import Tile
@@ -187,7 +187,7 @@ class TrackLaying(Step):
                 raise IllegalAction(f"the track must connect to a station of {payer}")
         self.raise_cash(game, payer, cost)
         money.pay(game, payer, cost)
-        game.note("{} lays tile {} on {} with rotation {} for {:$}", layer, tile.name, hex, tile.rotation, cost)
+        game.tell(events.TileLaid(layer, payer, tile.name, hex.id, tile.rotation, cost))
         LAID_HEXES[game] += (hex,)
         upgrades.rehome_tokens(game, laid, layer)
         paid_borders = [border.type for border in crossed if construction.border_cost(game, work, border)]

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from typing_extensions import override
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.actions import Pass, PlaceToken
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Stop
@@ -144,7 +144,7 @@ class TokenPlacing(Step):
         if price > 0:
             self.raise_cash(game, operator, price)
             money.pay(game, operator, price)
-            game.note("{} pays {:$} for a station", operator, price)
+            game.tell(events.StationBought(operator, price))
 
     def placements_in(
         self, game: State, entity: Entity, owner: Operator, cities: Iterable[Stop], kind: str = "normal"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing_extensions import override
 
-from convert18.engine import money, turns
+from convert18.engine import events, money, turns
 from convert18.engine.actions import Bankrupt
 from convert18.engine.entities import Corporation, Entity, Operator, Player
 from convert18.engine.hooks import rule
@@ -46,7 +46,7 @@ def emergency_funds(game: State, president: Entity, operator: Operator) -> int:
 
 @rule
 def declare_bankrupt(game: State, player: Entity) -> None:
-    game.note("{} is bankrupt", player)
+    game.tell(events.WentBankrupt(player))
     game.bankrupt |= {player}
     if game.settings.cert_limit_change_on_bankruptcy:
         certificates.update_certificate_limit(game)

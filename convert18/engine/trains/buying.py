@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from typing_extensions import override
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.actions import Action, BuyTrain, Pass, SellShares
 from convert18.engine.entities import DEPOT, Corporation, Entity, Minor, Operator
 from convert18.engine.hooks import rule
@@ -113,13 +113,13 @@ def take_from_president(game: State, buyer: Operator, amount: int) -> None:
     if amount > game.cash[president]:
         money.lend_to_player(game, president, amount - game.cash[president])
     money.pay(game, president, amount, buyer)
-    game.note("{} contributes {:$}", president, amount)
+    game.tell(events.PresidentContributed(president, buyer, amount))
 
 
 @rule
 def complete_purchase(game: State, buyer: Operator, train: Train, seller: Entity, price: int) -> None:
     """Pay for a train and hand it over, with all that it sets off."""
-    game.note("{} buys a {} train from {} for {:$}", buyer, fleet.model(game, train).name, seller, price)
+    game.tell(events.TrainBought(buyer, fleet.model(game, train).name, seller, price))
     depot.sell(game, train, buyer, price)
     if seller is DEPOT:
         FROM_DEPOT[game] += (train,)
@@ -380,7 +380,7 @@ class BuyTrainStep(EmergencySelling):
             self.take_from_president(game, buyer, lacking)
         self.raise_cash(game, buyer, action.price)
         if action.exchange:
-            game.note("{} trades in train {}", buyer, action.exchange)
+            game.tell(events.TrainTradedIn(buyer, fleet.model(game, action.exchange).name))
             depot.discard(game, action.exchange)
         complete_purchase(game, buyer, train, seller, action.price)
 

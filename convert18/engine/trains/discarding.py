@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 from typing_extensions import override
 
+from convert18.engine import events
 from convert18.engine.actions import DiscardTrain
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.state import State
-from convert18.engine.step import Offers, Step
+from convert18.engine.step import Offers, Step, as_operator
 from convert18.engine.trains import depot, fleet
 from convert18.errors import IllegalAction
 
@@ -39,5 +40,5 @@ class DiscardTrainStep(Step):
     def on_discard_train(self, game: State, action: DiscardTrain) -> None:
         if game.train_owner.get(action.train) is not action.entity:
             raise IllegalAction(f"train {action.train} is not {action.entity}'s")
-        game.note("{} discards a {} train", action.entity, fleet.model(game, action.train).name)
+        game.tell(events.TrainDiscarded(as_operator(action.entity), fleet.model(game, action.train).name))
         depot.discard(game, action.train)

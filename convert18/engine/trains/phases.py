@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from convert18.engine import events
 from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities, companies
 from convert18.engine.state import State
@@ -43,7 +44,7 @@ def has_released(game: State, train: Train) -> bool:
 def begin(game: State, phase: Phase) -> None:
     game.phase = phase
     game.trains_on_offer = game.over_train_limit = None
-    game.note("Phase {} begins", phase.name)
+    game.tell(events.PhaseBegan(phase.name))
     for company in game.companies:
         if game.owner[company]:
             for ability in abilities.usable(game, company, "revenue_change", phase=phase.name):
@@ -56,5 +57,5 @@ def begin(game: State, phase: Phase) -> None:
 
 
 def fire(game: State, event: str) -> None:
-    game.note("Event: {}", event.replace("_", " "))
+    game.tell(events.TitleEvent(event.replace("_", " ")))
     game.rules.events[event](game)

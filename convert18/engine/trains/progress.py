@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from convert18.engine import events
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -35,12 +36,13 @@ def age_trains(game: State, newcomer: Train, buyer: Operator | None) -> None:
     """Make obsolete, or rust, the trains that a newcomer outdates."""
     for train in outdated_by(game, newcomer):
         if turns_obsolete(game, train, newcomer) and train not in game.obsolete:
-            game.note("Train {} is obsolete", train)
+            if isinstance(owner := game.train_owner.get(train), Operator):
+                game.tell(events.TrainObsolete(owner, fleet.model(game, train).name))
             game.obsolete |= {train}
             game.over_train_limit = None
         if rusts(game, train, newcomer):
             if isinstance(owner := game.train_owner.get(train), Operator):
-                game.note("{}'s {} train rusts", owner, fleet.model(game, train).name)
+                game.tell(events.TrainRusted(owner, fleet.model(game, train).name))
             depot.rust(game, train)
 
 
@@ -70,6 +72,6 @@ def rusts(game: State, train: Train, newcomer: Train) -> bool:
 def export(game: State) -> None:
     """Remove the next train, with all that its purchase would set off."""
     train = game.upcoming[0]
-    game.note("A {} train is exported", train.symbol)
+    game.tell(events.TrainExported(train.symbol))
     depot.remove(game, train)
     train_enters_play(game, train, None)
