@@ -30,17 +30,19 @@ class Action:
     """One decision by a player, company or operator. `to_dict()` gives it as a game file has it.
 
     A subclass is a new kind, named after the class. One that extends a kind with more fields keeps that kind's name.
+    `class Mine(Action, named=...)` gives it another.
     """
 
     type: ClassVar[str]
     offered_as: ClassVar[builtins.type[Action]]  # The class by which steps name its kind.
+    typed_fields: ClassVar[tuple[str, ...]] = ()  # Those that game files follow with a `<field>_type`.
     entity: Entity
 
     @override
-    def __init_subclass__(cls, abstract: bool = False) -> None:
+    def __init_subclass__(cls, abstract: bool = False, named: str | None = None) -> None:
         cls.__hash__ = Action.__hash__  # type: ignore[method-assign]  # Or `dataclass` would take it away.
         if not abstract and not hasattr(cls, "type"):
-            cls.type, cls.offered_as = re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower(), cls
+            cls.type, cls.offered_as = named or re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower(), cls
 
     @override
     def __hash__(self) -> int:
@@ -61,9 +63,9 @@ class Action:
             if hasattr(value, "as_field"):
                 written |= value.as_field(name)
             else:
-                written[name] = value.file_id if isinstance(value, Entity) else getattr(value, "id", value)
-            if name == "target":
-                written["target_type"] = getattr(value, "entity_type", "hex")
+                written[name] = [_as_written(each) for each in value] if type(value) is tuple else _as_written(value)
+            if name in self.typed_fields and value is not None:
+                written[f"{name}_type"] = getattr(value, "entity_type", "hex")
         return {name: value for name, value in written.items() if value is not None}
 
     @classmethod
@@ -81,6 +83,10 @@ class Action:
     def __str__(self) -> str:
         details = ", ".join(f"{name} {value}" for name, value in self.details().items())
         return f"{self.entity}: {self.type.replace('_', ' ')}{f' ({details})' if details else ''}"
+
+
+def _as_written(value: object) -> object:
+    return value.file_id if isinstance(value, Entity) else getattr(value, "id", value)
 
 
 @dataclass
@@ -249,6 +255,8 @@ class Bankrupt(Action):
 
 @dataclass
 class Assign(Action):
+    typed_fields = ("target",)
+
     target: Entity | Hex
 
 

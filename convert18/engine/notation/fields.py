@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, NoReturn, TypeVar
 
 from convert18.engine.actions import Action
@@ -21,6 +22,7 @@ Kind = TypeVar("Kind", bound=Entity)
 Value = TypeVar("Value")
 
 _ENTITY_TYPES: dict[str, type[Entity]] = {kind.entity_type: kind for kind in (Player, Company, Corporation, Minor)}
+_ENTITY_TYPES["system"] = Corporation  # What the site calls a corporation that two others have merged into.
 
 
 class Fields:
@@ -72,6 +74,21 @@ class Fields:
             return value
         return self._refuse(key, f"a list of {'names' if kind is str else 'objects' if kind is dict else 'lists'}")
 
+    def flag(self, key: str) -> bool:
+        """True or false, which some kinds of action write as text."""
+        value: object = self.values.get(key)
+        if isinstance(value, bool):
+            return value
+        return value == "true" if value in ("true", "false") else self._refuse(key, "true or false")
+
+    def each(self, key: str, read: Callable[[Fields, str], Value]) -> tuple[Value, ...]:
+        """A list, with each item read by another reader."""
+        items = self.values.get(key)
+        if not isinstance(items, list):
+            self._refuse(key, "a list")
+        places = {f"{key}[{number}]": item for number, item in enumerate(items)}
+        return tuple([read(Fields(self.game, places), place) for place in places])
+
     def _look_up(self, key: str, known: Mapping[str, Value], expected: str) -> Value:
         return known.get(self.text(key)) or self._refuse(key, expected, known)
 
@@ -79,7 +96,7 @@ class Fields:
         game, name = self.game, str(self.values.get(key))
         if isinstance(printed := game.rules.entities.get((kind, name)), kind):
             return printed
-        for entity in game.players if kind is Player else game.owner:  # Titles add some in play.
+        for entity in chain(game.players, game.owner):  # Titles add some in play, even a player with no seat.
             if entity.id == name and isinstance(entity, kind):
                 return entity
         known = [each.id for each in game.owner if isinstance(each, kind)]
