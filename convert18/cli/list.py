@@ -1,5 +1,6 @@
 """`convert18 list`."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,6 +11,9 @@ from convert18.errors import TitleError
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
+
+# An underscore within a word, as in a folder's name, means nothing.
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
 def list_titles(
@@ -35,7 +39,7 @@ def list_titles(
     elif markdown:
         say("| Title | Folder | Players | Status |\n|---|---|---|---|")
         for row in (_row(entry)[:4] for entry in entries):
-            say("| " + " | ".join(one_line(cell).replace("|", "\\|") for cell in row) + " |")
+            say("| " + " | ".join(_as_markdown(cell) for cell in row) + " |")
     else:
         print_table(["Title", "Folder", "Players", "Status", "Notes"], map(_row, entries))
     raise typer.Exit(int(failed))
@@ -64,6 +68,11 @@ def describe(title: "Title") -> dict[str, Any]:
 
 def player_range(players: tuple[int, int] | None) -> str:
     return "-".join(map(str, dict.fromkeys(players or ())))
+
+
+def _as_markdown(cell: object) -> str:
+    """Text that no Markdown reader takes for markup, HTML, a link or the end of a cell."""
+    return _MARKUP.sub(r"\\\g<0>", one_line(cell))
 
 
 def _row(entry: dict[str, Any]) -> list[object]:

@@ -131,3 +131,8 @@ def test_text_from_a_title_is_neither_markup_nor_escapes(cli, document, tmp_path
     document["base"]["companies"][0]["name"] = "[/bold]:smile:\x1b[2J\n"
     save(document, tmp_path / "generated/g_18_lakes.json")
     assert "[/bold]:smile:\\x1b[2J\\n" in cli("show", "18Lakes").out
+
+
+def test_a_markdown_list_keeps_a_name_as_text(cli, document, tmp_path):
+    (tmp_path / "g_odd.json").write_text(json.dumps(document | {"name": "<b>[a](b:c) | *y*\\"}), encoding="utf-8")
+    assert r"| \<b\>\[a\](b\:c) \| \*y\*\\ |" in cli("list", "--markdown", "--corpus", tmp_path).out
