@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ class Library:
         """The file of a title, by folder name, title or alias in any letter case."""
         path = self._find(str(name))
         if path is None:
+            if self._unreadable:
+                raise UnknownTitle(self._among_unreadable(str(name)))
             hint = did_you_mean(str(name), [*self._names, *self])
             raise UnknownTitle(f"no title is called {name!r:.80}{self._where()}.{hint} {self._how_to_add()}")
         return path
@@ -76,10 +79,28 @@ class Library:
             return self._files[folded]
         return self._names.get(name) or next((p for n, p in self._names.items() if n.casefold() == folded), None)
 
+    def _among_unreadable(self, name: str) -> str:
+        """The title that is asked for may well be in a file whose names cannot be read."""
+        for path, fault in self._unreadable.items():
+            if _squashed(json_stem(path)) in (_squashed(name), _squashed(f"g{name}")):
+                return str(fault)
+        first, *others = self._unreadable.values()
+        more = f" (and {len(others)} more)" if others else ""
+        hint = did_you_mean(name, self._names)
+        return f"no title that can be read is called {name!r}.{hint} This file cannot be read: {first}{more}"
+
+    @cached_property
+    def _heads(self) -> dict[Path, dict[str, Any] | TitleError]:
+        return {path: _head(path) for path in reversed(self._files.values())}
+
+    @property
+    def _unreadable(self) -> dict[Path, TitleError]:
+        return {path: head for path, head in self._heads.items() if isinstance(head, TitleError)}
+
     @cached_property
     def _names(self) -> dict[str, Path]:
         """Titles before aliases, so that an alias never hides another title."""
-        heads = {path: _head(path) for path in reversed(self._files.values())}
+        heads = {path: head for path, head in self._heads.items() if isinstance(head, dict)}
         titles = [(head.get("name"), path) for path, head in heads.items()]
         aliases = [
             (a, p) for p, head in heads.items() if isinstance(head.get("aliases"), list) for a in head["aliases"]
@@ -91,14 +112,19 @@ class Library:
         return names
 
 
-def _head(path: Path) -> dict[str, Any]:
+def _squashed(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
+
+
+def _head(path: Path) -> dict[str, Any] | TitleError:
     """The names in a title file. We write them first, so only a file that was reformatted is read whole."""
-    try:
-        with path.open("rb") as file:
-            names, found, _ = file.read(_HEAD_BYTES).partition(_AFTER_NAMES)
+    with suppress(OSError, ValueError, RecursionError), path.open("rb") as file:
+        names, found, _ = file.read(_HEAD_BYTES).partition(_AFTER_NAMES)
         head = json.loads(names + b"}") if found else {}
-        if "name" not in head or "aliases" not in head:
-            head = read_json(path, TitleError)
-    except (OSError, ValueError, TitleError):
-        return {}  # Asking for it by its folder name says what is wrong with it.
-    return head if isinstance(head, dict) else {}
+        if "name" in head and "aliases" in head:
+            return dict(head)
+    try:
+        head = read_json(path, TitleError)
+    except TitleError as fault:
+        return fault
+    return {key: head.get(key) for key in ("name", "aliases")} if isinstance(head, dict) else {}

@@ -71,3 +71,10 @@ def test_a_game_of_a_title_that_does_not_play_gets_one_short_line(cli):
     with pytest.raises(UnplayableTitle, match=r"^1701 cannot be played: convert18 does not have its rules yet$"):
         Corpus().load_game(game_of("1701"))
     assert "revenue_for" in cli("show", "1701").out
+
+
+@pytest.mark.parametrize("asked", ["g_18_vale", "18Vale", "The Vale"])
+def test_a_file_that_does_not_parse_is_not_taken_for_a_missing_title(cli, tmp_path, asked):
+    (tmp_path / "g_18_vale.JSON").write_text('{"name": "18Vale",\n"aliases": ["The Vale"],, }')
+    run = cli("show", asked, "--corpus", tmp_path)
+    assert run.status == 1 and "g_18_vale.JSON:2:25: not valid JSON" in run.err
