@@ -5,15 +5,18 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import jsonschema_rs
 
 from convert18.errors import TitleError, did_you_mean
 from convert18.resources import SCHEMAS
+from convert18.title.limits import MAX_LENGTHS, excess, too_many
 from convert18.title.tile_language import NODE_KINDS
 
 FORMAT_VERSION = 1
+_MOST_FAULTS = 100
 
 
 @cache
@@ -28,11 +31,14 @@ def _validator() -> jsonschema_rs.Draft202012Validator:
 
 
 def is_valid(document: Any) -> bool:
-    return _validator().is_valid(document)
+    return not excess(document) and _validator().is_valid(document)
 
 
 def schema_errors(document: Any) -> Iterator[tuple[list[str | int], str]]:
     """The path and the message of each fault."""
+    if fault := excess(document):
+        yield fault
+        return
     for error in _validator().iter_errors(json.loads(json.dumps(document))):
         yield list(error.instance_path), error.message[:300]
 
@@ -51,6 +57,8 @@ def schema_faults(document: Any) -> list[str]:
     version = document["format_version"]
     if isinstance(version, int) and version > FORMAT_VERSION:
         return [f"format_version {version} is newer than this convert18 reads ({FORMAT_VERSION}); upgrade convert18"]
+    if too_large := excess(document):
+        return [f"{_json_path(too_large[0])}: {too_large[1]}"]
     try:
         if _validator().is_valid(document):
             return []
@@ -72,6 +80,10 @@ def validate_setup(sections: Mapping[str, Any], source: str) -> None:
     missing = {"bank", "starting_cash", "cert_limit"}.difference(sections["money"] or ())
     if sections["money"] is not None and missing:
         raise TitleError(f"{source}: money has no {min(missing)}")
+    # The limits hold for what the differences add up to, too.
+    for section in MAX_LENGTHS.keys() & sections.keys():
+        if cause := too_many(section, sections[section] or []):
+            raise TitleError(f"{source}: {section}: {cause}")
     for section, key in (("hexes", "id"), ("tiles", "name")):
         for entry in sections[section] or ():
             parts = entry.get("parts", ())
@@ -82,17 +94,23 @@ def validate_setup(sections: Mapping[str, Any], source: str) -> None:
 
 
 def _explain(document: Any) -> list[str]:
-    import jsonschema  # Slow to import and to run, but its errors say more.
-
-    faults: list[str] = []
-    for error in jsonschema.Draft202012Validator(schema()).iter_errors(document):
-        if error.validator == "additionalProperties":
-            faults += _unknown_keys(error.json_path, error.instance, error.schema)
+    if faults := [f"{path}: NaN is not a number in JSON" for path in _not_finite(document, "$")]:
+        return faults
+    for error in islice(_validator().iter_errors(document), _MOST_FAULTS):
+        path = _json_path(error.instance_path)
+        if error.schema_path[-1] == "additionalProperties":
+            definition: Any = schema()
+            for step in error.schema_path[:-1]:
+                definition = definition[step]
+            faults += _unknown_keys(path, error.instance, definition)
         else:
             message = error.message if len(error.message) < 200 else f"{error.message[:60]} ... {error.message[-100:]}"
-            faults.append(f"{error.json_path}: {message}")
-    faults += [f"{path}: NaN and Infinity are not numbers in JSON" for path in _not_finite(document, "$")]
+            faults.append(f"{path}: {message}")
     return faults or ["$: the document does not match the schema"]
+
+
+def _json_path(steps: Iterable[str | int]) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
 
 
 def _not_finite(value: Any, path: str) -> Iterator[str]:
@@ -104,4 +122,5 @@ def _not_finite(value: Any, path: str) -> Iterator[str]:
 
 def _unknown_keys(path: str, instance: Any, definition: Any) -> Iterable[str]:
     known = definition.get("properties", {})
-    return (f"{path}: unknown key {key!r}.{did_you_mean(key, known)}" for key in instance if key not in known)
+    unknown = islice((key for key in instance if key not in known), _MOST_FAULTS)
+    return (f"{path}: unknown key {key!r}.{did_you_mean(key, known)}" for key in unknown)

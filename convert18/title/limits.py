@@ -1,0 +1,76 @@
+"""How large a title may be. Each limit is far above any real title's, and keeps every command to seconds."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Fault = tuple[list[str | int], str]
+"""The path to a value, and what is wrong with it."""
+
+MAX_VALUES = 1_000_000
+MAX_NESTING = 40
+MAX_NUMBER = 10**12
+MAX_TEXT = 100_000
+MAX_NAME = 200
+MAX_TRAINS = 5_000
+MAX_CELLS = 5_000
+MAX_LENGTHS = {
+    **{"trains": 200, "phases": 100, "companies": 500, "corporations": 300, "minors": 300, "hexes": 20_000},
+    **{"tiles": 2_000, "location_names": 20_000, "optional_rules": 100, "differences": 10_000, "refusals": 2_000},
+    **{"gaps": 2_000, "variants": 50, "events": 100, "distance": 20, "tokens": 200, "shares": 200, "abilities": 100},
+    **{"coordinates": 200, "parts": 100, "steps": 100, "rows": 200, "TILE_LAYS": 100},
+}
+"""The most entries in each list."""
+MAX_COUNTS = {"count": 1_000, "when": 1_000, "slots": 50, "slot": 50, "operating_rounds": 500, "rows": 50}
+"""The highest value of each number that says how many there are of something."""
+_NAMES = frozenset({"sym", "id", "type", "subtype", "color"})
+_FREE_FORM = frozenset({"constants", "extra", "meta", "options", "choices"})
+
+
+def excess(document: Any) -> Fault | None:
+    """The first limit that a document, or the sections of a set-up, passes. It need not fit the schema."""
+    room = MAX_VALUES
+    waiting: list[tuple[Any, list[str | int], str | None]] = [(document, [], "")]
+    while waiting:
+        holder, path, name = waiting.pop()
+        if not isinstance(holder, dict | list):
+            continue
+        if (room := room - len(holder)) < 0:
+            return [], f"a title holds at most {MAX_VALUES:,} values"
+        if len(path) > MAX_NESTING:
+            return path[:3], f"values are nested more than {MAX_NESTING} deep"
+        if name and (cause := too_many(name, holder)):
+            return path, cause
+        for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+            if isinstance(value, str):
+                if len(value) > (most := MAX_NAME if key in _NAMES and name is not None else MAX_TEXT):
+                    return [*path, key], f"the text is longer than the limit of {most:,} characters"
+            elif isinstance(value, dict | list):
+                waiting.append((value, [*path, key], _name_within(name, key)))
+            elif isinstance(value, int | float):
+                if value > (most := MAX_NUMBER if name is None else MAX_COUNTS.get(str(key), MAX_NUMBER)):
+                    return [*path, key], f"the number is above the limit of {most:,}"
+                if value < -MAX_NUMBER:
+                    return [*path, key], f"the number is below the limit of {-MAX_NUMBER:,}"
+    return None
+
+
+def _name_within(name: str | None, key: str | int) -> str | None:
+    """What the format calls a list or object: empty for an entry, and None wherever a title has keys of its own."""
+    if name is None or key in _FREE_FORM:
+        return None
+    return "" if isinstance(key, int) else name if key in ("put", "replace") else key
+
+
+def too_many(name: str, holder: Mapping[str, Any] | list[Any]) -> str | None:
+    if len(holder) > MAX_LENGTHS.get(name, MAX_VALUES):
+        return f"its {len(holder):,} entries are more than the limit of {MAX_LENGTHS[name]:,}"
+    if name == "rows" and sum(len(row) for row in holder if isinstance(row, list)) > MAX_CELLS:
+        return f"the market has more than the limit of {MAX_CELLS:,} cells"
+    if name == "trains" and sum(_copies(holder)) > MAX_TRAINS:
+        return f"there are more than the limit of {MAX_TRAINS:,} trains"
+    return None
+
+
+def _copies(trains: Any) -> Iterator[int]:
+    counts = (train.get("count") for train in trains if isinstance(train, dict))
+    return (min(count, MAX_COUNTS["count"]) for count in counts if isinstance(count, int))
