@@ -31,7 +31,7 @@ __all__ = ["Corpus", "Status", "Title"]
 _GameFile: TypeAlias = Mapping[str, Any] | PathLike[str] | str
 
 _RULE_CODE_SHOWN = 8
-_NEEDED_TO_PLAY = ("corporations", "phases", "trains", "hexes")
+_MISTAKES_SHOWN = 3
 _NOT_NEEDED_TO_PLAY = {"location_names", "rounds"}  # A rules module may supply the rounds.
 
 
@@ -118,7 +118,7 @@ class Title:
             named = ", ".join(item.name for item in code[:_RULE_CODE_SHOWN])
             more = f" and {len(code) - _RULE_CODE_SHOWN} more" if len(code) > _RULE_CODE_SHOWN else ""
             raise UnplayableTitle(f"no rules module supplies its rule code: {named}{more}")
-        if faults := _missing_parts(book.setup):
+        if faults := _missing_parts(book.setup) or _mistakes(self.data, setup, book.setup):
             raise UnplayableTitle("; ".join(faults))
         return Ruleset(book)
 
@@ -144,12 +144,19 @@ def _class_names(document: Mapping[str, Any]) -> list[str]:
 
 def _missing_parts(setup: Setup) -> list[str]:
     unknown = sorted(setup.unknown - _NOT_NEEDED_TO_PLAY)
-    is_mapless = setup.layout == "none"  # A game of shares alone says so, and has no trains or phases either.
-    needed = [name for name in _NEEDED_TO_PLAY if not (is_mapless and name in ("hexes", "trains", "phases"))]
-    absent = [name for name in needed if not getattr(setup, name) and name not in unknown]
-    faults = [f"it has no {' and no '.join(absent)}"] if absent else []
     reasons = {gap.section: f" ({gap.file}:{gap.line}: {gap.reason})" for gap in setup.gaps}
-    return faults + [f"its {section} section is unknown{reasons.get(section, '')}" for section in unknown]
+    return [f"its {section} section is unknown{reasons.get(section, '')}" for section in unknown]
+
+
+def _mistakes(data: TitleData, printed: Setup, edited: Setup) -> list[str]:
+    """Those of the title's file that its rules module has not put right."""
+    from convert18.title.checks import obstacles
+
+    flaws = obstacles(data, printed)
+    remaining = set(obstacles(data, edited) if flaws else ())
+    found = [str(flaw) for flaw in flaws if flaw in remaining]
+    more = len(found) - _MISTAKES_SHOWN
+    return found if more <= 0 else [*found[:_MISTAKES_SHOWN], f"and {more} more, which `convert18 validate` lists"]
 
 
 @lru_cache(maxsize=16)  # Games that arrive one by one in a worker share their title's rulesets.

@@ -21,7 +21,7 @@ class TitleError(Convert18Error):
 
 
 class UnplayableTitle(TitleError):
-    """A title has rules that no rules module supplies."""
+    """A title has rules that no rules module supplies, or a mistake that would spoil a game."""
 
 
 class RulebookError(UnplayableTitle):

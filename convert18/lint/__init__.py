@@ -4,14 +4,14 @@ from pathlib import Path
 
 from convert18.importer.conversion import reported
 from convert18.importer.loader import LoadedTitle, title_folder
-from convert18.lint import constants, evaluation, keys, references, repeats, tiles
+from convert18.lint import constants, evaluation, keys, pages, repeats, shared, symbols, tiles
 from convert18.lint.findings import Finding, finding_from
 from convert18.lint.subject import Subject
 from convert18.ruby import Fault
 
 __all__ = ["Finding", "lint_title"]
 
-_CHECKS = (tiles.check, references.check, repeats.check, keys.check, constants.check)
+_CHECKS = (tiles.check, shared.check, pages.check, repeats.check, symbols.check, keys.check, constants.check)
 
 
 def lint_title(folder: Path | str) -> list[Finding]:

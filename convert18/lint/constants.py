@@ -1,18 +1,19 @@
-"""Constants whose names are mistyped, or whose values the engine does not know."""
+"""Constants whose names are mistyped, or whose values are written in a form that the engine does not know."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from convert18.errors import did_you_mean
 from convert18.importer.loader import HEADLINE
-from convert18.lint.findings import Finding, misspelling_of
-from convert18.lint.references import PAGES_ONLY
+from convert18.lint.findings import Finding
 from convert18.lint.subject import Subject
 from convert18.ruby import Location, to_plain
 from convert18.ruby.objects import Module
 from convert18.ruby.values import Symbol
+from convert18.title.checks.flaws import misspelling_of
+from convert18.title.checks.progress import PAGES_ONLY
+from convert18.title.checks.rules import values_of
 from convert18.title.entries import PAGES_ONLY_RULE_VALUES, fields_of
 
 _PAGES_ONLY_CONSTANTS = {
@@ -49,14 +50,10 @@ def _check_value(subject: Subject, name: str, value: Any, location: Location) ->
     if not isinstance(value, Symbol | str | bool):
         return
     plain = to_plain(value)
-    known = [example for example in fields_of("rules")[name].get("examples", ()) if isinstance(example, str)]
     if meant := PAGES_ONLY_RULE_VALUES.get(name, {}).get(plain):
         written = f":{plain}" if isinstance(plain, str) else str(plain).lower()
         yield subject.finding("warning", f"{name} = {written} {PAGES_ONLY} needs :{meant}", location)
-    elif known and isinstance(value, str) and plain in known:
+    elif isinstance(value, str) and plain in values_of(name):
         yield subject.finding(
             "error", f"{name} is a string, which the engine takes for no value: write :{plain}", location
         )
-    elif known and isinstance(plain, str) and plain not in known and plain not in subject.code_words:
-        hint = did_you_mean(plain, known) or f" Its values are {', '.join(known)}."
-        yield subject.finding("error", f"{name} has no value :{plain}.{hint}", location)

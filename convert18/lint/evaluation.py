@@ -6,6 +6,7 @@ from convert18.importer.faults import Invalid
 from convert18.lint.findings import Finding
 from convert18.lint.subject import Subject
 from convert18.ruby import DependsOnChance
+from convert18.title.checks.names import NO_CASH, is_crash
 
 
 def check(subject: Subject) -> Iterator[Finding]:
@@ -16,6 +17,9 @@ def check(subject: Subject) -> Iterator[Finding]:
     for section, fault in subject.faults.values():
         if isinstance(fault, Invalid):
             yield subject.finding("error", fault.reason, fault.location)
-        elif not isinstance(fault, DependsOnChance):
+        elif is_crash(fault.reason):
+            message = f"the Ruby engine crashes as it sets up the {section}: {fault.reason}"
+            yield subject.finding("error", message, fault.location)
+        elif not isinstance(fault, DependsOnChance) and fault.reason not in NO_CASH:
             message = f"the section {section} cannot be worked out, and so is not checked: {fault.reason}"
             yield subject.finding("warning", message, fault.location)

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from convert18.lint.findings import Finding, misspelling_of
+from convert18.lint.findings import Finding
 from convert18.lint.subject import Subject, as_list
+from convert18.title.checks.flaws import misspelling_of
 from convert18.title.entities import ABILITY_FIELDS
 from convert18.title.entries import ability_fields, fields_of
 

@@ -1,5 +1,6 @@
 """A title as the checks see it: its values with upstream's keys, and with the line on which each was written."""
 
+import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from convert18.lint.findings import Finding, Severity
 from convert18.ruby import Location
 from convert18.ruby.limits import spend
 from convert18.ruby.values import location_of
+from convert18.title import TitleData
 
 ENTITY_KINDS = {"companies": "company", "corporations": "corporation", "minors": "minor"}
 
@@ -35,7 +37,8 @@ class Subject:
     def __init__(self, title: LoadedTitle) -> None:
         self.title = title
         self.conversion = Conversion(title)
-        self.wrong_types = list(schema_faults(title, self.conversion.document(lenient=True)))
+        self.document = self.conversion.document(lenient=True)
+        self.wrong_types = list(schema_faults(title, self.document))
         self.faults = {
             outcome: (stage.sections[0], fault)
             for stage in SET_UP
@@ -43,7 +46,13 @@ class Subject:
             if (fault := self.conversion.shaped(stage, outcome)[1])
         }
         self._malformed = {outcome for outcome, (_, fault) in self.faults.items() if isinstance(fault, Invalid)}
+        self._values: dict[str, list[Any]] = {}
         self.is_well_formed = not self.wrong_types
+
+    @cached_property
+    def data(self) -> TitleData:
+        """The title as its file would give it. Only one that is well formed has this."""
+        return TitleData.from_json(json.loads(json.dumps(self.document)))
 
     def outcomes(self, section: str) -> list[Outcome]:
         stage = next(stage for stage in SET_UP if section in stage.sections)
@@ -51,14 +60,15 @@ class Subject:
 
     def values(self, section: str) -> list[Any]:
         """The section in each of the set-ups in which it differs. One that is malformed has had its finding."""
+        if section not in self._values:
+            self._values[section] = self._read(section)
+        return self._values[section]
+
+    def _read(self, section: str) -> list[Any]:
         sound = (o for o in self.outcomes(section) if o not in self._malformed or section in ("hexes", "tiles"))
         found = [outcome.sections[section] for outcome in sound if section in outcome.sections]
         # In the form that the schema has checked, except for the map, whose keys are lists of hexes.
         return found if section == "hexes" else [as_json(value) for value in found]
-
-    def is_known(self, section: str) -> bool:
-        outcomes = self.outcomes(section)
-        return len(self.values(section)) == len(outcomes) and not any(outcome.fault for outcome in outcomes)
 
     def entries(self, section: str) -> list[dict[str, Any]]:
         """Each distinct entry of a list, over all the set-ups."""
@@ -94,9 +104,6 @@ class Subject:
         """Whether this was written in another title, where it may well be right."""
         location = location_of(name)
         return location is not None and not location.path.is_relative_to(self.title.folder)
-
-    def has_method(self, name: str) -> bool:
-        return self.title.game.find_method(name) is not None
 
     def finding(self, severity: Severity, message: str, *near: Any, constant: str = "") -> Finding:
         """Placed at the first thing `near` that knows its line, or else where the constant is set."""

@@ -8,7 +8,7 @@ from convert18.ruby.dispatch import class_name
 from convert18.ruby.equality import from_key
 from convert18.ruby.errors import DependsOnChance, Refused, Unevaluable
 from convert18.ruby.limits import MAX_NESTING, spend
-from convert18.ruby.values import Chance, Range, Set, Symbol, TracedSymbol, TracedText, Value, traced
+from convert18.ruby.values import Chance, Range, Set, Symbol, TracedSymbol, TracedText, Value
 
 _SCALARS = frozenset({str, int, float, bool, type(None), TracedText})
 
@@ -45,7 +45,9 @@ def to_plain(value: Value, depth: int = 0) -> Any:
             for key, item in value.items()
         }
     if kind is TracedSymbol:
-        return traced(value.name, value.location)
+        text = TracedText(value.name)
+        text.location, text.was_symbol = value.location, True
+        return text
     if kind is Range or kind is Set:
         return to_plain(elements(value) if kind is Range else members(value), depth)
     if kind is Chance:

@@ -37,6 +37,7 @@ class TracedText(str):
     """A string that remembers where it was written."""
 
     location: Location
+    was_symbol = False
 
 
 class TracedSymbol(Symbol):

@@ -103,6 +103,11 @@ class TitleData:
     def player_counts(self) -> range:
         return range(self.player_range[0], self.player_range[1] + 1) if self.player_range else ANY_PLAYER_COUNT
 
+    @property
+    def is_released(self) -> bool:
+        """Whether the site offers it. Each that it does has rule code, and a designer's own may claim any stage."""
+        return self.meta.stage in ("alpha", "beta", "production") and bool(self.rule_code)
+
     def setup(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Setup:
         """The set-up for a player count (by default, the nearest to four) and optional rules. It is built once."""
         asked = self._known_rules(optional_rules)
@@ -116,7 +121,7 @@ class TitleData:
             raise TitleError(f"{self.name} is for {counts} players, not {players!r}")
         key = (players, _in_force(asked, players))
         if key not in self._setups:
-            self._setups.setdefault(key, self._build(*key))
+            self._setups.setdefault(key, self.fresh_setup(*key))
         return self._setups[key]
 
     def refusal(self, players: int, rules: Iterable[str]) -> str | None:
@@ -134,7 +139,8 @@ class TitleData:
                 raise TitleError(f"{self.name} has no optional rule {name!r}.{hint}")
         return [rule for sym, rule in known.items() if sym in asked]
 
-    def _build(self, players: int, rules: tuple[str, ...]) -> Setup:
+    def fresh_setup(self, players: int, rules: tuple[str, ...]) -> Setup:
+        """A set-up for just these rules that is not kept, so that going through all of them takes little memory."""
         described = f"{self.name} for {players} players{' with ' if rules else ''}{', '.join(rules)}"
         if reason := self.refusal(players, rules):
             raise TitleError(f"there is no {described}: {reason}")

@@ -21,6 +21,7 @@ PAGES_ONLY_RULE_VALUES: Mapping[str, Mapping[object, str]] = {
     "POOL_SHARE_DROP": {"bank": "none", "left": "left_block", "down": "down_block"},
 }
 """Values that only upstream's reference pages have, and the engine's value for each."""
+_NEVER_ALONE = ("tokens", "shares")  # Ruby crashes on `tokens: 2`, which is not one token that costs 2.
 
 
 def fields_of(definition: str) -> Mapping[str, Any]:
@@ -73,7 +74,7 @@ def _shaped(fields: Mapping[str, Any], values: Mapping[str, Any]) -> Entry:
         if value is None or key == "extra":
             continue
         if fields[key].get("type") in ("array", ["array", "null"]) and not isinstance(value, list):
-            value = [value]
+            value = value if key in _NEVER_ALONE and not isinstance(value, str) else [value]
         if key in _NESTED and isinstance(value, list):
             if not value:
                 continue

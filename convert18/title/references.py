@@ -1,14 +1,28 @@
 """Finds names in a title that refer to nothing. The Ruby engine passes over most, so such a title still loads."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from typing_extensions import override
 
 from convert18.errors import did_you_mean
 from convert18.title.conditions import Condition
 from convert18.title.data import TitleData
+from convert18.title.differences import LIST_KEYS
+from convert18.title.entities import Ability
 from convert18.title.setup import Setup
+
+_SECTIONS = {
+    **{"train": ("trains",), "phase": ("phases",), "phase or train": ("phases", "trains"), "hex": ("hexes",)},
+    **{"tile": ("tiles",), "corporation": ("corporations", "minors"), "company": ("companies",)},
+}
+_ABILITY_NAMES = {
+    **{"hex": "hex", "hexes": "hex", "tiles": "tile", "trains": "train", "train_types": "train"},
+    **{"on_phase": "phase", "after_phase": "phase", "corporation": "corporation", "corporations": "corporation"},
+    **{"company": "company", "combo_entities": "company"},
+}
+_WILDCARDS = ("any", "ipoed", "never")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,72 +32,89 @@ class BrokenReference:
     """The name, symbol or coordinate of the entry that holds the reference."""
     field: str
     kind: str
-    """What it should name: a train, phase, hex, tile or optional rule."""
+    """What it should name: a train, phase, hex, tile, corporation, company or optional rule."""
     name: str | int
     hint: str = ""
 
+    @property
+    def cause(self) -> str:
+        return f"{self.field} names no {self.kind}: {self.name!r}.{self.hint}"
+
     @override
     def __str__(self) -> str:
-        return f"{self.section} {self.entry!r}: {self.field} names no {self.kind}: {self.name!r}.{self.hint}"
+        return f"{self.section} {self.entry!r}: {self.cause}"
 
 
 _Use = tuple[str, str, str, str, Iterable[object]]
 """The section, entry, field and kind of a reference, and the names it holds."""
 
 
+class Names:
+    """What exists in any of a title's set-ups. Of a kind whose section has a gap, anything may."""
+
+    def __init__(self, title: TitleData) -> None:
+        unknown = {gap.section for gap in title.gaps if not gap.partial and not gap.when.min_rules}
+        unknown |= {section for section in LIST_KEYS if title.document["base"].get(section) is None}
+        listed = {section: list(_names_in(title.document, section)) for section in LIST_KEYS}
+        self._known = {
+            kind: dict.fromkeys(name for section in sections for name in listed[section])
+            for kind, sections in _SECTIONS.items()
+            if unknown.isdisjoint(sections)
+        }
+        self._known["optional rule"] = dict.fromkeys(rule.sym for rule in title.optional_rules)
+        self._hints: dict[tuple[str, str | int], str] = {}
+
+    def has(self, kind: str, name: str | int) -> bool:
+        train, _, copy = str(name).rpartition("-")
+        known = self._known.get(kind)
+        return known is None or name in known or (kind == "train" and copy.isdigit() and train in known)
+
+    def hint(self, kind: str, name: str | int) -> str:
+        if (kind, name) not in self._hints:
+            self._hints[kind, name] = did_you_mean(str(name), self._known[kind])
+        return self._hints[kind, name]
+
+    def broken(self, uses: Iterable[_Use]) -> Iterator[BrokenReference]:
+        for section, entry, field, kind, names in uses:
+            for name in names:
+                if name and isinstance(name, str | int) and not self.has(kind, name):
+                    yield BrokenReference(section, entry, field, kind, name, self.hint(kind, name))
+
+
+def _names_in(document: Mapping[str, Any], section: str) -> Iterator[str]:
+    entries = list(document["base"].get(section) or ())
+    for patch in (difference[section] for difference in document.get("differences", ()) if section in difference):
+        entries += (*patch.get("replace", ()), *patch.get("put", {}).values())
+    return (form[LIST_KEYS[section]] for entry in entries for form in (entry, *entry.get("variants", ())))
+
+
 def broken_references(title: TitleData) -> list[BrokenReference]:
     """References that no set-up can satisfy. Raises TitleError if a set-up cannot be built at all."""
-    setups = distinct_setups(title)
-    known: dict[str, set[str]] = {"optional rule": {rule.sym for rule in title.optional_rules}}
-    for kind, section in (("train", "trains"), ("phase", "phases"), ("hex", "hexes"), ("tile", "tiles")):
-        if not any(section in setup.unknown for setup in setups):
-            known[kind] = {name for setup in setups for name in _names(setup, kind)}
-    if "phase" in known and "train" in known:
-        known["phase or train"] = known["phase"] | known["train"]
-    uses = [*_rule_uses(title), *(use for setup in setups for use in _uses(setup))]
-    broken = dict.fromkeys(
-        (section, entry, field, kind, name)
-        for section, entry, field, kind, names in uses
-        for name in names
-        if name and isinstance(name, str | int) and kind in known and not _is_known(name, kind, known[kind])
-    )
-    return [BrokenReference(*found, did_you_mean(str(found[-1]), sorted(known[found[-2]]))) for found in broken]
+    uses = (use for choice in distinct_choices(title) for use in uses_in(title.fresh_setup(*choice)))
+    return list(dict.fromkeys(Names(title).broken([*uses_in_conditions(title), *uses])))
 
 
-def distinct_setups(title: TitleData) -> list[Setup]:
-    """The plain set-up, and one for each difference."""
-    conditions = [Condition(), *(Condition.from_json(d["when"]) for d in title.document.get("differences", ()))]
-    known = {rule.sym for rule in title.optional_rules}
-    setups: dict[Setup, None] = {}
-    for condition in conditions:
-        rules = condition.on & known
+def distinct_choices(title: TitleData) -> list[tuple[int, tuple[str, ...]]]:
+    """Player counts and optional rules: each count with no rule, and one choice for each difference and gap."""
+    conditions = [Condition(frozenset([count])) for count in title.player_counts]
+    conditions += [Condition.from_json(difference["when"]) for difference in title.document.get("differences", ())]
+    choices: dict[tuple[int, tuple[str, ...]], None] = {}
+    for condition in dict.fromkeys([*conditions, *(gap.when for gap in title.gaps)]):
+        rules = tuple(rule.sym for rule in title.optional_rules if rule.sym in condition.on)
         counts = (n for n in title.player_counts if condition.holds(n, rules) and not title.refusal(n, rules))
         if (players := next(counts, None)) is not None:
-            setups[title.setup(players, rules)] = None
-    return list(setups)
+            choices[players, rules] = None
+    return list(choices)
 
 
-def _names(setup: Setup, kind: str) -> Iterable[str]:
-    if kind == "train":
-        return (form.name for train in setup.trains for form in (train, *train.variants))
-    if kind == "phase":
-        return (phase.name for phase in setup.phases)
-    return setup.tiles if kind == "tile" else (place.id for place in setup.hexes)
-
-
-def _is_known(name: str | int, kind: str, known: Collection[str]) -> bool:
-    train, _, copy = str(name).rpartition("-")
-    return name in known or (kind == "train" and copy.isdigit() and train in known)
-
-
-def _rule_uses(title: TitleData) -> Iterator[_Use]:
+def uses_in_conditions(title: TitleData) -> Iterator[_Use]:
     for section in ("differences", "gaps", "refusals"):
         for place, item in enumerate(title.document.get(section, ())):
             condition = Condition.from_json(item.get("when", {}))
             yield section, str(place), "when", "optional rule", sorted(condition.on | condition.off)
 
 
-def _uses(setup: Setup) -> Iterator[_Use]:
+def uses_in(setup: Setup) -> Iterator[_Use]:
     for train in (form for main in setup.trains for form in (main, *main.variants)):
         yield "trains", train.name, "rusts_on", "train", train.rusts_on
         yield "trains", train.name, "obsolete_on", "train", train.obsolete_on
@@ -91,18 +122,16 @@ def _uses(setup: Setup) -> Iterator[_Use]:
         yield "trains", train.name, "available_on", "phase or train", [train.available_on]
     for phase in setup.phases:
         yield "phases", phase.name, "on", "train", phase.on
-    for section, operators in (("corporations", setup.corporations), ("minors", setup.minors)):
-        for operator in operators:
-            yield section, operator.sym, "coordinates", "hex", operator.coordinates
-            yield section, operator.sym, "destination_coordinates", "hex", operator.destination_coordinates
-    for section, entities in (
-        ("companies", setup.companies),
-        ("corporations", setup.corporations),
-        ("minors", setup.minors),
-    ):
-        for entity in entities:
+    for section in ("companies", "corporations", "minors"):
+        for entity in (entity for entity in getattr(setup, section) if not entity.extra.get("closed")):
+            for field in ("coordinates", "destination_coordinates"):
+                yield section, entity.sym, field, "hex", getattr(entity, field, ())
             for ability in entity.abilities:
-                for field, kind in (("hex", "hex"), ("hexes", "hex"), ("tiles", "tile"), ("trains", "train")):
-                    names = ability.fields.get(field)
-                    named = names if isinstance(names, tuple) else [names]
-                    yield section, entity.sym, f"{ability.type} {field}", kind, named
+                for field, kind in _ABILITY_NAMES.items():
+                    if names := _named_by(ability, field):
+                        yield section, entity.sym, f"{ability.type} {field}", kind, names
+
+
+def _named_by(ability: Ability, field: str) -> list[object]:
+    names = ability.fields.get(field) or getattr(ability, field, ())
+    return [name for name in (names if isinstance(names, tuple) else [names]) if name not in _WILDCARDS]
