@@ -8,6 +8,7 @@ answers.sync = true
 answers.puts %({"ruby": "#{RUBY_VERSION}"}) # before any file whose syntax an old Ruby would reject
 $stdout.reopen($stderr) # whatever a title prints must not be taken for an answer
 
+require_relative 'browser'
 require_relative 'engine'
 require_relative 'jobs'
 require_relative 'titles'

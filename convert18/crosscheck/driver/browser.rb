@@ -1,0 +1,97 @@
+# frozen_string_literal: true
+
+module Driver
+  # Prices routes as a player's browser does. Only browsers price them, running the engine as JavaScript, where a symbol
+  # is a string, a call takes any number of arguments and no method is private. Nothing else is forgiven, since the
+  # site's server runs all the rest in plain Ruby.
+  module Browser
+    NOT_GIVEN = Object.new.freeze
+
+    # The same name in the other form, while a route is being priced.
+    def self.twin(name)
+      return unless $pricing
+
+      name.is_a?(Symbol) ? name.name : (name.to_sym if name.is_a?(String))
+    end
+
+    # A string hands its comparison to anything that has `to_str`, so String itself can stay fast.
+    module SymbolAsString
+      def ==(other) = equal?(other) || ($pricing && other.is_a?(String) ? name == other : false)
+      alias === ==
+      def to_str = name
+    end
+
+    # `[]` and `dig` ask for `default` only when they miss, so a hit costs nothing.
+    module EitherKey
+      def default(key = NOT_GIVEN)
+        return super() if NOT_GIVEN.equal?(key)
+
+        $pricing && (twin = Browser.twin(key)) && exact_key?(twin) ? self[twin] : super
+      end
+
+      def fetch(key, ...) = super($pricing ? stored_key(key) : key, ...)
+      def key?(key) = super($pricing ? stored_key(key) : key)
+      alias include? key?
+
+      private
+
+      def stored_key(key) = !exact_key?(key) && (twin = Browser.twin(key)) && exact_key?(twin) ? twin : key
+    end
+
+    # Pricing can be repeated, as browsers do at every click. So a method is mended only once it has failed.
+    module Pricing
+      %i[revenue revenue_str subsidy].each do |name|
+        define_method(name) do |*arguments, **options|
+          outer = $pricing
+          $pricing = true
+          super(*arguments, **options)
+        rescue ArgumentError, NoMethodError => e
+          Browser.mend(e) ? retry : raise
+        ensure
+          $pricing = outer
+        end
+      end
+    end
+
+    class << self
+      def install
+        Hash.alias_method(:exact_key?, :key?)
+        Hash.prepend(EitherKey)
+        Symbol.prepend(SymbolAsString)
+        Engine::Route.prepend(Pricing)
+      end
+
+      def mend(error)
+        case error.message
+        when /\A(private|protected) method/ then error.receiver.class.send(:public, error.name)
+        when /\Awrong number of arguments/ then take_any_count(error.backtrace_locations.first)
+        end
+      end
+
+      private
+
+      # Nothing, once that method has been mended.
+      def method_at(place)
+        name = place.base_label
+        owners = ObjectSpace.each_object(Module).select do |owner|
+          owner.method_defined?(name, false) || owner.private_method_defined?(name, false)
+        end
+        owners.map { |owner| owner.instance_method(name) }.find { |found| found.source_location == [place.path, place.lineno] }
+      end
+
+      def take_any_count(place)
+        return unless (original = method_at(place))
+
+        kinds = original.parameters.map(&:first)
+        least = kinds.count(:req)
+        most = least + kinds.count(:opt) unless kinds.include?(:rest)
+        has_options = kinds.intersect?(%i[key keyreq keyrest])
+        original.owner.define_method(original.name) do |*arguments, **options, &block|
+          arguments << options unless has_options || options.empty?
+          arguments.fill(nil, arguments.size...least)
+          original.bind_call(self, *arguments[...most], **(has_options ? options : {}), &block)
+        end
+      end
+    end
+  end
+end
