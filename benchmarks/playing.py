@@ -9,7 +9,7 @@ from typing import Any
 
 from convert18 import Corpus
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game, find_source, timing
-from convert18.crosscheck.games import without_revenues
+from convert18.crosscheck.replays import without_revenues
 from convert18.records import counted_actions
 from convert18.simulation import simulate
 

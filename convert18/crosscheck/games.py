@@ -1,95 +1,78 @@
-"""Compares a game with Ruby's strict replay of it, after every action."""
+"""Compares a game with Ruby's replays of it, strict and as the site loads it, after every action."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from convert18.corpus import Corpus
+from convert18.crosscheck.replays import Record, RubyReplay, without_revenues
 from convert18.crosscheck.report import Difference, Report, Verdict, first_difference
-from convert18.crosscheck.ruby import Answer, RubyFailure, RubyProcess, RubyRefusal
+from convert18.crosscheck.ruby import RubyProcess, RubyRefusal
 from convert18.crosscheck.sources import find_source
 from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.errors import IllegalAction, RecordError
 from convert18.records.scores import result_fault
 
-Record = Mapping[str, Any]
-
-_REVENUE_KEYS = frozenset({"revenue", "revenue_str", "subsidy"})
-_GROUPS = ("players", "corporations", "tiles")
-
 
 def check_game(
     record: Record, corpus: Corpus, process: RubyProcess, *, sources: Iterable[Path] = (), trust: bool = False
 ) -> Report:
-    """Ruby is given no revenues, so both engines compute them. With `trust`, both load the game as the site does."""
+    """The game must hold in strict mode, where both engines compute its revenues, and as the site loads it.
+
+    With `trust`, only the second is asked.
+    """
     next(corpus.replay(record, trust=trust))  # what is wrong with the file as a whole is not a matter for Ruby
     source = find_source(corpus[record["title"]].data.folder, process.ruby, sources)
-    bare = record if trust else without_revenues(record)
-    theirs = RubyReplay.run(process, source, bare, trust)
-    report, refusal = _compare(corpus.replay(record, trust=trust), theirs)
-    if refusal and bare != record:
+    if trust:
+        loaded = RubyReplay.run(process, source, record, trust=True)
+        return _check_result(record, loaded, _compare(corpus.replay(record, trust=True), loaded)[0])
+    strict = RubyReplay.run(process, source, without_revenues(record), recorded=record.get("actions") or ())
+    report = _check_result(record, strict, _check_strictly(record, corpus, strict))
+    if report.verdict is not Verdict.AGREE:
+        return report
+    loaded = RubyReplay.run(process, source, record, trust=True)
+    return _loading_fault(record, corpus, strict, loaded) or _unpriced_runs(strict, report) or report
+
+
+def _check_strictly(record: Record, corpus: Corpus, theirs: RubyReplay) -> Report:
+    report, refusal = _compare(corpus.replay(record), theirs)
+    if refusal and (bare := theirs.record) != record:
         # If we accept the game without its revenues, then it was one of those that we refused.
         retried, still_refused = _compare(corpus.replay(bare), theirs)
         if retried.verdict is Verdict.AGREE:
             return replace(report, verdict=Verdict.INVALID, detail=str(refusal))
         if not still_refused or retried.action is not report.action:
             return replace(retried, notes=(f"Also, with its revenues, we refuse the game: {refusal}",))
-    return _check_result(record, theirs, report) if report.verdict is Verdict.AGREE else report
+    return report
 
 
-def without_revenues(record: Record) -> dict[str, Any]:
-    """The game file with no route's revenue, since Ruby checks a route only where that is missing."""
-    return {**record, "actions": [_without_revenue(action) for action in record.get("actions") or ()]}
+def _loading_fault(record: Record, corpus: Corpus, strict: RubyReplay, loaded: RubyReplay) -> Report | None:
+    """What goes wrong when a game that holds in strict mode is loaded as the site loads it."""
+    if not loaded.failure and loaded.answers[:-1] == strict.answers[:-1]:
+        *_, end = loaded.snapshots()
+        *_, strict_end = strict.snapshots()
+        with suppress(IllegalAction):  # This saves a snapshot at every action. The long way below finds the place.
+            if end == strict_end and not _snapshot_difference(corpus.load_game(record, trust=True).snapshot(), end):
+                return None
+    report, _ = _compare(corpus.replay(record, trust=True), loaded)
+    if report.verdict is not Verdict.AGREE:
+        return replace(report, detail=f"when loaded as the site loads it: {report.detail}")
+    for position, (played, found) in enumerate(zip(strict.snapshots(), loaded.snapshots(), strict=True)):
+        if difference := first_difference(played, found):
+            shown = f"{difference.field} is {difference.ruby!r}, not {difference.ours!r}"
+            return loaded.report(position, Verdict.INVALID, f"when loaded as the site loads it: {shown}")
+    return None
 
 
-def _without_revenue(action: Any) -> Any:
-    """Anything malformed is left as it is, for the engines to refuse."""
-    match action:
-        case {"auto_actions": [*automatic]}:
-            action = action | {"auto_actions": [_without_revenue(inner) for inner in automatic]}
-    match action:
-        case {"routes": [*routes]} if all(isinstance(route, dict) for route in routes):
-            return action | {"routes": [{k: v for k, v in r.items() if k not in _REVENUE_KEYS} for r in routes]}
-    return action
-
-
-@dataclass(frozen=True)
-class RubyReplay:
-    """Ruby's answer after set-up and after each action, up to the end of the game or its first failure."""
-
-    record: Record
-    answers: list[Answer]
-    failure: RubyFailure | None
-
-    @classmethod
-    def run(cls, process: RubyProcess, source: Path, record: Record, trust: bool = False) -> "RubyReplay":
-        answers = []
-        try:
-            for answer in process.ask("replay", source, record=record, trust=trust):
-                answers.append(answer)
-        except RubyFailure as failure:
-            return cls(record, answers, failure)
-        return cls(record, answers, None)
-
-    def snapshots(self) -> Iterator[dict[str, Any]]:
-        """The same object each time."""
-        snapshot: dict[str, Any] = {group: {} for group in _GROUPS}
-        for answer in self.answers:
-            for field, value in answer["delta"].items():
-                if field in _GROUPS:
-                    value = {name: inner for name, inner in (snapshot[field] | value).items() if inner is not None}
-                snapshot[field] = value
-            yield snapshot
-
-    def report(self, position: int, verdict: Verdict, finding: object) -> Report:
-        """A finding about the action that leads to a position. Position 0 is the set-up."""
-        difference = finding if isinstance(finding, Difference) else None
-        if position == 0:
-            return Report(verdict, str(finding), "at set-up", difference=difference)
-        action = self.record["actions"][self.answers[position - 1]["next"]]
-        place = f"action {action.get('id')} ({action.get('type')} by {action.get('entity')}, counted {position})"
-        return Report(verdict, str(finding), " ".join(place.split()), action, difference)
+def _unpriced_runs(strict: RubyReplay, agreed: Report) -> Report | None:
+    if not strict.unpriced:
+        return None
+    position, failure = next(iter(strict.unpriced.items()))
+    report = strict.report(position, Verdict.UNVERIFIED, f"it cannot price this run: {failure}")
+    note = f"Runs for which Ruby took the file's revenues: {len(strict.unpriced)}. All else agrees: {agreed.detail}"
+    return replace(report, notes=(note,))
 
 
 def _compare(games: Iterator[Any], theirs: RubyReplay) -> tuple[Report, Exception | None]:
@@ -98,6 +81,9 @@ def _compare(games: Iterator[Any], theirs: RubyReplay) -> tuple[Report, Exceptio
         try:
             game = next(games)
         except (IllegalAction, RecordError) as refusal:
+            if failure := theirs.unpriced.get(position):
+                report = theirs.report(position, Verdict.UNVERIFIED, f"it cannot price this run: {failure}")
+                return replace(report, notes=(f"We refuse it: {refusal}",)), None
             return theirs.report(position, Verdict.DIFFER, f"Ruby accepts it, and we refuse it: {refusal}"), refusal
         except StopIteration:
             return theirs.report(position, Verdict.DIFFER, "Ruby counts this action, and we do not"), None
@@ -143,8 +129,8 @@ def _explain_failure(games: Iterator[Any], theirs: RubyReplay) -> Report:
     return theirs.report(position, Verdict.UNVERIFIED, theirs.failure)
 
 
-def _check_result(record: Record, theirs: RubyReplay, agreed: Report) -> Report:
-    computed = theirs.answers[-1]["result"]
+def _check_result(record: Record, theirs: RubyReplay, report: Report) -> Report:
+    computed = theirs.answers[-1]["result"] if report.verdict is Verdict.AGREE else None
     if fault := computed and result_fault(record, computed):
         return Report(Verdict.INVALID, fault, "at the end")
-    return agreed
+    return report

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from convert18.crosscheck.games import Record, without_revenues
+from convert18.crosscheck.replays import Record, with_plain_seed, without_revenues
 from convert18.crosscheck.ruby import RubyProcess
 
 
@@ -11,7 +11,7 @@ def time_replays(
     process: RubyProcess, source: Path, records: Iterable[Record], *, yjit: bool, repeats: int = 4
 ) -> float:
     """Processor time to replay games of one title: strict, with no revenues and no logger. The first pass warms up."""
-    bare = [without_revenues(record) for record in records]
+    bare = [with_plain_seed(without_revenues(record)) for record in records]
     return min(
         float(run["seconds"]) for run in process.ask("time_replays", source, records=bare, yjit=yjit, repeats=repeats)
     )
@@ -21,5 +21,5 @@ def time_clone(
     process: RubyProcess, source: Path, record: Record, after: int, *, yjit: bool, repeats: int = 8
 ) -> float:
     """Processor time for `clone`, after a number of counted actions."""
-    runs = process.ask("time_clone", source, record=record, after=after, yjit=yjit, repeats=repeats)
+    runs = process.ask("time_clone", source, record=with_plain_seed(record), after=after, yjit=yjit, repeats=repeats)
     return min(float(run["seconds"]) for run in runs)

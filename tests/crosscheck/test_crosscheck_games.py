@@ -7,7 +7,7 @@ import pytest
 
 from convert18 import Corpus
 from convert18.crosscheck import Verdict, check_game
-from convert18.crosscheck.games import without_revenues
+from convert18.crosscheck.replays import without_revenues
 from convert18.simulation import simulate
 
 CORPUS = Corpus.bundled()
@@ -84,6 +84,59 @@ def test_a_refusal_by_ruby_is_told_from_its_own_fault(process, record, with_meth
     report = check_game(record, CORPUS, process, sources=[source.parent])
     assert (report.verdict, report.action["type"]) == (verdict, "par")
     assert words in report.detail
+
+
+@pytest.fixture
+def through_a_dividend(record):
+    run = first(record, lambda action: action.get("routes"))
+    return cut_after(record, record["actions"][run["id"]])
+
+
+@pytest.mark.parametrize(
+    "zero",
+    [
+        "helper(1, 2, 3)",
+        "helper",
+        "itself.helper(1)",
+        "{ a: 0 }['a'] + { 'a' => 0 }[:a] + { a: { b: 0 } }.dig('a', 'b') + { a: 0 }.fetch('a')",
+        "({ a: 1 }.key?('a') && %w[a].include?(:a) && :a == 'a' && 'a' == :a && :a != 'b' ? 0 : 10)",
+        "(%i[a] - %w[a]).size + (%i[a] & %w[a]).size - 1",
+        "(case :a when 'a' then 0 else 10 end) + (case 'a' when :a then 0 else 10 end)",
+    ],
+)
+def test_a_route_is_priced_as_in_a_browser(process, through_a_dividend, with_method, zero):
+    source = with_method(f"def revenue_for(route, stops) = super + {zero}\nprivate def helper(_one) = 0")
+    assert check_game(through_a_dividend, CORPUS, process, sources=[source]).verdict is Verdict.AGREE
+
+
+def test_outside_a_route_a_symbol_is_no_string(process, through_a_dividend, with_method):
+    source = with_method("def action_processed(_) = (:a == 'a' || { a: 1 }['a']) && @bank.add_cash(1)")
+    assert check_game(through_a_dividend, CORPUS, process, sources=[source]).verdict is Verdict.AGREE
+
+
+@pytest.mark.parametrize(("also", "verdict"), [("", Verdict.UNVERIFIED), ("@bank.add_cash(1)", Verdict.DIFFER)])
+def test_the_rest_is_compared_where_ruby_cannot_price_a_run(process, through_a_dividend, with_method, also, verdict):
+    source = with_method(
+        f"def revenue_for(*) = nil + 1\ndef action_processed(action) = ({also} if action.type == 'dividend')"
+        if also
+        else "def revenue_for(*) = nil + 1"
+    )
+    report = check_game(through_a_dividend, CORPUS, process, sources=[source])
+    assert (report.verdict, report.action["type"]) == (verdict, "dividend" if also else "run_routes")
+
+
+def test_a_game_is_held_to_the_way_that_the_site_loads_it(process, through_a_dividend, with_method):
+    source = with_method("def action_processed(action) = loading && action.type == 'par' && @bank.add_cash(1)")
+    report = check_game(through_a_dividend, CORPUS, process, sources=[source])
+    assert (report.verdict, report.action["type"]) == (Verdict.DIFFER, "par")
+    assert report.detail.startswith("when loaded as the site loads it: bank")
+
+
+@pytest.mark.parametrize("seed", ["7", 7.0, 2.0**60 + 2**20])
+def test_ruby_is_given_a_seed_as_a_browser_reads_it(process, record, with_method, seed):
+    source = with_method(f"def setup = @seed.eql?({int(seed)}) || raise('another seed')")
+    record |= {"actions": [], "result": {}, "settings": {"seed": seed}}
+    assert check_game(record, CORPUS, process, sources=[source]).verdict is Verdict.AGREE
 
 
 def test_the_revenue_of_a_last_run_is_compared(process, record, with_method):

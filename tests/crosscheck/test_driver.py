@@ -4,7 +4,7 @@ import pytest
 from digests import recorded_game
 
 from convert18 import Corpus
-from convert18.crosscheck.games import RubyReplay, without_revenues
+from convert18.crosscheck.replays import RubyReplay, without_revenues
 from convert18.crosscheck.timing import time_clone, time_replays
 
 

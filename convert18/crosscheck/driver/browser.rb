@@ -7,13 +7,6 @@ module Driver
   module Browser
     NOT_GIVEN = Object.new.freeze
 
-    # The same name in the other form, while a route is being priced.
-    def self.twin(name)
-      return unless $pricing
-
-      name.is_a?(Symbol) ? name.name : (name.to_sym if name.is_a?(String))
-    end
-
     # A string hands its comparison to anything that has `to_str`, so String itself can stay fast.
     module SymbolAsString
       def ==(other) = equal?(other) || ($pricing && other.is_a?(String) ? name == other : false)
@@ -38,6 +31,13 @@ module Driver
       def stored_key(key) = !exact_key?(key) && (twin = Browser.twin(key)) && exact_key?(twin) ? twin : key
     end
 
+    # These match items by their hashes, which `==` has no say in.
+    module EitherItem
+      def -(other) = super($pricing ? Browser.with_twins(other) : other)
+      def &(other) = super($pricing ? Browser.with_twins(other) : other)
+      def intersect?(other) = super($pricing ? Browser.with_twins(other) : other)
+    end
+
     # Pricing can be repeated, as browsers do at every click. So a method is mended only once it has failed.
     module Pricing
       %i[revenue revenue_str subsidy].each do |name|
@@ -57,8 +57,20 @@ module Driver
       def install
         Hash.alias_method(:exact_key?, :key?)
         Hash.prepend(EitherKey)
+        Array.prepend(EitherItem)
         Symbol.prepend(SymbolAsString)
         Engine::Route.prepend(Pricing)
+      end
+
+      # The same name in its other form.
+      def twin(name) = name.is_a?(Symbol) ? name.name : (name.to_sym if name.is_a?(String))
+      def with_twins(items) = items + items.filter_map { |item| twin(item) }
+
+      # Ready a run for pricing as the route picker does, where players make up their trains in it.
+      def assemble_trains(game, run)
+        game.update_route_trains(run.entity, run.routes) if game.active_step.respond_to?(:variable_trains?) &&
+                                                            game.respond_to?(:update_route_trains)
+        run.routes.each { |route| game.use_pool_diesel(route.train, run.entity) } if game.respond_to?(:use_pool_diesel)
       end
 
       def mend(error)

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative 'browser'
 require_relative 'constants'
 require_relative 'replay'
 require_relative 'setup'
@@ -50,13 +51,19 @@ module Driver
     end
 
     # Announces each action before it is applied, so that a refusal, a crash or a hang has a place.
-    def replay(record:, trust:)
+    # `recorded` has the same actions with their revenues, to go on with where a run cannot be priced.
+    def replay(record:, trust:, recorded: [])
       replay = Replay.new(@game_class, record, trust:)
       game = replay.new_game
       snapshots = Snapshots.new(game)
       replay.counted_actions.each do |action, index|
         answer(delta: snapshots.next_delta, next: index)
         replay.apply(game, action)
+      rescue Replay::CannotPrice => e
+        raise e.cause unless recorded[index]&.fetch('routes')&.all? { |route| route['revenue'] }
+
+        answer(unpriced: describe(e.cause))
+        replay.apply(game, recorded[index], as_recorded: true)
       end
       last = game.actions.last
       revenues = last.routes.map(&:revenue) if last.is_a?(Engine::Action::RunRoutes)

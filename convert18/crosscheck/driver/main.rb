@@ -8,13 +8,13 @@ answers.sync = true
 answers.puts %({"ruby": "#{RUBY_VERSION}"}) # before any file whose syntax an old Ruby would reject
 $stdout.reopen($stderr) # whatever a title prints must not be taken for an answer
 
-require_relative 'browser'
 require_relative 'engine'
 require_relative 'jobs'
 require_relative 'titles'
 
 checkout = File.realpath(ARGV.fetch(0))
 Driver.load_engine(checkout)
+Driver::Browser.install
 jobs = Driver::Jobs.new(Driver::Titles.new(checkout), answers)
 Process.warmup
 answers.puts JSON.generate(done: true)

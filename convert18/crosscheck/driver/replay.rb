@@ -8,6 +8,8 @@ module Driver
       def rescue_exception(error, _action) = raise(error)
     end
 
+    CannotPrice = Class.new(StandardError)
+
     # `trust` loads as the site does, which skips checks.
     def initialize(game_class, record, trust: false)
       @game_class = game_class
@@ -18,14 +20,15 @@ module Driver
 
     def new_game
       settings = @record['settings'] || {}
-      game = @game_class.new(
-        names,
-        id: @record['id'],
+      known = Engine::Game::Base.instance_method(:initialize).parameters.map(&:last) # older checkouts take fewer
+      options = {
+        id: known.include?(:seed) ? @record['id'] : settings['seed'],
         seed: settings['seed'],
         optional_rules: settings['optional_rules'] || [],
         use_engine_v2: settings['use_engine_v2'],
         strict: !@trust,
-      )
+      }
+      game = @game_class.new(names, **options.slice(*known))
       game.instance_variable_set(:@loading, @trust)
       game
     end
@@ -35,8 +38,9 @@ module Driver
       @counted_actions ||= @game_class.filtered_actions(@record['actions'] || []).first.each_with_index.select(&:first)
     end
 
-    def apply(game, action)
-      game.process_action(action)
+    def apply(game, action, as_recorded: @trust)
+      game.process_action(as_recorded || !action['routes'] ? action : priced(game, action))
+      game.maybe_raise! if game.respond_to?(:maybe_raise!) # older checkouts do not ask RaiseAtOnce
       game.raw_actions.last['id'] = action['id'] if action['id']
     end
 
@@ -47,6 +51,21 @@ module Driver
     end
 
     private
+
+    # Raises CannotPrice, before the game has taken the run, unless the rules are what refuses it.
+    def priced(game, action)
+      run = Engine::Action::Base.action_from_h(action, game)
+      Browser.assemble_trains(game, run)
+      begin
+        run.args_to_h
+      rescue StandardError => e
+        has_track = action['routes'].none? { |route| Array(route['connections']).empty? }
+        raise if has_track && e.is_a?(Engine::GameError)
+
+        raise CannotPrice
+      end
+      run
+    end
 
     def names
       players = @record['players']
