@@ -1,7 +1,7 @@
 """Values that are built once and then compared by identity, whatever threads ask for them.
 
 Two threads that miss in one of `functools`' caches each get an object of their own, and so does whoever asks after
-an eviction. That suits only values of which any equal one will do. A plain table of the others is filled by `setdefault`.
+an eviction. That suits only values of which any equal one will do. A plain table is filled by `setdefault`.
 """
 
 from collections.abc import Callable, Hashable
