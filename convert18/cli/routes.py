@@ -33,10 +33,19 @@ def routes(
     action = best.action.to_dict()
     runs = [{"train": run.train, "revenue": run.revenue, "stops": list(run.stops)} for run in best.runs]
     if as_json:
-        print_json({"revenue": best.revenue, "optimal": best.optimal, "runs": runs, "action": action})
+        figures = {"revenue": best.revenue, "paid": best.paid, "forfeit": best.forfeit, "subsidy": best.subsidy}
+        print_json({**figures, "optimal": best.optimal, "runs": runs, "action": action})
         return
     proof = "proven best" if best.optimal else f"the best found in {time_limit:g} s, not proven"
     say(f"{one_line(action['entity'])} runs for {best.revenue} ({proof})")
+    if extra := best.action.extra_revenue:
+        say(f"It earns {extra} more that belongs to no route.")
+    if best.forfeit:
+        say(f"A rule of {one_line(game.title.name)} takes {best.forfeit} of that.")
+    if extra or best.forfeit:
+        say(f"So {best.paid} is paid.")
+    if best.subsidy:
+        say(f"Its treasury also gets a subsidy of {best.subsidy}.")
     if runs:
         rows = ([run.train, run.revenue, " - ".join(run.stops)] for run in best.runs)
         print_table(["Train", "Revenue", "Stops"], rows)

@@ -159,7 +159,11 @@ class Dialogue:
         best = game.best_routes()
         for run in best.runs:
             self.terminal.say(f"  {run.train} train, {money.as_text(game.state, run.revenue)}: {' '.join(run.stops)}")
-        accept = f"accept the best run{'' if best.optimal else ' found'}, {money.as_text(game.state, best.revenue)}"
+        if best.forfeit:
+            self.terminal.say(f"  less {money.as_text(game.state, best.forfeit)} that is forfeited")
+        accept = f"accept the best run{'' if best.optimal else ' found'}, {money.as_text(game.state, best.paid)}"
+        if best.subsidy:
+            accept += f" and a subsidy of {money.as_text(game.state, best.subsidy)}"
         if self._pick("Run", [accept, "enter routes by hand"]) == accept:
             return best.action
         typed = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from typing_extensions import override
@@ -30,20 +30,39 @@ class TrainRun(NamedTuple):
     revenue: int
 
 
-class BestRoutes(NamedTuple):
+class _BestRoutesItems(NamedTuple):
     revenue: int
-    """What the routes earn. Any revenue that belongs to no route is in the action's `extra_revenue`."""
+    """What the routes earn, as a game file has it."""
     optimal: bool
-    """Whether it is proven that no run earns more."""
+    """Whether it is proven that no run is `paid` more."""
     action: RunRoutes
     runs: tuple[TrainRun, ...]
 
 
+class BestRoutes(_BestRoutesItems):
+    """It unpacks as four items. Its other figures have only names."""
+
+    forfeit: int = 0
+    """What the title's rules take from the revenue."""
+
+    @property
+    def paid(self) -> int:
+        """What there is to pay out or withhold: with any revenue that belongs to no route, and less the forfeit."""
+        return self.revenue + (self.action.extra_revenue or 0) - self.forfeit
+
+    @property
+    def subsidy(self) -> int:
+        """What goes to the treasury besides."""
+        return self.action.subsidy or 0
+
+
 def best_routes(game: State, operator: Operator, time_limit: float) -> BestRoutes:
-    """The best run. Among equals it is one that 18xx.games reads right, if there is one."""
+    """The run that is paid most. Among equals, one that 18xx.games reads right, and then the one with most subsidy."""
     found = searching.best_run(game, operator, _Searcher(Budget(seconds=time_limit)))
     runs = tuple(TrainRun(claim.train.id, tuple(claim.hexes), claim.revenue or 0) for claim in found.action.routes)
-    return BestRoutes(found.revenue, found.optimal, found.action, runs)
+    best = BestRoutes(found.revenue, found.optimal, found.action, runs)
+    best.forfeit = found.forfeit
+    return best
 
 
 class _Searcher:
@@ -53,14 +72,16 @@ class _Searcher:
     def usual(self, game: State, operator: Operator) -> FoundRun:
         search = Search(game, operator, self._budget)
         optimal = search.run()
-        if worded := faithful_order(game, search.best):
-            return FoundRun(_action(game, operator, worded), optimal)
-        if search.best:
-            search.look_for_equal(lambda run: faithful_order(game, run) is not None)
-        return FoundRun(self.written(game, operator, search.best), optimal)
+        is_read_right = partial(_is_read_right, game)
+        if not is_read_right(search.best):
+            search.look_for_equal(is_read_right)
+        if optimal:
+            search.accepts = lambda run: is_read_right(run) or not is_read_right(search.best)
+            search.break_ties()
+        return _found_run(game, operator, search.best, optimal)
 
     def written(self, game: State, operator: Operator, run: Sequence[routes.Route]) -> RunRoutes:
-        return _action(game, operator, faithful_order(game, run) or [(route, claims.write(route)) for route in run])
+        return _found_run(game, operator, run, optimal=False).action
 
     def may_go_on(self, work: int) -> bool:
         try:
@@ -77,9 +98,10 @@ class _FaithfulSearcher(_Searcher):
     @override
     def usual(self, game: State, operator: Operator) -> FoundRun:
         search = Search(game, operator, self._budget)
-        search.accepts = lambda run: faithful_order(game, run) is not None
-        optimal = search.run()
-        return FoundRun(self.written(game, operator, search.best), optimal)
+        search.accepts = partial(_is_read_right, game)
+        if optimal := search.run():
+            search.break_ties()
+        return _found_run(game, operator, search.best, optimal)
 
 
 class BestRunAction(RunRoutes, abstract=True):
@@ -103,10 +125,15 @@ class BestRunAction(RunRoutes, abstract=True):
         return self._found.details()
 
 
-def _action(game: State, operator: Operator, worded: Sequence[tuple[routes.Route, Claim]]) -> RunRoutes:
+def _is_read_right(game: State, run: Sequence[routes.Route]) -> bool:
+    return faithful_order(game, run) is not None
+
+
+def _found_run(game: State, operator: Operator, run: Sequence[routes.Route], optimal: bool) -> FoundRun:
+    worded = faithful_order(game, run) or [(route, claims.write(route)) for route in run]
     takings = routes.priced(game, operator, [replace(route) for route, _ in worded])
-    claims = [
+    priced = [
         claim._replace(revenue=route.revenue, subsidy=route.subsidy)
         for route, (_, claim) in zip(takings.routes, worded, strict=True)
     ]
-    return RunRoutes(operator, claims, takings.extra_revenue, takings.subsidy)
+    return FoundRun(RunRoutes(operator, priced, takings.extra_revenue, takings.subsidy), optimal, takings.forfeit)

@@ -62,6 +62,7 @@ class Search:
         self.accepts: Callable[[Sequence[Route]], bool] = lambda run: True
         self.best: Sequence[Route] = ()
         self.revenue = self._total(())
+        self._margin = 1  # By how much a run's revenue must beat the best to be worth a look.
 
     def run(self) -> bool:
         """Returns whether the best run is proven."""
@@ -94,7 +95,7 @@ class Search:
         for fleet in self._fleets:
             others = [seat.bound for seat in self._seats]
             others.remove(fleet.bound)
-            fleet.find_routes(effort.beam, self.revenue + 1 - self._headroom() - sum(others))
+            fleet.find_routes(effort.beam, self.revenue + self._margin - self._headroom() - sum(others))
         if self._network.is_complete and all(fleet.is_complete for fleet in self._fleets):
             self._pack(self._headroom(), math.inf)
             return True
@@ -120,6 +121,17 @@ class Search:
         self._fleets = []
         self.run()
 
+    def break_ties(self) -> None:
+        """Among the runs that earn as much as the best, find the one with most subsidy, if the budget allows.
+
+        Nothing bounds a subsidy, so each of them is priced. That is why this waits until the revenue is proven.
+        """
+        pays_subsidies = not is_standard(self._game, routes.route_subsidy, routes.run_subsidy)
+        may_forfeit_all = not self.best and not is_standard(self._game, routes.forfeit)
+        if pays_subsidies or may_forfeit_all:
+            self.revenue, self._margin, self._fleets = self._total(self.best), 0, []
+            self.run()
+
     def _headroom(self) -> float:
         """The most that routes can earn together beyond what they earn alone."""
         extra = routes.extra_revenue_limit(self._game, self._operator)
@@ -129,10 +141,10 @@ class Search:
 
     def _pack(self, headroom: float, most_splits: float) -> None:
         seats, spend = self._seats, self._budget.spend
-        spare = sum([fleet.ceiling for fleet in seats]) + headroom - self.revenue - 1
+        spare = sum([fleet.ceiling for fleet in seats]) + headroom - self.revenue - self._margin
         if spare < 0:
             return
-        if coverage.is_coverage(self._game, self._operator, self._fleets):
+        if self._margin and coverage.is_coverage(self._game, self._operator, self._fleets):
             for heads in coverage.ever_better_covers(
                 self._network, seats, self.revenue, self._budget, self._may_run_alone
             ):
@@ -144,7 +156,7 @@ class Search:
         stack = [(math.inf, _Node([fleet.legal for fleet in seats], 0, 0))]
         while stack and most_splits:
             bound, node = stack.pop()
-            if bound <= self.revenue:
+            if bound < self.revenue + self._margin:
                 continue
             spend(cost)
             most_splits -= 1
@@ -218,7 +230,7 @@ class Search:
         """Keep a run if it is the best yet. `alone` is the most that its routes earn, each on its own."""
         most = alone + self._headroom()
         for run in self._assignments(heads):
-            if self._consider(run) >= most:
+            if self._consider(run) >= most and self._margin:
                 return
 
     def _consider(self, run: Sequence[Route]) -> float:
@@ -226,9 +238,16 @@ class Search:
         if routes.run_objection(self._game, run):
             return -math.inf
         revenue = self._total(run)
-        if revenue > self.revenue and self.accepts(run):
+        wins_tie = not self._margin and revenue == self.revenue and self._merits(run) > self._merits(self.best)
+        if (revenue > self.revenue or wins_tie) and self.accepts(run):
             self.best, self.revenue = run, revenue
         return revenue
+
+    def _merits(self, run: Sequence[Route]) -> tuple[int, int]:
+        """What decides between runs of equal revenue: the subsidy, and then what they earn before any forfeit."""
+        self._budget.spend(40 * len(run))
+        takings = routes.priced(self._game, self._operator, [replace(route) for route in run])
+        return takings.subsidy, takings.forfeit
 
     def _assignments(self, heads: Sequence[int]) -> Iterator[list[Route]]:
         """Each way to give the routes to the trains. A title's rules may tell twins apart."""

@@ -89,7 +89,7 @@ class _Film:
         if operator and all(route.operator is operator for route in takings.routes):
             best = best_routes(before, operator, self.seconds_a_run)
             review = RunReview(
-                len(self.frames), standings.round_name(before), operator.id, takings.revenue, best.revenue, best.optimal
+                len(self.frames), standings.round_name(before), operator.id, takings.revenue, best.paid, best.optimal
             )
             self.runs.append(review)
 

@@ -24,6 +24,29 @@ def with_rule(hook, answer):
 
 
 @pytest.mark.parametrize(
+    ("hexes", "revenue"),
+    [
+        ("D2 D4 D6 D8", 70),
+        ("D8 D6 D4 D2", 70),
+        ("D2 D8", 70),
+        ("D4 D2 D4 D6 D8", 70),
+        ("D2 D6 D4 D8", None),
+        ("D2 D4", None),
+    ],
+)
+def test_a_route_may_list_every_hex_that_it_crosses(hexes, revenue):
+    bypass = "town=revenue:10;path=a:0,b:_0;path=a:1,b:4"
+    made = Board({"D2": stop("city", 20, 4), "D4": "path=a:1,b:4", "D6": bypass, "D8": stop("city", 50, 1)})
+    game, operator = made.station("D2").train(2).game, made.operator
+    written = [claims.Claim(game.trains[operator][0], hexes=hexes.split())]
+    if revenue:
+        assert routes.priced(game, operator, claims.read(game, operator, written)).revenue == revenue
+    else:
+        with pytest.raises(IllegalAction, match="connected track"):
+            claims.read(game, operator, written)
+
+
+@pytest.mark.parametrize(
     ("distance", "last", "revenue"),
     [(3, 6, 50), (plus(2, 2), 8, 70), (express(3, 3), 10, 90), (express(2, 4), 12, 80)],
 )

@@ -34,7 +34,7 @@ def every_route(game, operator, train):
 
 
 def small_position(seed, rules):
-    """A random board with few enough runs to try them all, and the most that any of them earns."""
+    """A random board with few enough runs to try them all, and the best one's revenue and subsidy."""
     lot = random.Random(seed)
     while True:
         made = random_board(lot, lot.randint(5, 8), rules)
@@ -47,7 +47,8 @@ def small_position(seed, rules):
         if 10 < prod(map(len, choices)) < 1500:
             runs = ([route for route in choice if route] for choice in product(*choices))
             legal = (run for run in runs if not routes.why_illegal_together(game, run))
-            return made, max(routes.priced(game, operator, run).revenue for run in legal)
+            takings = (routes.priced(game, operator, run) for run in legal)
+            return made, max((each.revenue, each.subsidy) for each in takings)
 
 
 def applied(made, action):
@@ -91,6 +92,16 @@ RULES = {
     "any shared bonus": {routes.shared_bonuses: lambda game, run: [200 * (len(route.links) == 1) for route in run]},
     "extra revenue": {routes.extra_revenue: lambda game, operator, run: 150 * (len(run) == 1)},
     "forfeit": {routes.forfeit: lambda game, operator, run: max([0, *(each.revenue for each in run)]) * (len(run) > 1)},
+    "subsidies": {
+        routes.stop_revenue: lambda game, at, model: 10 * (at.revenue > 30),
+        routes.route_subsidy: lambda game, route: (
+            5 * ("C7" in hexes(route.stops)) + route.train.number * len(route.hexes)
+        ),
+    },
+    "a subsidy for the run": {
+        routes.stop_revenue: lambda game, at, model: 10 * (at.revenue > 30),
+        routes.run_subsidy: lambda game, operator, run: sum(len(route.hexes) for route in run) % 4,
+    },
     "two pools": {routes.track_pool: lambda game, train, model: train.number % 2},
     "stops pay once": {routes.stops_pay_once: lambda game: True},
     "trams": {
@@ -123,7 +134,8 @@ def test_no_run_earns_more(name, seed, monkeypatch):
         monkeypatch.setattr(search, "_EFFORTS", (search._Effort(5, 1), search._Effort(10_000, 1), *search._EFFORTS))
     best = best_routes(made.game, made.operator, 60)
     assert best.optimal
-    assert applied(made, best.action) == most
+    assert applied(made, best.action) == best.paid
+    assert (best.paid, best.subsidy) == most
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -164,6 +176,24 @@ def test_the_result_names_each_run():
         ("2-0", frozenset({"D2", "D4"}), 40),
         ("3-1", frozenset({"D4", "D6", "D8"}), 90),
     }
+
+
+@pytest.mark.parametrize("where", ["D2", "D6"])
+def test_the_listed_run_takes_the_subsidy_too(where):
+    def mine(book):
+        book.replace(routes.route_subsidy, lambda game, route: 40 * (where in hexes(route.stops)))
+
+    made = Board(row(("city", 30), ("city", 10), ("city", 30)), mine).station("D4").train(2)
+    assert BestRunAction(made.game, made.operator).to_dict()["subsidy"] == 40
+
+
+def test_a_train_runs_even_if_all_that_it_earns_is_forfeited():
+    made = Board(
+        row(("city", 30), ("city", 10), ("city", 50)),
+        lambda book: book.replace(routes.forfeit, lambda game, operator, run: sum(each.revenue for each in run)),
+    )
+    best = best_routes(made.station("D4").train(2).game, made.operator, 10)
+    assert (best.revenue, best.forfeit, best.paid, best.optimal) == (60, 60, 0, True)
 
 
 @pytest.mark.parametrize("made", [Board(row(("city", 10))).station("D2").train(2), Board({}).train(2), Board({})])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice, pairwise, product
+from itertools import combinations, islice, pairwise, product
 from typing import Any, NamedTuple
 
 from convert18.engine.board.graph import Hex, Leg, Stop
@@ -17,6 +17,7 @@ from convert18.engine.trains.fleet import Train
 from convert18.errors import IllegalAction
 
 _MOST_READINGS = 500  # Real files have a handful. The cap keeps a hostile one from taking for ever.
+_MOST_BYPASSES = 16  # Choices of the hexes in a list whose stops a route runs past.
 
 
 class Claim(NamedTuple):
@@ -121,13 +122,16 @@ def readings(game: State, operator: Operator, claim: Claim) -> list[Route]:
         places, connections = [name for name in connections[0] if name != "local"], ()
     if connections:
         ways = _chains([links_along(game, connection) for connection in connections])
+    elif len(places) > 2 * len(game.laid):
+        return []  # No route is that long, and each pair of hexes costs a search.
     elif len(places) == 1:
         own = legality.route_stations(game, operator)
         stops = sorted(game.laid[_hex(game, places[0])].stops, key=lambda stop: stop not in own)
         alone = [Route(operator, claim.train, model, (stop,), ()) for stop in stops]
         return sorted(alone, key=lambda route: _strays(claim, route))
     else:
-        ways = _chains([_links_between(game, _hex(game, a), _hex(game, b)) for a, b in pairwise(places)])
+        hexes = [_hex(game, name) for name in places]
+        ways = (way for start in _starts(hexes) for way in _ways_through(game, hexes[start:]))
     found = [
         Route(operator, claim.train, model, (links[0].start, *[link.end for link in links]), links)
         for links in islice(ways, _MOST_READINGS)
@@ -153,6 +157,26 @@ def links_along(game: State, connection: Sequence[str]) -> list[Link]:
     if len(found) > 1:
         found.sort(key=route_picking.precedence)
     return [link for link in found if pair == f"{link.start.index}.{link.end.index}"] if pair else found
+
+
+def _starts(hexes: Sequence[Hex]) -> list[int]:
+    """Where a route may begin. The oldest files go out to one end of it first, and then turn back."""
+    turns = (at for at in range(1, (len(hexes) + 1) // 2) if hexes[:at] == hexes[2 * at : at : -1])
+    return [0, *islice(turns, 1)]
+
+
+def _ways_through(game: State, hexes: Sequence[Hex]) -> Iterator[tuple[Link, ...]]:
+    """A route's `hexes` are those of its stops or, in older files, all that it crosses."""
+    inner = [(at, game.laid[hex]) for at, hex in enumerate(hexes[1:-1], 1) if game.laid[hex].stops]
+    bypassed = [at for at, laid in inner if any(leg.node is leg.reverse.node is None for leg in laid.legs)]
+    choices = (skipped for count in range(len(bypassed) + 1) for skipped in combinations(bypassed, count))
+    for skipped in islice(choices, _MOST_BYPASSES if hexes else 0):
+        stops = [0, *(at for at, _ in inner if at not in skipped), len(hexes) - 1]
+        yield from _chains([_links_across(game, hexes[first : last + 1]) for first, last in pairwise(stops)])
+
+
+def _links_across(game: State, hexes: Sequence[Hex]) -> Sequence[Link]:
+    return links_over(game, hexes) if len(hexes) > 2 else _links_between(game, hexes[0], hexes[-1])
 
 
 def _links_between(game: State, first: Hex, last: Hex) -> list[Link]:

@@ -13,10 +13,11 @@ from convert18.engine.state import State
 
 
 class FoundRun(NamedTuple):
-    """A run with its revenues filled in, and whether it is proven that none earns more."""
+    """A run with its revenues filled in, whether it is proven that none is paid more, and what it forfeits."""
 
     action: RunRoutes
     optimal: bool
+    forfeit: int = 0
 
     @property
     def revenue(self) -> int:
