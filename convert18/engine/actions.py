@@ -106,11 +106,13 @@ class Priced(Action, abstract=True):
 
 
 class Pass(Action):
-    pass
+    """Decline what the waiting step offers, or have done with it."""
 
 
 @dataclass
 class Bid(Priced):
+    """Bid for a company, corporation or minor, or take it in a draft."""
+
     company: Company | None = None
     corporation: Corporation | None = None
     minor: Minor | None = None
@@ -125,6 +127,8 @@ class Bid(Priced):
 
 @dataclass
 class Par(Action):
+    """Start a corporation at a share price."""
+
     corporation: Corporation
     share_price: Cell
 
@@ -136,28 +140,32 @@ class Trade(Action, abstract=True):
 
 
 class BuyShares(Trade):
-    pass
+    """Buy a bundle, or get it in exchange for a company."""
 
 
 class SellShares(Trade):
-    pass
+    """Sell a bundle, or issue it."""
 
 
 class CorporateBuyShares(Trade):
-    pass
+    """A corporation buys shares of another."""
 
 
 class CorporateSellShares(Trade):
-    pass
+    """A corporation sells shares of another."""
 
 
 @dataclass
 class BuyCompany(Priced):
+    """Buy a private company."""
+
     company: Company
 
 
 @dataclass
 class LayTile(Action):
+    """Lay or upgrade a tile."""
+
     hex: Hex
     tile: Tile  # As it is turned.
     copy: int
@@ -177,6 +185,8 @@ class LayTile(Action):
 
 @dataclass
 class PlaceToken(Action):
+    """Place a station in a city."""
+
     city: Stop
     slot: int | None = None
     tokener: Operator | None = None
@@ -193,12 +203,16 @@ class PlaceToken(Action):
 
 @dataclass
 class RemoveToken(Action):
+    """Take a station out of a city."""
+
     city: Stop
     slot: int
 
 
 @dataclass
 class HexToken(Action):
+    """Place a token on a hex, and not in a city."""
+
     hex: Hex
     cost: int | None = None
     token_type: str | None = None
@@ -206,6 +220,8 @@ class HexToken(Action):
 
 @dataclass
 class RunRoutes(Action):
+    """Run trains."""
+
     routes: Sequence[Claim] = ()
     extra_revenue: int | None = None
     subsidy: int | None = None
@@ -224,12 +240,16 @@ class RunRoutes(Action):
 
 @dataclass
 class Dividend(Action):
+    """Choose how to share out the revenue."""
+
     kind: str
     amount: int | None = None
 
 
 @dataclass
 class BuyTrain(Priced):
+    """Buy a train, perhaps handing one in."""
+
     train: Train
     variant: str | None = None
     exchange: Train | None = None
@@ -237,24 +257,30 @@ class BuyTrain(Priced):
 
 @dataclass
 class DiscardTrain(Action):
+    """Give up a train to keep to the limit."""
+
     train: Train
 
 
 @dataclass
 class ScrapTrain(Action):
+    """Give up a train by choice."""
+
     train: Train
 
 
 class PurchaseTrain(Action):
-    pass
+    """Use a power that buys the depot's next train."""
 
 
 class Bankrupt(Action):
-    pass
+    """Go bankrupt."""
 
 
 @dataclass
 class Assign(Action):
+    """Put a company's marker on a hex or an operator."""
+
     typed_fields = ("target",)
 
     target: Entity | Hex
@@ -262,52 +288,70 @@ class Assign(Action):
 
 @dataclass
 class Choose(Action):
+    """Answer a question that a step asks."""
+
     choice: Any
 
 
 @dataclass
 class ChooseAbility(Action):
+    """Use a company's power."""
+
     choice: Any
 
 
 @dataclass
 class SpecialBuy(Action):
+    """Buy something that is neither a share, a company nor a train."""
+
     description: str
     cost: int
 
 
 @dataclass
 class TakeLoan(Action):
+    """Take a loan."""
+
     loan: int
 
 
 @dataclass
 class PayoffLoan(Action):
+    """Repay a loan."""
+
     loan: int
 
 
 @dataclass
 class Short(Action):
+    """Sell a share short."""
+
     corporation: Corporation
 
 
 class Convert(Action):
-    pass
+    """Turn an operator into a larger kind."""
 
 
 @dataclass
 class Merge(Action):
+    """Name an operator for a merger."""
+
     corporation: Corporation | None = None
     minor: Minor | None = None
 
 
 @dataclass
 class Message(Action):
+    """A player's chat."""
+
     message: str
 
 
 @dataclass
 class Log(Action):
+    """A line that the site adds to its log, such as that consent was given."""
+
     message: str
 
 

@@ -21,8 +21,10 @@ def draw(game: State) -> int:
 
 
 def pick(game: State, items: Sequence[Item]) -> Item:
+    """One item, by one draw of the site's generator."""
     return items[draw(game) % len(items)]
 
 
 def shuffled(game: State, items: Iterable[Item]) -> list[Item]:
+    """The items as the site shuffles them, by one draw each."""
     return sorted(items, key=lambda _: draw(game))

@@ -8,6 +8,8 @@ from typing_extensions import override
 
 
 class Entity:
+    """Anyone or anything that can act, own or be owned."""
+
     __slots__ = ("file_id", "id", "name")
     entity_type: ClassVar[str] = "institution"
 
@@ -26,6 +28,8 @@ class Entity:
 
 
 class Player(Entity):
+    """Someone at the table."""
+
     __slots__ = ()
     entity_type = "player"
 
@@ -48,6 +52,8 @@ class Operator(Entity):
 
 
 class Corporation(Operator):
+    """An operator with shares."""
+
     __slots__ = ()
     entity_type = "corporation"
 
@@ -59,10 +65,10 @@ class Minor(Operator):
     entity_type = "minor"
 
 
-BANK = Entity("bank", "the bank")
-POOL = Entity("market", "the market")
+BANK = Entity("bank", "the bank")  # It holds the money that nobody else does.
+POOL = Entity("market", "the market")  # It holds the shares that have been sold.
 IPO = Entity("ipo", "the initial offering")  # Only where that is apart from the treasury.
-DEPOT = Entity("depot", "the depot")
+DEPOT = Entity("depot", "the depot")  # It holds the trains that are for sale.
 
 
 class Terms(NamedTuple):

@@ -9,13 +9,14 @@ from convert18.engine.state import State
 from convert18.engine.variables import GameTable
 from convert18.errors import IllegalAction
 
-Purpose = Literal["company", "shares", "station", "track", "train", "other"]
+Purpose = Literal["company", "shares", "station", "track", "train", "other"]  # What a payment is for.
 
 DEBT = GameTable[Entity, int](0)
 PENALTY = GameTable[Entity, int](0)
 
 
 def as_text(game: State, amount: int) -> str:
+    """An amount in the title's currency."""
     digits = str(abs(amount))
     return "-" * (amount < 0) + game.settings.currency_format_str.replace("%s", digits).replace("%d", digits)
 
@@ -45,6 +46,7 @@ def surrender_cash(game: State, entity: Entity, payee: Entity = BANK) -> None:
 
 @rule
 def break_bank(game: State) -> None:
+    """When the bank pays more than it has."""
     if not game.bank_broken and "bank" in game.rules.end_timings:
         game.bank_broken = True
         game.tell(events.BankBroke())

@@ -23,4 +23,5 @@ def corporation_behind(game: State, entity: Entity | None) -> Corporation | None
 
 
 def in_receivership(game: State, entity: Entity) -> bool:
+    """Whether the market holds an operator's presidency."""
     return game.owner.get(entity) is POOL

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from convert18.errors import UnplayableTitle, did_you_mean
 
+# The ways to settle the priority.
 PlayerOrder = Literal[
     "after_last_to_act", "first_to_pass", "next_clockwise", "most_cash", "least_cash", "most_cash_keep_order"
 ]

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True, eq=False, repr=False)
 class State:
+    """A game at one moment. Rules read its tables, and change them through the kit's functions."""
+
     # The same for the whole game.
     rules: Ruleset
     settings: Settings

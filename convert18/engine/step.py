@@ -22,7 +22,7 @@ from convert18.errors import IllegalAction
 if TYPE_CHECKING:
     from convert18.engine.stock.certificates import Bundle
 
-Offers = Iterable[type["Action"]]
+Offers = Iterable[type["Action"]]  # The kinds of action that a step offers.
 Move = TypeVar("Move", bound="Action")
 
 
@@ -139,11 +139,13 @@ class CompanyStep(Step):
 
 
 def refuse_if(objection: str | None) -> None:
+    """Refuse the action in hand, if there is a reason to."""
     if objection:
         raise IllegalAction(objection)
 
 
 def as_operator(entity: Entity | None) -> Operator:
+    """The entity as an operator. The action in hand is refused if it is none."""
     if not isinstance(entity, Operator):
         raise IllegalAction("only a corporation or minor can do that")
     return entity

@@ -17,6 +17,7 @@ _COPIES_ADDED = GameTable[str, int](0)  # To an unlimited tile: game files expec
 
 
 def tile_on(game: State, hex_id: str) -> LaidTile:
+    """What lies on a hex."""
     return game.laid[game.rules.hexes[hex_id]]
 
 
@@ -70,6 +71,7 @@ def _with_groups_of(old: Tile, new: Tile) -> Tile:
 
 
 def replace_tile(game: State, new: LaidTile) -> None:
+    """Put a laid tile in the place of the old one, and carry stations and reservations over."""
     old = game.laid[new.hex]
     game.laid[new.hex] = new
     game.reaches = None
@@ -101,6 +103,7 @@ def redraw(game: State, hex: Hex, parts: tuple[printed.Part, ...]) -> None:
 
 
 def is_impassable(game: State, hex: Hex, edge: int) -> bool:
+    """Whether a border closes an edge to track."""
     return any(border.edge == edge and border.type == "impassable" for border in game.borders.get(hex, ()))
 
 
@@ -121,5 +124,6 @@ def remove_border(game: State, hex: Hex, edge: int) -> None:
 
 
 def remove_icons(game: State, hex: Hex, name: str) -> None:
+    """Take the icons of one name off a hex."""
     if hex in game.icons:
         game.icons[hex] = tuple(icon for icon in game.icons[hex] if icon.name != name)

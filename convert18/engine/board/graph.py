@@ -15,6 +15,8 @@ from convert18.title import tile as printed
 
 
 class Hex:
+    """A place on the map. What lies on it is `game.laid[hex]`."""
+
     def __init__(self, id: str, location_name: str | None, bit_numbers: Iterator[int]) -> None:
         self.id = id
         self.location_name = location_name
@@ -141,6 +143,8 @@ class _Entrances(dict[Port, tuple[Leg, ...]]):
 
 
 class LaidTile:
+    """One tile, at one rotation, on one hex."""
+
     def __init__(self, hex: Hex, tile: Tile, copy: int, preprinted: bool) -> None:
         self.hex = hex
         self.tile = tile

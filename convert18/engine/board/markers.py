@@ -15,15 +15,18 @@ def is_marked(game: State, target: Entity | Hex, marker: str) -> bool:
 
 
 def mark(game: State, target: Entity | Hex, marker: str) -> None:
+    """Put a marker on an entity or hex."""
     game.markers[target] = game.markers.get(target, frozenset()) | {marker}
 
 
 def unmark(game: State, target: Entity | Hex, marker: str) -> None:
+    """Take a marker off, if it is there."""
     if target in game.markers:
         game.markers[target] -= {marker}
 
 
 def move_marker(game: State, marker: str, target: Entity | Hex, off: Iterable[Operator | Hex]) -> None:
+    """Put a marker on a target, and take it off some others."""
     for previous in off:
         unmark(game, previous, marker)
     mark(game, target, marker)

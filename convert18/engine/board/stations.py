@@ -17,6 +17,8 @@ from convert18.errors import IllegalAction
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Token:
+    """A station token. `game.placed` has the city of each that is on the map."""
+
     owner: Operator
     price: int = 0
     kind: str = "normal"  # A "neutral" one blocks nobody.
@@ -30,7 +32,7 @@ class PendingToken(NamedTuple):
     hexes: tuple[Hex, ...]
 
 
-PENDING = RoundVar[tuple[PendingToken, ...]](())
+PENDING = RoundVar[tuple[PendingToken, ...]](())  # The tokens for which someone must choose a city.
 
 
 @rule
@@ -41,10 +43,12 @@ def cities_of(game: State, operator: Operator) -> list[Stop]:
 
 
 def unplaced(game: State, operator: Operator) -> list[Token]:
+    """The tokens that are still on an operator's charter."""
     return [token for token in game.tokens[operator] if token not in game.placed]
 
 
 def next_token(game: State, operator: Operator, kind: str = "normal") -> Token | None:
+    """The first unplaced token of a kind."""
     for token in game.tokens[operator]:
         if token not in game.placed and token.kind == kind:
             return token
@@ -52,6 +56,7 @@ def next_token(game: State, operator: Operator, kind: str = "normal") -> Token |
 
 
 def add_token(game: State, operator: Operator, price: int = 0, kind: str = "normal") -> Token:
+    """Give an operator one more token."""
     token = Token(operator, price, kind)
     game.tokens[operator] += (token,)
     return token
@@ -99,6 +104,7 @@ def reserved_slot(game: State, place: Stop | Hex, entity: Entity) -> int | None:
 
 
 def open_slots(game: State, city: Stop) -> list[int]:
+    """The slots of a city that are neither taken nor reserved."""
     reserved = game.reserved.get(city, ())
     return [
         slot
@@ -199,6 +205,7 @@ def lift(game: State, token: Token) -> None:
 
 
 def ask_for_city(game: State, chooser: Entity, token: Token, hexes: Sequence[Hex]) -> None:
+    """Hold up play until someone has put a token in a city of these hexes."""
     game.note("{} must choose a city for a token of {}", chooser, token.owner)
     PENDING[game] += (PendingToken(chooser, token, tuple(hexes)),)
     turns.reconsider(game)
@@ -206,6 +213,7 @@ def ask_for_city(game: State, chooser: Entity, token: Token, hexes: Sequence[Hex
 
 @rule
 def place_home_token(game: State, operator: Operator) -> None:
+    """Place an operator's first token, unless it is placed, or ask where it goes."""
     token = next_token(game, operator)
     if token is None or game.tokens[operator][0] in game.placed:
         return

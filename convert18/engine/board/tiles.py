@@ -17,10 +17,13 @@ _CARRIES = {"broad": ("broad", "dual"), "narrow": ("narrow", "dual"), "dual": ("
 
 @interned
 def tile_at(design: printed.Tile, rotation: int, /) -> Tile:
+    """The one `Tile` for a design at a rotation."""
     return Tile(design, rotation)
 
 
 class Tile:
+    """A tile's design at one rotation."""
+
     def __init__(self, design: printed.Tile, rotation: int) -> None:
         self.design = design
         self.rotation = rotation

@@ -14,6 +14,7 @@ from convert18.engine.stock import certificates
 
 
 def snapshot(game: State) -> dict[str, Any]:
+    """The game as `Game.snapshot` gives it."""
     acting = None if game.finished else turns.acting(game)
     listed = [
         *(each for each in game.corporations if each in game.price),
@@ -58,9 +59,11 @@ def _operator(game: State, operator: Operator) -> dict[str, Any]:
 
 @rule
 def token_hexes(game: State, operator: Operator) -> list[str]:
+    """The hexes that a snapshot lists as an operator's stations."""
     return [city.hex.id for city in stations.cities_of(game, operator)]
 
 
 @rule
 def loan_count(game: State, operator: Operator) -> int:
+    """How many loans a snapshot shows for an operator."""
     return 0

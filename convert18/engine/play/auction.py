@@ -24,12 +24,14 @@ PRICE_CUT = 5  # Off the cheapest company, each time that everyone passes.
 
 
 class StandingBid(NamedTuple):
+    """A bid that has been made and not withdrawn."""
+
     bidder: Entity
     lot: Entity
     price: int
 
 
-BIDS = RoundVar[tuple[StandingBid, ...]](())
+BIDS = RoundVar[tuple[StandingBid, ...]](())  # All that stand, oldest first.
 LOTS = RoundVar[tuple[Company, ...]](())  # The companies that are still for sale.
 _CHEAPEST = RoundVar[Company | None](None)
 
@@ -41,14 +43,17 @@ def opening_lots(game: State) -> Sequence[Company]:
 
 
 def bids_on(game: State, lot: Entity) -> list[StandingBid]:
+    """The bids that stand on a lot, oldest first."""
     return [bid for bid in BIDS[game] if bid.lot is lot]
 
 
 def highest_bid(game: State, lot: Entity) -> StandingBid | None:
+    """The bid that is winning a lot, if there is one."""
     return max(bids_on(game, lot), key=lambda bid: bid.price, default=None)
 
 
 def withdraw_bid(game: State, bidder: Entity, lot: Entity) -> None:
+    """Take back a bidder's bid on a lot, if there is one."""
     BIDS[game] = tuple(bid for bid in BIDS[game] if bid[:2] != (bidder, lot))
 
 

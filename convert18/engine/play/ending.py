@@ -14,12 +14,15 @@ from convert18.engine.trains import depot
 
 
 class Ending(NamedTuple):
+    """Why the game is to end, and when."""
+
     reason: str
     timing: str
 
 
 @rule
 def too_many_bankrupt(game: State) -> bool:
+    """Whether bankruptcies trigger the end."""
     if game.settings.bankruptcy_ends_game_after == "all_but_one":
         return sum([player not in game.bankrupt for player in game.players]) == 1
     return game.settings.bankruptcy_ends_game_after == "one" and bool(game.bankrupt)
@@ -53,6 +56,7 @@ def check(game: State) -> Ending | None:
 
 @rule
 def timing(game: State, reason: str) -> str:
+    """How soon a trigger ends the game."""
     return game.rules.end_timings[reason]
 
 
@@ -85,6 +89,7 @@ def closes_operations(game: State) -> bool:
 
 @rule
 def end_game(game: State, reason: str) -> None:
+    """End the game at once."""
     if not game.finished:
         game.finished, game.end_reason = True, reason
         game.tell(events.GameEnded(reason.replace("_", " ")))

@@ -18,6 +18,7 @@ def remove_reservations(game: State) -> None:
 
 
 def remove_bonuses(game: State) -> None:
+    """Take away all markers and hex bonuses."""
     game.markers = {}
     for held in list(game.abilities.values()):
         for ability in held:

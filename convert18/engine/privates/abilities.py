@@ -17,7 +17,7 @@ from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 from convert18.title.entities import Ability as PrintedAbility
 
-ANY = "any"
+ANY = "any"  # For a time or phase that is to be ignored.
 THIS_STEP = "this_step"  # As a time: whichever step of the operating turn play has come to.
 
 LAYING_TOGETHER = RoundVar[Company | None](None)  # A company that is between tile lays which nothing may part.
@@ -51,6 +51,7 @@ def _store(game: State, changed: Ability) -> Ability:
 
 @rule
 def remove(game: State, ability: Ability) -> None:
+    """Take an ability away, with any reservation that it holds."""
     holder = ability.holder
     game.abilities[holder] = tuple(each for each in game.abilities[holder] if each.key is not ability.key)
     game.over_train_limit = None
@@ -144,6 +145,7 @@ def usable(
 
 
 def first_usable(game: State, entity: Entity, kind: str, *, times: Collection[str] = ()) -> Ability | None:
+    """The first of `usable`, if there is one."""
     found = usable(game, entity, kind, times=times)
     return found[0] if found else None
 
@@ -212,6 +214,7 @@ def occasion_holds(game: State, ability: Ability, time: str) -> bool | None:
 
 @rule
 def token_ability_has_use(game: State, ability: Ability) -> bool:
+    """Whether a token ability still has a token to place and a city to take it."""
     corporation = ownership.corporation_behind(game, ability.holder)
     if not ability.hexes or corporation is None:
         return True

@@ -21,6 +21,7 @@ def amend(game: State, company: Company, **changes: Any) -> None:
 
 
 def give(game: State, company: Company, taker: Entity | None) -> None:
+    """Hand a company over, or with None to nobody. Nothing is paid and nothing follows."""
     if giver := game.owner[company]:
         game.privates[giver] = tuple(other for other in game.privates[giver] if other is not company)
     game.owner[company] = taker
@@ -31,6 +32,7 @@ def give(game: State, company: Company, taker: Entity | None) -> None:
 
 @rule
 def close(game: State, company: Company) -> None:
+    """Close a company. It loses its owner and its abilities."""
     if company not in game.closed:
         if game.owner[company]:
             game.tell(events.CompanyClosed(company))
@@ -41,6 +43,7 @@ def close(game: State, company: Company) -> None:
 
 
 def remove_from_game(game: State, company: Company) -> None:
+    """Close a company, and strike it from the list."""
     close(game, company)
     game.companies = tuple(other for other in game.companies if other is not company)
 
@@ -67,6 +70,7 @@ def close_on(game: State, operator: Entity, occasion: str) -> None:
 
 @rule
 def pay_revenues(game: State) -> None:
+    """Each company pays its owner."""
     for company in game.companies:
         owner, revenue = game.owner[company], game.terms[company].revenue
         if owner and owner is not BANK and revenue > 0:
@@ -95,6 +99,7 @@ def price_range(game: State, company: Company, buyer: Entity) -> tuple[int, int]
 
 @rule
 def sell_to_operator(game: State, company: Company, buyer: Entity, price: int) -> None:
+    """Complete an operator's purchase of a company, with all that the sale sets off."""
     seller = game.owner[company] or BANK
     give(game, company, buyer)
     for ability in abilities.usable(game, company, "assign_corporation", times=("sold",)):
@@ -108,5 +113,6 @@ def sell_to_operator(game: State, company: Company, buyer: Entity, price: int) -
 
 
 def close_if_used_up(game: State, ability: Ability) -> None:
+    """Close a company whose last use of an ability ends it."""
     if ability.count == 0 and ability.closed_when_used_up and isinstance(ability.holder, Company):
         close(game, ability.holder)

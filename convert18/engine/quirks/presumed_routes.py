@@ -6,4 +6,5 @@ from convert18.engine.entities import Operator
 from convert18.engine.variables import GameVar
 
 # The site never forgets that an operator had a route, even one that lasted only until its token chose another city.
+# The operators that the site takes to have a route, whether or not they do.
 PRESUMED_ROUTE = GameVar[frozenset[Operator]](frozenset())

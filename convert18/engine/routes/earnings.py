@@ -48,6 +48,7 @@ TAKINGS = TurnVar(Takings())
 
 @rule
 def stop_revenue(game: State, stop: Stop, model: TrainModel) -> int:
+    """What a stop pays a train in this phase, before bonuses."""
     revenue, distance = stop.revenue, model.distance
     if not isinstance(revenue, int):
         if model.name.upper() == "D" and "diesel" in revenue:
@@ -83,6 +84,7 @@ def route_revenue(game: State, route: Route, paid: Sequence[Stop]) -> int:
 
 
 def stop_value(game: State, operator: Operator, train: Train, model: TrainModel, stop: Stop) -> int:
+    """What a stop pays a train, with its bonus."""
     return stop_revenue(game, stop, model) + stop_bonus(game, operator, train, stop)
 
 
@@ -127,6 +129,7 @@ def route_subsidy(game: State, route: Route) -> int:
 
 
 def price_alone(game: State, route: Route) -> None:
+    """Work out a route's paid stops, revenue and subsidy, as if no other train ran."""
     route.paid = paid_stops(game, route)
     if legality.cities_passable(game, route.operator, route.train):
         passed = legality.cities_passed(game, route)
@@ -176,6 +179,7 @@ def forfeit(game: State, operator: Operator, routes: Sequence[Route]) -> int:
 
 @rule
 def run_subsidy(game: State, operator: Operator, routes: Sequence[Route]) -> int:
+    """What a whole run pays straight to the treasury."""
     return sum([route.subsidy for route in routes])
 
 

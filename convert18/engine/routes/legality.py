@@ -52,6 +52,7 @@ def route_stations(game: State, operator: Operator) -> Sequence[Stop]:
 
 @rule
 def is_dead_end(game: State, operator: Operator, stop: Stop) -> bool:
+    """Whether an operator's routes may end at a stop but not pass through it."""
     return stations.blocks(game, stop, operator)
 
 
@@ -104,6 +105,7 @@ def run_objection(game: State, routes: Sequence[Route]) -> str | None:
 
 
 def why_illegal(game: State, route: Route) -> str | None:
+    """Why one route breaks the rules, if it does."""
     stops, links = route.stops, route.links
     visited = set(stops)
     if len(stops) < 2 and not route.model.is_local:
@@ -134,6 +136,7 @@ def why_illegal(game: State, route: Route) -> str | None:
 
 
 def why_illegal_together(game: State, routes: Sequence[Route]) -> str | None:
+    """Why routes cannot be run together, if they cannot."""
     pools: dict[Hashable, int] = {}
     for route in routes:
         pool = track_pool(game, route.train, route.model)

@@ -34,11 +34,13 @@ def withheld(game: State, operator: Operator, kind: str, revenue: int) -> int:
 
 @rule
 def price_moves(game: State, operator: Operator, paid_out: int) -> Sequence[tuple[market.Direction, int]]:
+    """How a dividend moves the share price: directions, each with a number of steps."""
     return [("right" if paid_out > 0 else "left", 1)]
 
 
 @rule
 def pay_shareholders(game: State, operator: Operator, amount: int) -> None:
+    """Share a dividend out."""
     if not isinstance(operator, Corporation):
         money.pay(game, BANK, amount, game.owner[operator] or BANK)
         return
@@ -59,6 +61,8 @@ def treasury_stake(game: State, corporation: Corporation) -> int:
 
 
 class DividendStep(Step):
+    """The president pays out or withholds. Skipping it withholds."""
+
     task = "pay out or withhold"
     window = "dividend"
 

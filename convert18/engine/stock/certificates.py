@@ -12,6 +12,8 @@ from convert18.engine.state import State
 
 
 class Certificate(NamedTuple):
+    """One piece of paper, for one or more shares."""
+
     corporation: Corporation
     number: int
     percent: int  # Negative for a short.
@@ -80,10 +82,12 @@ def source_name(game: State, bundle: Bundle) -> str:
 
 
 def percent_held(game: State, holder: Entity, corporation: Corporation) -> int:
+    """A holder's net percentage of a corporation."""
     return game.percent[corporation].get(holder, 0)
 
 
 def shares_held(game: State, holder: Entity, corporation: Corporation) -> int:
+    """The same, in shares."""
     return as_shares(game, corporation, percent_held(game, holder, corporation))
 
 
@@ -93,10 +97,12 @@ def as_shares(game: State, corporation: Corporation, percent: int) -> int:
 
 
 def share_count(game: State, bundle: Bundle) -> int:
+    """How many shares a bundle comes to."""
     return as_shares(game, bundle.corporation, bundle.percent)
 
 
 def player_stakes(game: State, corporation: Corporation) -> dict[Entity, int]:
+    """Each player's percentage of a corporation."""
     return {holder: percent for holder, percent in game.percent[corporation].items() if isinstance(holder, Player)}
 
 
@@ -112,6 +118,7 @@ def largest_rival_stake(game: State, holder: Entity, corporation: Corporation) -
 
 
 def locate(game: State, corporation: Corporation, number: int) -> tuple[Entity, Certificate] | None:
+    """The certificate with a number, and who holds it."""
     for holder, certs in game.certs[corporation].items():
         for cert in certs:
             if cert.number == number:
@@ -149,6 +156,7 @@ def hand_over(game: State, certs: Sequence[Certificate], giver: Entity, taker: E
 
 @rule
 def price_per_share(game: State, corporation: Corporation, holder: Entity) -> int:
+    """What one share costs from a holder: the par price or the market's."""
     charter = game.charter[corporation]
     is_in_ipo = holder is (IPO if charter.separate_ipo else corporation)
     cell = (game.par if is_in_ipo and not charter.always_market_price else game.price).get(corporation)
@@ -156,12 +164,14 @@ def price_per_share(game: State, corporation: Corporation, holder: Entity) -> in
 
 
 def unit_price(game: State, bundle: Bundle) -> int:
+    """What one share of a bundle costs."""
     if bundle.share_price is not None:
         return int(bundle.share_price)
     return price_per_share(game, bundle.corporation, bundle.holder)
 
 
 def price_of(game: State, bundle: Bundle) -> int:
+    """What a whole bundle costs."""
     corporation, holder, _, percent, each = bundle
     if each is None:
         each = price_per_share(game, corporation, holder)
@@ -211,6 +221,7 @@ def certificate_count(game: State, holder: Entity) -> float:
 
 @rule
 def certificate_limit(game: State, holder: Entity) -> int:
+    """How many certificates a holder may have."""
     return game.cert_limit
 
 
@@ -234,10 +245,12 @@ def may_hold(game: State, holder: Entity, corporation: Corporation, percent: int
 
 @rule
 def pool_limit(game: State, corporation: Corporation) -> int:
+    """The percentage of a corporation that the market can hold."""
     return game.settings.market_share_limit
 
 
 @rule
 def fits_in_pool(game: State, bundle: Bundle) -> bool:
+    """Whether the market has room for a bundle."""
     corporation = bundle.corporation
     return bundle.percent + percent_held(game, POOL, corporation) <= pool_limit(game, corporation)

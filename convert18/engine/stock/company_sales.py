@@ -16,6 +16,7 @@ AWAITING_PAR = RoundVar[tuple[Company, ...]](())  # Bought with a presidency who
 
 @rule
 def sell_to_player(game: State, company: Company, player: Entity, price: int) -> None:
+    """Complete a player's purchase of a company, with all that comes with it."""
     seller = game.owner[company] or BANK
     money.pay(game, player, price, seller)
     companies.give(game, company, player)

@@ -12,6 +12,7 @@ from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.title.market import PAR_TYPES
 
+# A move on the stock market.
 Direction = Literal["left", "right", "up", "down", "up_left", "up_right", "down_left", "down_right"]
 Listed = TypeVar("Listed", bound=Operator)
 
@@ -21,6 +22,8 @@ _DIAGONAL_OFFSETS = {"up_left": (-1, -1), "up_right": (-1, 0), "down_left": (1, 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Cell:
+    """One space of the stock market."""
+
     price: int
     row: int
     column: int
@@ -108,6 +111,7 @@ def move(game: State, corporation: Operator, direction: Direction, times: int = 
 
 @rule
 def move_to(game: State, corporation: Operator, cell: Cell) -> None:
+    """Move a share price to a cell. One that is there already keeps its place in the stack."""
     if game.price.get(corporation) is not cell:
         put_marker(game, corporation, cell)
         game.market_topped |= cell.type == "endgame"
@@ -122,6 +126,7 @@ def put_marker(game: State, corporation: Operator, cell: Cell) -> None:
 
 @rule
 def set_par(game: State, corporation: Operator, cell: Cell) -> None:
+    """Set a par price, and start the share price there."""
     game.par[corporation] = cell
     put_marker(game, corporation, cell)
 

@@ -14,7 +14,7 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates, gifts, market
 from convert18.engine.variables import GameVar
 
-UNSTARTABLE_TYPES = GameVar[frozenset[str]](frozenset())
+UNSTARTABLE_TYPES = GameVar[frozenset[str]](frozenset())  # The types of corporation that nobody may start now.
 
 
 @keywords_of(Charter)
@@ -43,6 +43,7 @@ def return_ipo_to_treasury(game: State, corporation: Corporation) -> None:
 
 @rule
 def can_start(game: State, corporation: Corporation, founder: Entity) -> bool:
+    """Whether a founder may start a corporation, money and limits aside."""
     if corporation in game.started or corporation not in game.corporations:
         return False
     charter = game.charter[corporation]
@@ -59,6 +60,7 @@ def par_cells(game: State, corporation: Corporation) -> list[market.Cell]:
 
 @rule
 def after_par(game: State, corporation: Corporation) -> None:
+    """When a par price has been set and the presidency taken."""
     if game.charter[corporation].capitalization == "incremental":
         gifts.pay_for_gift_shares(game, corporation)
     companies.close_on(game, corporation, "par")
@@ -74,6 +76,7 @@ def check_float(game: State, corporation: Corporation) -> None:
 
 @rule
 def has_sold_enough(game: State, corporation: Corporation) -> bool:
+    """Whether enough of a corporation is sold for it to float."""
     charter = game.charter[corporation]
     sold = 100 - certificates.percent_held(game, certificates.ipo_holder(game, corporation), corporation)
     if charter.float_excludes_market:
@@ -85,6 +88,7 @@ def has_sold_enough(game: State, corporation: Corporation) -> bool:
 
 @rule
 def float_corporation(game: State, corporation: Corporation) -> None:
+    """Give a corporation that has just floated its capital."""
     charter, par = game.charter[corporation], market.par_cell(game, corporation)
     capital = par.price * charter.total_shares if par and charter.capitalization not in ("incremental", "none") else 0
     game.tell(events.Floated(corporation, capital))
@@ -93,6 +97,7 @@ def float_corporation(game: State, corporation: Corporation) -> None:
 
 @rule
 def operating_order(game: State) -> list[Operator]:
+    """Who operates in a round, first to last."""
     minors = [minor for minor in game.minors if minor in game.floated]
     return [*minors, *market.by_share_price(game, filter(game.floated.__contains__, game.corporations))]
 

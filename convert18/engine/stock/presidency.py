@@ -57,6 +57,7 @@ def settle_presidency(game: State, bundle: Bundle, taker: Entity) -> None:
 
 @rule
 def appoint(game: State, corporation: Corporation, president: Entity) -> None:
+    """Make someone president. No certificate moves."""
     game.owner[corporation] = president
     if president is POOL:
         game.tell(events.EnteredReceivership(corporation))
@@ -88,6 +89,7 @@ def swap_presidents_cert(game: State, corporation: Corporation, keeper: Entity, 
 
 @rule
 def certs_for_swap(game: State, president: Entity, corporation: Corporation) -> Sequence[Certificate]:
+    """What a new president hands over for the president's certificate."""
     charter = game.charter[corporation]
     return held(game, president, corporation)[: charter.president_percent // charter.share_percent]
 

@@ -16,6 +16,8 @@ from convert18.engine.stock import certificates, market
 
 
 class StockRound(Round):
+    """Players take turns until all have passed in a row."""
+
     kind = "stock"
     title = "Stock round"
 
@@ -59,6 +61,7 @@ class StockRound(Round):
 
 @rule
 def end_stock_round(game: State) -> None:
+    """When all have passed."""
     floated = (each for each in game.corporations if each in game.floated and each in game.price)
     for corporation in market.by_share_price(game, floated):
         if game.charter[corporation].type != "minor":
@@ -67,6 +70,7 @@ def end_stock_round(game: State) -> None:
 
 @rule
 def move_price_after_stock_round(game: State, corporation: Corporation) -> None:
+    """Move one share price for being sold out, or for its shares in the market."""
     if game.settings.sold_out_increase and is_sold_out(game, corporation):
         reward_sold_out(game, corporation)
     in_pool = certificates.percent_held(game, POOL, corporation) // game.charter[corporation].share_percent
@@ -79,9 +83,11 @@ def move_price_after_stock_round(game: State, corporation: Corporation) -> None:
 
 @rule
 def is_sold_out(game: State, corporation: Corporation) -> bool:
+    """Whether a corporation counts as sold out when a stock round ends."""
     return sum(certificates.player_stakes(game, corporation).values()) == 100
 
 
 @rule
 def reward_sold_out(game: State, corporation: Corporation) -> None:
+    """Move the price of a corporation that is sold out."""
     market.move(game, corporation, "up")

@@ -31,7 +31,7 @@ from convert18.engine.variables import RoundTable, TurnVar
 from convert18.errors import IllegalAction
 
 TRADES = TurnVar[tuple[Action, ...]](())  # What the player has done in this turn.
-SOLD = RoundTable[Entity, frozenset[Corporation]](frozenset())
+SOLD = RoundTable[Entity, frozenset[Corporation]](frozenset())  # What each has sold in this round.
 
 
 def take_shares(game: State, buyer: Entity, bundle: Bundle, price: int) -> None:
@@ -95,6 +95,8 @@ def holds_turn_open(game: State, player: Entity) -> bool:
 
 
 class StockTurnStep(Step):
+    """A player's turn in a stock round: selling, buying and starting."""
+
     task = "buy or sell shares"
     purpose: ClassVar[money.Purpose] = "shares"
     purchases: tuple[type[Action], ...] = (BuyShares, Par, BuyCompany)  # Any one uses up the turn's purchase.

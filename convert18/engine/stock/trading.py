@@ -29,6 +29,7 @@ def gain_objection(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool
 
 @rule
 def may_buy_from_player(game: State, buyer: Entity, bundle: Bundle) -> bool:
+    """Whether a bundle may be bought from the player who holds it."""
     if isinstance(buyer, Corporation):
         return game.settings.corporate_buy_share_allow_buy_from_president and bundle.holder is game.owner[buyer]
     return game.settings.buy_share_from_other_player
@@ -75,11 +76,13 @@ def sell(game: State, bundle: Bundle) -> None:
 
 @rule
 def sale_destination(game: State, corporation: Corporation) -> Entity:
+    """Who gets the shares that are sold."""
     return corporation if game.settings.sold_shares_destination == "corporation" else POOL
 
 
 @rule
 def sell_and_drop_price(game: State, bundle: Bundle) -> None:
+    """Sell a bundle, and move the share price for it."""
     by_president = game.owner[bundle.corporation] is bundle.holder
     sell(game, bundle)
     market.move(game, bundle.corporation, *price_drop(game, bundle, by_president))
@@ -87,6 +90,7 @@ def sell_and_drop_price(game: State, bundle: Bundle) -> None:
 
 @rule
 def price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[market.Direction, int]:
+    """How a sale moves the share price: a direction and a number of steps."""
     movement = game.settings.sell_movement
     direction: market.Direction = "down" if movement.startswith("down") else "left"
     if movement == "none" or (movement.endswith("_pres") and not by_president):

@@ -71,6 +71,8 @@ def rotation_objection(game: State, company: Entity, laid: LaidTile, tile: Tile,
 
 
 class CompanyTrackStep(CompanyStep, TrackLaying):
+    """A private company lays a tile by its ability."""
+
     def holds_for(self, game: State) -> Company | None:
         """The company that play waits for, if any."""
         return LAYING_TOGETHER[game]

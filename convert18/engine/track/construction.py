@@ -17,8 +17,8 @@ from convert18.engine.variables import TurnVar
 from convert18.title.tile import Border
 
 LAYS_USED = TurnVar(0)
-UPGRADES_MADE = TurnVar(0)
-LAID_HEXES = TurnVar[tuple[Hex, ...]](())
+UPGRADES_MADE = TurnVar(0)  # In this turn.
+LAID_HEXES = TurnVar[tuple[Hex, ...]](())  # Where tiles have been laid in this turn.
 
 
 class TileLay(NamedTuple):
@@ -44,11 +44,13 @@ class Work(NamedTuple):
 
 @rule
 def tile_lays(game: State, entity: Entity) -> Sequence[TileLay]:
+    """The tile lays of an entity's turn."""
     return game.rules.tile_lays
 
 
 @rule
 def next_lay(game: State, entity: Entity) -> TileLay | None:
+    """The next tile lay of this turn, if one is left."""
     lays, used = tile_lays(game, entity), LAYS_USED[game]
     if used >= len(lays):
         return None
@@ -60,11 +62,13 @@ def next_lay(game: State, entity: Entity) -> TileLay | None:
 
 @rule
 def is_upgrade(game: State, laid: LaidTile, tile: Tile) -> bool:
+    """Whether laying a tile counts as an upgrade."""
     return laid.tile.color != "white"
 
 
 @rule
 def total_cost(game: State, work: Work) -> int:
+    """All that a tile lay costs: its fee, terrain and borders, less discounts."""
     fee, discount, free = work.fee, 0, False
     for ability in work.aids:
         fee += ability.cost
@@ -80,6 +84,7 @@ def total_cost(game: State, work: Work) -> int:
 
 @rule
 def terrain_cost(game: State, work: Work) -> int:
+    """What the terrain under a tile lay costs."""
     old = work.old.tile
     if not old.cost:
         return 0
@@ -93,6 +98,7 @@ def terrain_cost(game: State, work: Work) -> int:
 
 @rule
 def border_cost(game: State, work: Work, border: Border) -> int:
+    """What it costs to cross a border."""
     discounts = (each.discount for each in _discounts(game, work) if each.terrain and each.terrain == border.type)
     return max(0, (border.cost or 0) - next(discounts, 0))
 

@@ -77,6 +77,8 @@ def waits_for_track(game: State, operator: Operator, usual: bool) -> bool:
 
 
 class TrackLaying(Step):
+    """The base of steps that lay tiles."""
+
     task = "lay track"
     purpose: ClassVar[money.Purpose] = "track"
 
@@ -196,6 +198,8 @@ class TrackLaying(Step):
 
 
 class TrackStep(TrackLaying):
+    """The operator lays its tiles."""
+
     window = "track"
     stage = "track"
 

@@ -15,7 +15,7 @@ from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities
 from convert18.engine.state import State
 
-ALL_EDGES = 0b111111
+ALL_EDGES = 0b111111  # A set of a hex's edges, as bits.
 
 
 class Reach:

@@ -23,12 +23,13 @@ from convert18.engine.track import reach
 from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
 
-TOKENED = TurnVar(False)
+TOKENED = TurnVar(False)  # Whether this turn's station has been placed.
 TELEPORTED = RoundVar[Company | None](None)  # It has laid its tile, and may now place a token.
 
 
 @rule
 def token_price(game: State, token: Token, city: Stop, ability: Ability | None) -> int:
+    """What it costs to place a token in a city."""
     if ability is None:
         return token.price
     if ability.kind == "teleport":
@@ -95,6 +96,8 @@ def ability_cities(game: State, operator: Operator, ability: Ability) -> Sequenc
 
 
 class TokenPlacing(Step):
+    """The base of steps that place stations."""
+
     task = "place a station"
     purpose: ClassVar[money.Purpose] = "station"
 
@@ -159,6 +162,8 @@ class TokenPlacing(Step):
 
 
 class TokenStep(TokenPlacing):
+    """The operator may place a station."""
+
     window = "token"
     stage = "token"
 

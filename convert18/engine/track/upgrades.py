@@ -36,17 +36,20 @@ def named_upgrades(game: State, laid: LaidTile) -> tuple[str, ...] | None:
 
 @rule
 def color_follows(game: State, laid: LaidTile, tile: Tile, layer: Entity) -> bool:
+    """Whether a tile's colour is the next after that of a laid one."""
     return laid.tile.color in COLORS[:-1] and tile.color == COLORS[COLORS.index(laid.tile.color) + 1]
 
 
 @rule
 def label_matches(game: State, laid: LaidTile, tile: Tile) -> bool:
+    """Whether a tile has the label that a hex needs."""
     future = game.future_labels.get(laid.hex)
     return tile.label == (future.label if future and future.color == tile.color else laid.tile.label)
 
 
 @rule
 def stops_match(game: State, laid: LaidTile, tile: Tile) -> bool:
+    """Whether a tile has the towns and cities that a hex needs."""
     old = laid.tile
     if len(old.towns) != len(tile.towns) or (old.cities and not tile.cities):
         return False
@@ -69,11 +72,13 @@ def successors(game: State, laid: LaidTile, layer: Entity) -> Sequence[Tile]:
 
 @rule
 def phase_allows(game: State, tile: Tile, hex: Hex, layer: Entity) -> bool:
+    """Whether a tile may be laid in this phase."""
     return tile.color in game.phase.tiles
 
 
 @rule
 def must_use_most_exits(game: State, laid: LaidTile) -> bool:
+    """Whether an upgrade must have as many exits as will fit."""
     kinds, tile = game.settings.tile_upgrades_must_use_max_exits, laid.tile
     if tile.cities:
         return "cities" in kinds or (tile.label is None and "unlabeled_cities" in kinds)

@@ -46,6 +46,7 @@ def emergency_funds(game: State, president: Entity, operator: Operator) -> int:
 
 @rule
 def declare_bankrupt(game: State, player: Entity) -> None:
+    """Put a player out of the game."""
     game.tell(events.WentBankrupt(player))
     game.bankrupt |= {player}
     if game.settings.cert_limit_change_on_bankruptcy:
@@ -53,6 +54,8 @@ def declare_bankrupt(game: State, player: Entity) -> None:
 
 
 class BankruptStep(Step):
+    """A president who cannot pay for a train goes bankrupt."""
+
     blocks = False
 
     @override

@@ -26,7 +26,8 @@ from convert18.engine.trains.fleet import Train, TrainModel
 from convert18.engine.variables import TurnVar
 
 LAST_SALE = TurnVar[int | None](None)  # The price of the last share that the president sold in this emergency.
-HAS_ISSUED = TurnVar(False)
+HAS_ISSUED = TurnVar(False)  # Whether shares have been issued for a train in this turn.
+# Those whose shares the president has sold for a train in this turn.
 CORPORATIONS_SOLD = TurnVar[frozenset[Corporation]](frozenset())
 FROM_DEPOT = TurnVar[tuple[Train, ...]](())  # What the operator has bought from the depot in this turn.
 
@@ -136,6 +137,8 @@ def discounted(ability: Ability, model: TrainModel) -> int:
 
 
 class BuyTrainStep(EmergencySelling):
+    """The operator buys trains, with its president's help if it must."""
+
     task = "buy trains"
     purpose: ClassVar[money.Purpose] = "train"
     window: ClassVar[str | None] = "buy_train"

@@ -32,11 +32,13 @@ def one_of_each(game: State, among: list[Train]) -> list[Train]:
 
 @rule
 def cheapest(game: State) -> Train | None:
+    """The cheapest train that the depot offers."""
     return min(on_offer(game), key=lambda train: fleet.model(game, train).price, default=None)
 
 
 @rule
 def min_price(game: State) -> int:
+    """The least that a train from the depot costs."""
     train = cheapest(game)
     return min(model.price for model in sides(game, train)) if train else 0
 
@@ -95,6 +97,7 @@ def remove(game: State, train: Train) -> None:
 
 
 def give(game: State, train: Train, operator: Operator) -> None:
+    """Hand a train to an operator, with no payment and no change of phase."""
     remove(game, train)
     game.train_owner[train] = operator
     game.trains[operator] += (train,)
@@ -112,6 +115,7 @@ def hand_over_all(game: State, giver: Operator, taker: Operator) -> None:
 
 @rule
 def sell(game: State, train: Train, buyer: Operator, price: int) -> None:
+    """Pay for a train and hand it over."""
     money.pay(game, buyer, price, game.train_owner.get(train, DEPOT))
     give(game, train, buyer)
     companies.close_on(game, buyer, "bought_train")
@@ -119,6 +123,7 @@ def sell(game: State, train: Train, buyer: Operator, price: int) -> None:
 
 @rule
 def discard(game: State, train: Train) -> None:
+    """Return a train to the depot, or take it out of the game."""
     remove(game, train)
     game.over_train_limit = None
     if game.settings.discarded_trains == "discard" and train not in game.obsolete:
@@ -129,5 +134,6 @@ def discard(game: State, train: Train) -> None:
 
 @rule
 def rust(game: State, train: Train) -> None:
+    """Take an outdated train out of the game."""
     remove(game, train)
     game.over_train_limit = None

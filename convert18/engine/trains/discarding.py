@@ -16,6 +16,8 @@ from convert18.errors import IllegalAction
 
 
 class DiscardTrainStep(Step):
+    """Operators over the train limit discard, out of turn."""
+
     task = "discard a train"
 
     @override

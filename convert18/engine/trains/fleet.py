@@ -94,6 +94,7 @@ def amend(game: State, train: Train, **changes: Any) -> None:
 
 @rule
 def limit(game: State, operator: Operator) -> int:
+    """How many trains an operator may own."""
     printed = game.phase.train_limit
     base = printed if isinstance(printed, int) else printed.get(game.charter[operator].type or "", 0)
     return base + sum([ability.increase for ability in abilities.usable(game, operator, "train_limit")])
@@ -109,6 +110,7 @@ def counted(game: State, operator: Operator) -> int:
 
 
 def has_room(game: State, operator: Operator) -> bool:
+    """Whether an operator is under the train limit."""
     return counted(game, operator) < limit(game, operator)
 
 
@@ -122,4 +124,5 @@ def crowded(game: State) -> tuple[Operator, ...]:
 
 @rule
 def runnable(game: State, operator: Operator) -> list[Train]:
+    """The trains that an operator can run now."""
     return [train for train in game.trains[operator] if train not in game.has_run]

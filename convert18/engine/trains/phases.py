@@ -18,6 +18,8 @@ SEEN_TRAINS = GameVar[frozenset[str]](frozenset())  # The symbols of those bough
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Phase:
+    """One phase of the game."""
+
     index: int
     name: str
     on: tuple[str, ...]
@@ -30,6 +32,7 @@ class Phase:
 
 
 def has_reached(game: State, name: str) -> bool:
+    """Whether a phase has begun, now or earlier."""
     return any(phase.name == name for phase in game.rules.phases[: game.phase.index + 1])
 
 
@@ -42,6 +45,7 @@ def has_released(game: State, train: Train) -> bool:
 
 @rule
 def begin(game: State, phase: Phase) -> None:
+    """Begin a phase, with its closures and events."""
     game.phase = phase
     game.trains_on_offer = game.over_train_limit = None
     game.tell(events.PhaseBegan(phase.name))

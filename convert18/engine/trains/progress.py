@@ -59,11 +59,13 @@ def outdated_by(game: State, newcomer: Train) -> list[Train]:
 
 @rule
 def turns_obsolete(game: State, train: Train, newcomer: Train) -> bool:
+    """Whether a new train leaves an older one a last run."""
     return newcomer.symbol in fleet.model(game, train).obsolete_on
 
 
 @rule
 def rusts(game: State, train: Train, newcomer: Train) -> bool:
+    """Whether a new train takes an older one out of the game."""
     model = fleet.model(game, train)
     return newcomer.symbol in model.rusts_on or (newcomer.symbol in model.obsolete_on and train in game.discarded)
 
