@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from convert18.kit import (
     Bonus,
     Corporation,
-    DiscardTrainStep,
     GameVar,
     Operator,
     Rulebook,
@@ -20,7 +19,6 @@ from convert18.kit import (
     operators,
     routes,
     schedule,
-    standard,
     stations,
     trains,
 )
