@@ -90,7 +90,7 @@ class CompanyBuyTrainStep(CompanyStep, BuyTrainStep):
         ability = self.ability_for(game, action.entity, model)
         if ability is None or action.price != discounted(ability, model) or game.train_owner[action.train] is not DEPOT:
             return f"{action.entity} does not give that price"
-        ordinary = next(step for step in game.round.steps if isinstance(step, BuyTrainStep) and step.blocks)
+        ordinary = next(step for step in reversed(game.round.steps) if isinstance(step, BuyTrainStep) and step.blocks)
         return ordinary.offer_objection(game, buyer, action.at_price(model.price), model)
 
     @override
