@@ -4,18 +4,22 @@ from collections.abc import Iterator
 
 from convert18.kit import (
     BANK,
+    DEPOT,
     POOL,
     BuyTrain,
+    BuyTrainStep,
     Corporation,
     Entity,
     Offers,
     Operator,
+    Purpose,
     Rulebook,
     StandingBid,
     State,
     Train,
     as_operator,
     board,
+    buying,
     certificates,
     chance,
     depot,
@@ -25,9 +29,8 @@ from convert18.kit import (
     override,
     turns,
 )
-from convert18.rules.families.g_1817 import charters, family_rules, sequence, stock
+from convert18.rules.families.g_1817 import charters, family_rules, founding, sequence, stock
 from convert18.rules.families.g_1817.cash_crisis import last_president
-from convert18.rules.families.g_1817.operating import TrainStep
 from convert18.title.tile import Label
 
 FINGERPRINT = "2b514720bd21edb9"
@@ -39,7 +42,11 @@ _MINES = 2
 def rules(book: Rulebook) -> None:
     family_rules(book)
     sequence.skip_private_auction(book)
+    book.replace(founding.fund, _sell_half)
+    book.after(founding.open_for_business, _give_president_a_turn)
     book.round("stock").replace(stock.StockStep, _StockStep)
+    book.adjust(money.budget, _first_trains_cost_cash)
+    book.adjust(buying.may_buy, _first_trains_are_new)
     book.replace(stock.is_open_to_shorts, lambda game, corporation: True)
     book.on_event("signal_end_game", _play_one_more_set)
     book.after(opening.set_up, _leave_out_mines if book.has_option("no_mines") else _place_mines)
@@ -68,36 +75,32 @@ def _play_one_more_set(game: State) -> None:
         game.final_turn = game.turn
 
 
-class _FirstTrains(TrainStep):
-    """Purchases from the depot, with cash in hand."""
+def _sell_half(game: State, corporation: Corporation, winner: StandingBid) -> None:
+    """The bank takes the bid, pays half price for every share, and puts all but the president's in the market."""
+    money.pay(game, winner.bidder, winner.price)
+    money.pay(game, BANK, game.price[corporation].price * charters.size(game, corporation) // 2, corporation)
+    certificates.hand_over(game, certificates.held(game, corporation, corporation), corporation, POOL)
 
-    @override
-    def buying_power(self, game: State, entity: Entity) -> int:
-        return game.cash[entity]
 
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return []
+def _give_president_a_turn(game: State, corporation: Corporation) -> None:
+    president = last_president(game, corporation)
+    turns.withdraw_pass(game, president)
+    turns.give_turn_to(game, president)
+    turns.begin_turn(game)
+
+
+def _first_trains_cost_cash(game: State, buyer: Entity, purpose: Purpose, usual: int) -> int:
+    return game.cash[buyer] if purpose == "train" and game.round.kind == "stock" else usual
+
+
+def _first_trains_are_new(game: State, buyer: Operator, train: Train, usual: bool) -> bool:
+    return usual and (game.round.kind != "stock" or game.train_owner[train] is DEPOT)
 
 
 class _StockStep(stock.StockStep):
-    first_trains = _FirstTrains()
+    """A corporation that has not yet operated may buy trains."""
 
-    @override
-    def fund(self, game: State, corporation: Corporation, winner: StandingBid) -> None:
-        """The bank takes the bid, pays half price for every share, and puts all but the president's in the market."""
-        money.pay(game, winner.bidder, winner.price)
-        money.pay(game, BANK, game.price[corporation].price * charters.size(game, corporation) // 2, corporation)
-        certificates.hand_over(game, certificates.held(game, corporation, corporation), corporation, POOL)
-
-    @override
-    def open(self, game: State, corporation: Corporation) -> None:
-        """Play goes on with a turn of the new president's."""
-        super().open(game, corporation)
-        president = last_president(game, corporation)
-        turns.withdraw_pass(game, president)
-        turns.give_turn_to(game, president)
-        turns.begin_turn(game)
+    first_trains = BuyTrainStep()
 
     @override
     def corporate_choices(self, game: State, corporation: Corporation) -> Offers:

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 
 from convert18.kit import (
-    Assign,
+    Ability,
     Bonus,
     Bundle,
     Company,
-    CompanyTrackStep,
     Corporation,
     Entity,
     Hex,
     LaidTile,
     LayTile,
     Operator,
-    PayoffLoan,
     Route,
     Rulebook,
     State,
+    StockTurnStep,
     Tile,
     Token,
     Train,
@@ -31,10 +30,10 @@ from convert18.kit import (
     markers,
     opening,
     operating_round,
-    override,
     phases,
     routes,
     stations,
+    stock_turn,
     upgrades,
 )
 from convert18.mechanics import loans
@@ -48,22 +47,27 @@ _LINES_FROM_MILWAUKEE = {"GREAT_LAKES_D10_HEX": 20, "ROCKFORD_HEX": 40}
 _SPARE_TRAIN = "2-0"
 _LAST_NAMED_SHARE = 5
 _BLOCKER = Token(Operator("B"), kind="blocking")
-_OLD_LOANS = TurnVar(0)
+_OLD_LOANS = TurnVar(0)  # A loan cannot be repaid in the turn in which it was taken.
 
 
 def rules(book: Rulebook) -> None:
     family_rules(book)
     if book.has_option("no_privates"):
         sequence.skip_private_auction(book)
-    book.round("stock").replace(stock.StockStep, _StockStep)
-    operating = book.round("operating").replace(interest.LoanStep, _LoanStep)
-    operating.replace(CompanyTrackStep, _CompanyTrackStep).replace(improvements.MarkerStep, _MarkerStep)
+    book.after(founding.set_size, _lose_three_shares)
+    book.replace(stock_turn.holds_turn_open, _could_afford_a_lost_share)
     book.replace(stock.is_open_to_shorts, lambda game, corporation: True)
     book.after(opening.set_up, _set_up)
     book.on_event("remove_blocking_token", lambda game: stations.lift(game, _BLOCKER))
     book.on_event("signal_end_game", ending.check)
-    book.after(founding.use_on_founding, _use_company)
+
     book.before(operating_round.begin_operating, _count_old_loans)
+    book.after(loans.repay, _repay_an_old_loan)
+    book.adjust(interest.can_repay, lambda game, corporation, usual: usual and _OLD_LOANS[game] > 0)
+
+    book.after(founding.use_on_founding, _use_company)
+    book.after_taking(LayTile, _mark_farm)
+    book.replace(improvements.assign, _place_own_marker)
     book.adjust(upgrades.color_follows, _brewery_may_skip_yellow)
     book.adjust(upgrades.phase_allows, lambda game, tile, hex, layer, usual: usual or layer.id == BREWERY)
     book.adjust(routes.route_bonuses, _add_bonuses)
@@ -127,57 +131,34 @@ def _count_old_loans(game: State, corporation: Operator) -> None:
     _OLD_LOANS[game] = loans.HELD[game, corporation]
 
 
-class _LoanStep(interest.LoanStep):
-    """A loan cannot be repaid in the turn in which it was taken."""
-
-    @override
-    def can_repay(self, game: State, corporation: Entity) -> bool:
-        return _OLD_LOANS[game] > 0 and super().can_repay(game, corporation)
-
-    @override
-    def on_payoff_loan(self, game: State, action: PayoffLoan) -> None:
-        super().on_payoff_loan(game, action)
-        _OLD_LOANS[game] -= 1
+def _repay_an_old_loan(game: State, corporation: Entity) -> None:
+    _OLD_LOANS[game] -= 1
 
 
-class _CompanyTrackStep(CompanyTrackStep):
-    @override
-    def on_lay_tile(self, game: State, action: LayTile) -> None:
-        super().on_lay_tile(game, action)
-        if action.entity.id == FARMERS:
-            markers.move_marker(game, improvements.FARM, action.hex, ())
+def _mark_farm(game: State, action: LayTile) -> None:
+    if isinstance(action.entity, Company) and action.entity.id == FARMERS:
+        markers.move_marker(game, improvements.FARM, action.hex, ())
 
 
-class _MarkerStep(improvements.MarkerStep):
-    @override
-    def marker(self, company: Entity) -> str:
-        return company.id
-
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        super().on_assign(game, action)
-        if action.entity.id == FREIGHT and (owner := game.owner[action.entity]):
-            markers.mark(game, owner, FREIGHT)
+def _place_own_marker(game: State, ability: Ability, hex: Hex) -> None:
+    company = ability.holder
+    improvements.build(game, ability, hex, company.id)
+    if company.id == FREIGHT and (owner := game.owner[company]):
+        markers.mark(game, owner, FREIGHT)
 
 
-class _StockStep(stock.StockStep):
-    """When a corporation starts with 10 shares, the site gives three of them the ids of others.
+def _lose_three_shares(game: State, corporation: Corporation, size: int) -> None:
+    """The site gives three shares of a new 10-share corporation the ids of others, so no game file can name them."""
+    treasury = certificates.held(game, corporation, corporation)
+    certs = [cert._replace(buyable=cert.number <= _LAST_NAMED_SHARE) for cert in treasury]
+    certificates.set_held(game, corporation, corporation, certs)
 
-    No game file can name those, so they stay in the treasury; but the site waits for a player who could afford one.
-    """
 
-    @override
-    def set_size(self, game: State, corporation: Corporation, size: int) -> None:
-        super().set_size(game, corporation, size)
-        treasury = certificates.held(game, corporation, corporation)
-        certs = [cert._replace(buyable=cert.number <= _LAST_NAMED_SHARE) for cert in treasury]
-        certificates.set_held(game, corporation, corporation, certs)
-
-    @override
-    def can_buy_any(self, game: State, player: Entity) -> bool:
-        return super().can_buy_any(game, player) or any(
-            not self.purchase_objection(game, player, Bundle.of(corporation, cert._replace(buyable=True)))
-            for corporation in game.corporations
-            for cert in certificates.held(game, corporation, corporation)
-            if not cert.buyable
-        )
+def _could_afford_a_lost_share(game: State, player: Entity) -> bool:
+    step = game.round.step(StockTurnStep)
+    return any(
+        not step.purchase_objection(game, player, Bundle.of(corporation, cert._replace(buyable=True)))
+        for corporation in game.corporations
+        for cert in certificates.held(game, corporation, corporation)
+        if not cert.buyable
+    )

@@ -34,7 +34,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import loans
 from convert18.mechanics.auctions import ON_THE_BLOCK, OPENER
-from convert18.rules.families.g_1817 import acquisitions, founding, mergers
+from convert18.rules.families.g_1817 import acquisitions, founding, mergers, private_auction
 from convert18.rules.families.g_1817.charters import TOKEN_PRICE, owns
 from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
 
@@ -52,6 +52,7 @@ _PATENTED = GameVar[frozenset[str]](frozenset())
 def volatility_expansion(book: Rulebook) -> None:
     book.after(opening.prepare, _keep_one_city_company)
     book.round("initial").replace(PrivateAuctionStep, PyramidAuctionStep)
+    book.replace(private_auction.opening_bid, lambda game, company: 0)
     book.before(founding.use_on_founding, _shark_advances)
     book.adjust(loans.interest_due, lambda game, debtor, due: due + _SHARK_INTEREST * owns(game, debtor, LOAN_SHARK))
     book.after(founding.open_for_business, _ponzi_scheme_collapses)
@@ -96,10 +97,6 @@ class PyramidAuctionStep(PrivateAuctionStep):
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         return [kind for kind in super().offers(game, entity) if kind is Bid or ON_THE_BLOCK[game]]
-
-    @override
-    def opening_bid(self, game: State, lot: Entity) -> int:
-        return 0
 
     @override
     def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:

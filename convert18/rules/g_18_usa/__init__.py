@@ -2,8 +2,7 @@
 
 from convert18.kit import (
     AssignStep,
-    BuyTrainStep,
-    CompanyTrackStep,
+    CompanyTokenStep,
     DiscardTrainStep,
     HomeTokenStep,
     RouteStep,
@@ -13,14 +12,9 @@ from convert18.kit import (
     opening,
     stock_round,
 )
-from convert18.kit import DividendStep as DividendStep
-from convert18.kit import Round as Round
-from convert18.kit import TokenStep as TokenStep
 from convert18.mechanics.token_merging import ReduceTokensStep
-from convert18.rules.families.g_1817 import acquisitions, family_rules, mergers, stock
-from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep as CashCrisisStep
+from convert18.rules.families.g_1817 import acquisitions, family_rules, mergers, private_auction, stock
 from convert18.rules.families.g_1817.interest import LoanStep
-from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
 from convert18.rules.g_18_usa import (
     areas,
     finance,
@@ -44,9 +38,11 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, _deal)
     if book.players < privates.LARGE_GAME and not book.has_option("seventeen_trains"):
         book.after(opening.set_up, trains.thin_roster)
+    book.replace(private_auction.opening_bid, privates.half_price)
     book.after(stock_round.end_stock_round, subsidies.UNCLAIMED.clear)
     founding.founding_rules(book)
     tiles.tile_rules(book)
+    track.track_rules(book)
     markers.marker_rules(book)
     running.running_rules(book)
     trains.train_rules(book)
@@ -64,24 +60,19 @@ def _deal(game: State) -> None:
 
 
 def _edit_rounds(book: Rulebook) -> None:
-    book.round("initial").replace(PrivateAuctionStep, privates.HalfPriceAuctionStep)
     for name in ("stock", "merger", "acquisition"):
         book.round(name).replace(DiscardTrainStep, trains.DiscardStep)
     for name in ("merger", "acquisition"):
         book.round(name).replace(ReduceTokensStep, markers.ReduceTokensStep)
 
-    trading = book.round("stock").insert_before(HomeTokenStep, track.DenverStep())
-    trading.replace(HomeTokenStep, founding.HomeStep).replace(stock.StockStep, founding.StockStep)
+    book.round("stock").insert_before(HomeTokenStep, track.DenverStep()).replace(stock.StockStep, founding.StockStep)
 
-    turn = book.round("operating").played_as(trains.OperatingRound).remove(DiscardTrainStep)
-    turn.replace(LoanStep, finance.LoanStep).insert_before(LoanStep, trains.BoneyardStep())
-    turn.insert_after(LoanStep, trains.DiscardStep())
-    turn.replace(CompanyTrackStep, track.CompanyTrackStep).replace(AssignStep, markers.MarkerStep)
+    turn = book.round("operating").remove(DiscardTrainStep).replace(LoanStep, finance.LoanStep)
+    turn.insert_before(LoanStep, trains.BoneyardStep()).insert_after(LoanStep, trains.DiscardStep())
+    turn.insert_before(AssignStep, CompanyTokenStep(), trains.EarlyTrainStep())
     turn.replace(HomeTokenStep, track.DenverStep).replace(TrackStep, track.TrackStep)
-    turn.replace(RouteStep, running.RouteStep).replace(BuyTrainStep, trains.TrainStep)
-    turn.insert_before(AssignStep, markers.CompanyTokenStep(), trains.EarlyTrainStep())
-    turn.insert_before(RouteStep, trains.PullmanStep())
+    turn.insert_before(RouteStep, trains.PullmanStep()).replace(RouteStep, running.RouteStep)
 
     growth = book.round("merger").replace(mergers.NewLoansStep, finance.NewLoansStep)
     growth.replace(mergers.ConversionStep, finance.ConversionStep)
-    book.round("acquisition").replace(acquisitions.AcquisitionStep, finance.AcquisitionStep)
+    book.round("acquisition").replace(acquisitions.FinancingStep, finance.FinancingStep)

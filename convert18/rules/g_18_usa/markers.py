@@ -21,6 +21,7 @@ from convert18.kit import (
     abilities,
     as_operator,
     companies,
+    company_steps,
     override,
     reach,
     snapshot,
@@ -46,6 +47,11 @@ _FREIGHT = GameVar[FreightToken | None](None)
 
 
 def marker_rules(book: Rulebook) -> None:
+    book.adjust(company_steps.assignable_hexes, _reached_hexes)
+    book.forbid(Assign, _out_of_reach)
+    book.replace(improvements.assign, _assign)
+    book.replace(tokens.ability_cities, _cities_on_reached_hexes)
+    book.after_taking(PlaceToken, _close_company)
     book.adjust(snapshot.token_hexes, _with_freight_token)
     book.adjust(token_merging.limit, lambda game, survivor, limit: limit - bool(freight_token(game, survivor)))
     book.after(token_merging.pool_tokens, _inherit_freight_token)
@@ -78,33 +84,38 @@ def is_contestable(game: State, corporation: Operator, stop: Stop) -> bool:
     return not tiles.is_one_of(game, stop.laid.tile, "COMPANY_TOWN_TILES")
 
 
-class MarkerStep(improvements.MarkerStep):
-    @override
-    def hexes(self, game: State, ability: Ability) -> Sequence[Hex]:
-        corporation = as_operator(game.owner[ability.holder])
-        if not ability.hexes:
-            return reached_areas(game, corporation)
-        reached = reach.of(game, corporation).hexes
-        banks = [hex for hex in super().hexes(game, ability) if game.trusting or hex in reached]
-        return [hex for hex in banks if hex.id not in areas.METROPOLISES[game] and _has_place(game, hex)]
+def _reached_hexes(game: State, ability: Ability, printed: Sequence[Hex]) -> Sequence[Hex]:
+    """A company that names no hexes acts in the red areas."""
+    corporation = as_operator(game.owner[ability.holder])
+    if not ability.hexes:
+        return reached_areas(game, corporation)
+    reached = reach.of(game, corporation).hexes
+    banks = [hex for hex in printed if game.trusting or hex in reached]
+    return [hex for hex in banks if hex.id not in areas.METROPOLISES[game] and _has_place(game, hex)]
 
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        company, hex = action.entity, action.target
-        ability = abilities.first_usable(game, company, "assign_hexes")
-        if ability is None or not isinstance(hex, Hex) or hex not in self.hexes(game, ability):
-            raise IllegalAction(f"{company} cannot put its marker on {hex} now")
-        if company.id == privates.HUB:
-            game.note("{} sets new values for {}", company, hex)
-            areas.set_value(game, hex, _HUB_VALUES)
-            privates.close(game, privates.HUB)
-        elif company.id == privates.FREIGHT:
-            named = next(each for each in areas.area_of(game, hex) if each.location_name)
-            game.note("The token of {} goes to {}", company, named)
-            _FREIGHT[game] = FreightToken(as_operator(game.owner[company]), named)
-            abilities.remove(game, ability)
-        else:
-            super().on_assign(game, action)
+
+def _out_of_reach(game: State, action: Assign) -> str | None:
+    """The site checks this even when it loads a game."""
+    if game.trusting and isinstance(action.entity, Company):
+        ability = abilities.first_usable(game, action.entity, "assign_hexes")
+        if ability and action.target not in company_steps.assignable_hexes(game, ability):
+            return f"{action.entity} cannot put its marker on {action.target} now"
+    return None
+
+
+def _assign(game: State, ability: Ability, hex: Hex) -> None:
+    company = ability.holder
+    if company.id == privates.HUB:
+        game.note("{} sets new values for {}", company, hex)
+        areas.set_value(game, hex, _HUB_VALUES)
+        privates.close(game, privates.HUB)
+    elif company.id == privates.FREIGHT:
+        named = next(each for each in areas.area_of(game, hex) if each.location_name)
+        game.note("The token of {} goes to {}", company, named)
+        _FREIGHT[game] = FreightToken(as_operator(game.owner[company]), named)
+        abilities.remove(game, ability)
+    else:
+        improvements.build(game, ability, hex, improvements.BRIDGE)
 
 
 def _has_place(game: State, hex: Hex) -> bool:
@@ -112,24 +123,19 @@ def _has_place(game: State, hex: Hex) -> bool:
     return bool(tile.cities or tile.towns)
 
 
-class CompanyTokenStep(tokens.CompanyTokenStep):
-    @override
-    def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        """The site asks only that the hex be reached, whichever of its cities takes the token."""
-        reached = reach.of(game, operator)
-        if ability.holder.id == privates.LAW_FIRM:
-            laid_tiles = [game.laid[hex] for hex in reached.edges]
-            laid_tiles = [
-                laid for laid in laid_tiles if any(is_contestable(game, operator, city) for city in laid.cities)
-            ]
-        else:
-            laid_tiles = [game.laid[hex] for hex in reached.hexes]
-        return [city for laid in laid_tiles for city in laid.cities]
+def _cities_on_reached_hexes(game: State, operator: Operator, ability: Ability) -> Sequence[Stop]:
+    """The site asks only that the hex be reached, whichever of its cities takes the token."""
+    reached = reach.of(game, operator)
+    if ability.holder.id == privates.LAW_FIRM:
+        laid_tiles = [game.laid[hex] for hex in reached.edges]
+        laid_tiles = [laid for laid in laid_tiles if any(is_contestable(game, operator, city) for city in laid.cities)]
+    else:
+        laid_tiles = [game.laid[hex] for hex in reached.hexes]
+    return [city for laid in laid_tiles for city in laid.cities]
 
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        super().on_place_token(game, action)
-        assert isinstance(action.entity, Company)
+
+def _close_company(game: State, action: PlaceToken) -> None:
+    if isinstance(action.entity, Company):
         companies.close(game, action.entity)
 
 

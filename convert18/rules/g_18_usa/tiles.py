@@ -24,8 +24,9 @@ from convert18.rules.families.g_1817.charters import owns
 from convert18.rules.g_18_usa import privates
 
 UNTURNED_DENVER, DENVER = "X04s", "X04"
-_CLEVELAND, _BROWN_CLEVELAND = "D24", "X13"
-_BIG_CITY, _BECOME_BIG_CITIES = "592", ("X01", "X02", DENVER, "X06")
+_CLEVELAND, _CLEVELAND_LABEL = "Cleveland", "CLE"
+_BIG_CITY = "592"
+_BECOME_BIG_CITIES = "G18USA::Game#upgrades_to_correct_label?"
 
 
 def tile_rules(book: Rulebook) -> None:
@@ -132,10 +133,12 @@ def _suits(game: State, laid: LaidTile, tile: Tile) -> bool:
     old = laid.tile
     if old.color == "white" and opens_resource(game, tile):
         return all(laid.hex.id in game.rules.constants[f"{each.upper()}_HEXES"] for each in resources_of(game, tile))
-    if laid.hex.id == _CLEVELAND and tile.color == "brown":
-        label_suits = tile.name == _BROWN_CLEVELAND
+    if laid.hex.location_name == _CLEVELAND and tile.color == "brown":
+        label_suits = tile.label == _CLEVELAND_LABEL
+    elif tile.name == _BIG_CITY:
+        label_suits = old.name in game.rules.constants[_BECOME_BIG_CITIES][0]
     else:
-        label_suits = old.name in _BECOME_BIG_CITIES if tile.name == _BIG_CITY else old.label == tile.label
+        label_suits = old.label == tile.label
     return label_suits and upgrades.stops_match(game, laid, tile) and old.could_become(tile)
 
 

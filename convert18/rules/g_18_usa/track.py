@@ -1,6 +1,6 @@
 """Laying track: a corporation's own lays, its companies', and turning Denver."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -13,12 +13,13 @@ from convert18.kit import (
     Offers,
     Operator,
     RoundVar,
+    Rulebook,
     State,
     Step,
     Tile,
     Token,
-    TrackLaying,
     TurnVar,
+    Work,
     abilities,
     as_operator,
     board,
@@ -34,6 +35,7 @@ from convert18.kit import (
     upgrades,
 )
 from convert18.mechanics import token_merging
+from convert18.rules.families.g_1817 import improvements
 from convert18.rules.families.g_1817.charters import owns
 from convert18.rules.g_18_usa import areas, markers, privates, tiles
 
@@ -41,6 +43,22 @@ _SKIPPED_COLOR_FEE = 10
 _CITY_UPGRADED = TurnVar(False)
 _TURNING_DENVER = RoundVar[tuple[Operator, Hex] | None](None)
 _TOWNSFOLK = Token(Operator("N"), kind="neutral")  # They keep the company town open to all.
+
+
+def track_rules(book: Rulebook) -> None:
+    book.replace(upgrades.upgrades_to, _upgrades_to)
+    book.replace(laying.layable_tiles, _layable_tiles)
+    book.adjust(upgrades.rotation_objection, _rotation_objection)
+    book.adjust(laying.allowance_objection, _one_city_in_a_turn)
+    book.after(laying.count_lay, _count_city)
+    book.adjust(laying.lay_fee, _lay_fee)
+    book.after(construction.after_lay, _use_up_resources)
+    book.replace(laying.waits_for_track, lambda game, operator, usual: usual or _has_company_to_use(game, operator))
+
+    book.replace(improvements.trackside_marker, lambda game, company: None)
+    book.adjust(company_track.lay_abilities, _own_tiles_only)
+    book.adjust(company_track.open_edges, _hexes_that_suit)
+    book.after_taking(LayTile, _found_company_town)
 
 
 def _builder(game: State, layer: Entity) -> Operator:
@@ -51,39 +69,22 @@ def _neighbors(game: State, hex: Hex) -> list[LaidTile]:
     return [game.laid[neighbor] for neighbor in game.neighbors[hex] if neighbor]
 
 
-class _Laying(TrackLaying):
-    @override
-    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
-        return tiles.may_replace(game, _builder(game, layer), laid, tile, special)
+def _upgrades_to(game: State, laid: LaidTile, tile: Tile, layer: Entity, special: bool) -> bool:
+    return tiles.may_replace(game, _builder(game, layer), laid, tile, special)
 
-    @override
-    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
-        objection = super().rotation_objection(game, layer, laid, tile, open_edges)
-        if objection is None and tiles.opens_resource(game, tile):
-            if not any(_points_at_stop(game, layer, laid.hex, edge) for edge in tile.exits):
-                return "it must point at a neighbouring stop that it joins or could come to join"
-        return objection
 
-    @override
-    def allowance_objection(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> str | None:
-        if _CITY_UPGRADED[game] and laid.cities and laid.tile.color != "white":
-            return "only one city may be upgraded in a turn"
-        return super().allowance_objection(game, payer, laid, tile)
+def _layable_tiles(game: State, layer: Entity, laid: LaidTile) -> Sequence[Tile]:
+    upgradable = tiles.successors(game, as_operator(layer), laid)
+    return [tile for tile in upgradable if upgrades.phase_allows(game, tile, laid.hex, layer)]
 
-    @override
-    def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
-        old = game.laid[action.hex]
-        super().use_ordinary_lay(game, action, payer)
-        if old.cities and old.tile.color != "white":
-            _CITY_UPGRADED[game] = True
 
-    @override
-    def lay(self, game: State, action: LayTile, payer: Entity, fee: int = 0) -> None:
-        super().lay(game, action, payer, fee)
-        if tiles.opens_resource(game, action.tile):
-            for ability in tiles.suppliers(game, payer, action.hex, action.tile):
-                game.note("{} supplies a resource", ability.holder)
-                companies.close_if_used_up(game, abilities.use(game, ability))
+def _rotation_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity, usual: str | None) -> str | None:
+    if layer.id == privates.HEADQUARTERS:
+        return None  # Its tracks may run off the map.
+    if usual is None and tiles.opens_resource(game, tile):
+        if not any(_points_at_stop(game, layer, laid.hex, edge) for edge in tile.exits):
+            return "it must point at a neighbouring stop that it joins or could come to join"
+    return usual
 
 
 def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
@@ -93,39 +94,53 @@ def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
     return (edge + 3) % 6 in laid.tile.exits or bool(tiles.successors(game, _builder(game, layer), laid))
 
 
-class TrackStep(_Laying, laying.TrackStep):
-    @override
-    def can_lay(self, game: State, operator: Operator) -> bool:
-        """The step also waits for two companies that act in it without laying a tile."""
-        if super().can_lay(game, operator):
+def _one_city_in_a_turn(game: State, payer: Entity, laid: LaidTile, tile: Tile, usual: str | None) -> str | None:
+    is_second = _CITY_UPGRADED[game] and laid.cities and laid.tile.color != "white"
+    return "only one city may be upgraded in a turn" if is_second else usual
+
+
+def _count_city(game: State, payer: Entity, old: LaidTile, tile: Tile, is_upgrade: bool) -> None:
+    if old.cities and old.tile.color != "white":
+        _CITY_UPGRADED[game] = True
+
+
+def _is_extra(game: State, payer: Entity, laid: LaidTile, tile: Tile) -> bool:
+    """A new corporation's brown home and a subsidised resource use none of the turn's lays."""
+    if tiles.opens_resource(game, tile):
+        return not all(each.consume_tile_lay for each in tiles.suppliers(game, payer, laid.hex, tile))
+    return tile.color == "brown" and tiles.is_new_home(game, as_operator(payer), laid.hex)
+
+
+def _lay_fee(game: State, payer: Entity, laid: LaidTile, tile: Tile, usual: int) -> int:
+    """A company's own tile may skip colours for nothing."""
+    if tiles.is_one_of(game, tile, "SPECIAL_TILES"):
+        return usual
+    return 0 if _is_extra(game, payer, laid, tile) else usual + _SKIPPED_COLOR_FEE * tiles.colors_skipped(laid, tile)
+
+
+def _use_up_resources(game: State, work: Work) -> None:
+    if tiles.opens_resource(game, work.tile):
+        for ability in tiles.suppliers(game, work.payer, work.old.hex, work.tile):
+            game.note("{} supplies a resource", ability.holder)
+            companies.close_if_used_up(game, abilities.use(game, ability))
+
+
+def _has_company_to_use(game: State, operator: Operator) -> bool:
+    """Two companies act in the track step without laying a tile."""
+    if owns(game, operator, privates.LAW_FIRM) and stations.unplaced(game, operator):
+        if any(markers.is_contestable(game, operator, stop) for stop in reach.of(game, operator).stops):
             return True
-        if owns(game, operator, privates.LAW_FIRM) and stations.unplaced(game, operator):
-            if any(markers.is_contestable(game, operator, stop) for stop in reach.of(game, operator).stops):
-                return True
-        return owns(game, operator, privates.HUB) and bool(markers.reached_areas(game, operator))
+    return owns(game, operator, privates.HUB) and bool(markers.reached_areas(game, operator))
 
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        upgradable = tiles.successors(game, as_operator(layer), laid)
-        return [tile for tile in upgradable if upgrades.phase_allows(game, tile, laid.hex, layer)]
 
-    def is_extra(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> bool:
-        """A new corporation's brown home and a subsidised resource use none of the turn's lays."""
-        if tiles.opens_resource(game, tile):
-            return not all(each.consume_tile_lay for each in tiles.suppliers(game, payer, laid.hex, tile))
-        return tile.color == "brown" and tiles.is_new_home(game, as_operator(payer), laid.hex)
-
-    @override
-    def lay_fee(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> int:
-        if self.is_extra(game, payer, laid, tile):
-            return 0
-        return super().lay_fee(game, payer, laid, tile) + _SKIPPED_COLOR_FEE * tiles.colors_skipped(laid, tile)
+class TrackStep(laying.TrackStep):
+    """Some lays are extra, and one that builds up to Denver turns it."""
 
     @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
         laid, tile = game.laid[action.hex], action.tile
-        if self.is_extra(game, payer, laid, tile):
-            refuse_if(None if game.trusting else self.allowance_objection(game, payer, laid, tile))
+        if _is_extra(game, payer, laid, tile):
+            refuse_if(None if game.trusting else laying.allowance_objection(game, payer, laid, tile))
             laid_before = construction.LAID_HEXES[game]
             self.lay(game, action, payer)
             if tiles.opens_resource(game, tile):
@@ -137,40 +152,26 @@ class TrackStep(_Laying, laying.TrackStep):
                 ask_to_turn_denver(game, as_operator(payer), neighbor)
 
 
-class CompanyTrackStep(_Laying, company_track.CompanyTrackStep):
-    @override
-    def lay_abilities(self, game: State, layer: Entity) -> Sequence[Ability]:
-        """A resource is laid by the corporation itself."""
-        found = super().lay_abilities(game, layer)
-        if not found or (layer.id == privates.HEADQUARTERS and not tiles.is_late(game)):
-            return ()
-        return found if found[0].tiles and found[0].tiles[0] in game.rules.tiles else ()
+def _own_tiles_only(game: State, company: Company, found: Sequence[Ability]) -> Sequence[Ability]:
+    """A resource is laid by the corporation itself."""
+    if not found or (company.id == privates.HEADQUARTERS and not tiles.is_late(game)):
+        return ()
+    return found if found[0].tiles and found[0].tiles[0] in game.rules.tiles else ()
 
-    @override
-    def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
-        allowed = super().open_edges(game, layer)
-        return {hex: edges for hex, edges in allowed.items() if _suits_company(game, layer, game.laid[hex])}
 
-    @override
-    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
-        if layer.id == privates.HEADQUARTERS and open_edges:
-            return None  # Its tracks may run off the map.
-        return super().rotation_objection(game, layer, laid, tile, open_edges)
+def _found_company_town(game: State, action: LayTile) -> None:
+    if isinstance(action.entity, Company) and action.entity.id == privates.COMPANY_TOWN:
+        corporation, (city,) = _builder(game, action.entity), game.laid[action.hex].cities
+        stations.put(game, _TOWNSFOLK, city)
+        if len(game.tokens[corporation]) < token_merging.limit(game, corporation):
+            stations.place(game, stations.add_token(game, corporation), city)
+        companies.close(game, action.entity)
 
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        return dict.fromkeys(super().candidate_tiles(game, layer, laid))
 
-    @override
-    def on_lay_tile(self, game: State, action: LayTile) -> None:
-        company, corporation = action.entity, _builder(game, action.entity)
-        super().on_lay_tile(game, action)
-        if isinstance(company, Company) and company.id == privates.COMPANY_TOWN:
-            (city,) = game.laid[action.hex].cities
-            stations.put(game, _TOWNSFOLK, city)
-            if len(game.tokens[corporation]) < token_merging.limit(game, corporation):
-                stations.place(game, stations.add_token(game, corporation), city)
-            companies.close(game, company)
+def _hexes_that_suit(
+    game: State, ability: Ability, payer: Entity | None, usual: Mapping[Hex, int]
+) -> Mapping[Hex, int]:
+    return {hex: edges for hex, edges in usual.items() if _suits_company(game, ability.holder, game.laid[hex])}
 
 
 def _suits_company(game: State, company: Entity, laid: LaidTile) -> bool:

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
-    DEPOT,
-    Action,
     BuyTrain,
     BuyTrainStep,
     Choose,
@@ -25,12 +23,13 @@ from convert18.kit import (
     State,
     Step,
     Train,
-    TrainModel,
     as_operator,
     buying,
     companies,
     depot,
+    flow,
     money,
+    operating_round,
     override,
     phases,
     progress,
@@ -53,7 +52,11 @@ def train_rules(book: Rulebook) -> None:
     book.adjust(trains.runnable, lambda game, operator, usual: [each for each in usual if each.symbol != PULLMAN])
     book.replace(operating.has_train, lambda game, operator: len(game.trains[operator]) > len(pullmans(game, operator)))
     book.replace(progress.age_trains, _age_unless_one_may_be_saved)
-    book.replace(operating.export_trains, lambda game: None)  # The operating round sees to it.
+    book.adjust(buying.may_buy, _one_pullman_each)
+    book.replace(buying.has_done_buying, lambda game, buyer, usual: usual and _RUSTING_FOR[game] is None)
+    book.replace(operating.export_trains, lambda game: None)
+    book.after(operating_round.begin_turns, _export_after_last_turn)
+    book.after(flow.after_action, lambda game, action: _export_after_last_turn(game))
 
 
 def thin_roster(game: State) -> None:
@@ -118,25 +121,11 @@ class DiscardStep(DiscardTrainStep, Scrapping):
         return [DiscardTrain(operator, spare[0])] if spare else super().list_discard_train(game, operator)
 
 
-class TrainStep(operating.TrainStep):
-    @override
-    def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return _wanted(game, buyer, super().depot_trains(game, buyer))
-
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return _wanted(game, buyer, super().other_trains(game, buyer))
-
-    @override
-    def is_spent(self, game: State, buyer: Operator) -> bool:
-        return _RUSTING_FOR[game] is None and super().is_spent(game, buyer)
+def _one_pullman_each(game: State, buyer: Operator, train: Train, usual: bool) -> bool:
+    return usual and (train.symbol != PULLMAN or not pullmans(game, buyer))
 
 
-def _wanted(game: State, buyer: Operator, offered: Iterable[Train]) -> list[Train]:
-    return [each for each in offered if each.symbol != PULLMAN or not pullmans(game, buyer)]
-
-
-class PullmanStep(operating.TrainStep):
+class PullmanStep(BuyTrainStep):
     """A Pullman may be bought from the depot just before the run."""
 
     task = "buy a Pullman"
@@ -156,17 +145,6 @@ class PullmanStep(operating.TrainStep):
 
 class EarlyTrainStep(CompanyBuyTrainStep):
     """The locomotive works sell a train at any point of the turn, but close unless it is a time to buy trains."""
-
-    @override
-    def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
-        ability = self.ability_for(game, action.entity, model)
-        if (
-            not ability
-            or action.price != buying.discounted(ability, model)
-            or game.train_owner[action.train] is not DEPOT
-        ):
-            return f"{action.entity} does not give that price"
-        return game.round.step(TrainStep).offer_objection(game, buyer, action.at_price(model.price), model)
 
     @override
     def on_buy_train(self, game: State, action: BuyTrain) -> None:
@@ -234,28 +212,13 @@ class BoneyardStep(Step):
         _RUSTING_FOR[game] = None
 
 
-class OperatingRound(operating.OperatingRound):
+def _export_after_last_turn(game: State) -> None:
     """Trains are exported before the round closes, so that what follows from it is settled within the round."""
-
-    @override
-    def begin(self, game: State) -> None:
-        super().begin(game)
-        self.export_when_done(game)
-
-    @override
-    def after_action(self, game: State, action: Action) -> None:
-        super().after_action(game, action)
-        self.export_when_done(game)
-
-    @override
-    def is_over(self, game: State) -> bool:
-        return not game.order or super().is_over(game)
-
-    def export_when_done(self, game: State) -> None:
-        if not _EXPORTED[game] and self.is_over(game):
-            _EXPORTED[game], game.operator = True, None
-            _export(game)
-            turns.reconsider(game)
+    if game.round.kind == "operating" and not _EXPORTED[game] and game.round.is_over(game):
+        _EXPORTED[game] = True
+        turns.dismiss_operator(game)
+        _export(game)
+        turns.reconsider(game)
 
 
 def _export(game: State) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.kit import Rulebook, stations
+from convert18.kit import Rulebook
 from convert18.rules.families.g_1817 import founding, improvements, interest, operating, sequence, stock
 
 __all__ = ["family_rules"]
@@ -10,10 +10,9 @@ __all__ = ["family_rules"]
 
 def family_rules(book: Rulebook, loan_rates: Sequence[int] | None = None) -> None:
     """`loan_rates` gives the rate that each loan of the supply brings, where the title's constants do not."""
-    book.set(home_token_timing="bid")
-    book.replace(stations.home_choices, founding.open_cities)
     sequence.sequence_rules(book)
+    founding.founding_rules(book)
     stock.stock_rules(book)
     operating.operating_rules(book)
-    improvements.route_rules(book)
+    improvements.improvement_rules(book)
     interest.lend_at(book, loan_rates or interest.printed_rates(book))

@@ -33,7 +33,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import loans
-from convert18.mechanics.auctions import BIDDERS, ON_THE_BLOCK, OpenAuction
+from convert18.mechanics.auctions import ON_THE_BLOCK, OpenAuction, call_off
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest, operating
 from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
 from convert18.rules.families.g_1817.zones import LIQUIDATION, zone
@@ -89,6 +89,29 @@ def change_hands(game: State, corporation: Corporation, buyer: Corporation | Non
         stations.lift(game, token)
 
 
+@rule
+def means(game: State, buyer: Corporation, corporation: Corporation) -> int:
+    """The most that a buyer could pay, with the treasury that it would gain and within its limit on loans."""
+    inherited = loans.HELD[game, corporation]
+    room = min(loans.limit(game, buyer) - loans.HELD[game, buyer] - inherited, loans.in_bank(game))
+    return game.cash[buyer] + game.cash[corporation] + _treasury_value(game) + room * interest.LOAN_VALUE
+
+
+def _treasury_value(game: State) -> int:
+    """What the bank pays for the treasury shares in a friendly sale."""
+    sale = current_sale(game)
+    shares = certificates.shares_held(game, sale.corporation, sale.corporation)
+    return 0 if sale.zone else shares * game.price[sale.corporation].price
+
+
+def _buyers(game: State, corporation: Corporation, price: int) -> Iterator[Corporation]:
+    """The corporations that could pay a price for another."""
+    for buyer in game.corporations:
+        if buyer in game.floated and buyer is not corporation and not zone(game, buyer):
+            if means(game, buyer, corporation) >= price:
+                yield buyer
+
+
 class AcquisitionRound(Round):
     title = "Acquisition round"
 
@@ -100,12 +123,14 @@ class AcquisitionRound(Round):
     @override
     def after_action(self, game: State, action: Action) -> None:
         step = turns.waiting_step(game)
-        if game.bankrupt and isinstance(step, AcquisitionStep):
+        if game.bankrupt and isinstance(step, SaleStep):
             step.allow_for_bankruptcies(game)
             turns.reconsider(game)
 
 
-class AcquisitionStep(OpenAuction, interest.LoanHandling):
+class SaleStep(OpenAuction):
+    """A sale up to the payment of the winning bid."""
+
     task = "sell or acquire a corporation"
 
     @override
@@ -122,7 +147,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         sale = current_sale(game)
         if ON_THE_BLOCK[game]:
             return super().actor(game)
-        return sale.buyer or (sale.winner.bidder if sale.winner else last_president(game, sale.corporation))
+        return sale.winner.bidder if sale.winner else last_president(game, sale.corporation)
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -134,10 +159,6 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
                 return (Pass,)  # It is never listed, but real games have passes out of turn, and the site counts them.
         if ON_THE_BLOCK[game]:
             return (Bid, Pass)
-        if sale.buyer:
-            if self.can_borrow(game):
-                return (TakeLoan, Pass)
-            return (PayoffLoan, Pass) if self.can_repay(game) else (Pass,)
         return (Merge,) if sale.winner else (Assign, Pass)
 
     @override
@@ -145,9 +166,6 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         sale = current_sale(game)
         if ON_THE_BLOCK[game]:
             self.drop_out(game, action.entity)
-        elif sale.buyer:
-            SALE[game] = sale._replace(may_borrow=False) if self.can_borrow(game) else sale._replace(may_repay=False)
-            self.close_if_financed(game)
         else:
             game.note("{} is not offered for sale", sale.corporation)
             self.next_sale(game)
@@ -169,7 +187,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
                 game.note("{} is in the {} zone and is auctioned", corporation, sale.zone)
                 self.open_auction(game, corporation)
                 return
-            if any(self.buyers(game, corporation, self.opening_bid(game, corporation))):
+            if any(_buyers(game, corporation, self.opening_bid(game, corporation))):
                 return
             SALE[game] = None
 
@@ -187,7 +205,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         """The next sale is set up before the last one's debts are settled, so a bankruptcy can overtake it."""
         while (sale := SALE[game]) and not sale.buyer:
             if _has_just_fallen(game, sale.corporation):
-                ON_THE_BLOCK[game], BIDDERS[game], auction.BIDS[game] = None, (), ()
+                call_off(game)
                 self.next_sale(game)
             elif ON_THE_BLOCK[game] and (bidder := self.actor(game)) and bidder in game.bankrupt:
                 self.drop_out(game, bidder)
@@ -222,27 +240,8 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         """A president may bid only the least for their own corporation."""
         corporation = current_sale(game).corporation
         own = (each for each in charters.run_by(game, bidder) if each is not corporation and not zone(game, each))
-        most = max((self.means(game, buyer, corporation) for buyer in own), default=0)
+        most = max((means(game, buyer, corporation) for buyer in own), default=0)
         return min(most, self.min_bid(game, lot)) if game.owner[corporation] is bidder else most
-
-    def means(self, game: State, buyer: Corporation, corporation: Corporation) -> int:
-        """The most that a buyer could pay, with the treasury that it would gain and within its limit on loans."""
-        inherited = loans.HELD[game, corporation]
-        room = min(loans.limit(game, buyer) - loans.HELD[game, buyer] - inherited, loans.in_bank(game))
-        return game.cash[buyer] + game.cash[corporation] + self.treasury_value(game) + room * interest.LOAN_VALUE
-
-    def treasury_value(self, game: State) -> int:
-        """What the bank pays for the treasury shares in a friendly sale."""
-        corporation = current_sale(game).corporation
-        shares = certificates.shares_held(game, corporation, corporation)
-        return 0 if current_sale(game).zone else shares * game.price[corporation].price
-
-    def buyers(self, game: State, corporation: Corporation, price: int) -> Iterator[Corporation]:
-        """The corporations that could pay a price for another."""
-        for buyer in game.corporations:
-            if buyer in game.floated and buyer is not corporation and not zone(game, buyer):
-                if self.means(game, buyer, corporation) >= price:
-                    yield buyer
 
     @override
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
@@ -262,7 +261,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
                 self.on_merge(game, choices[0])
         elif sale.zone == LIQUIDATION:
             change_hands(game, sale.corporation, None)
-            self.close(game)
+            _close(game)
         else:
             game.note("Nobody bids for {}", lot)
             self.next_sale(game)
@@ -272,7 +271,7 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
     def list_merge(self, game: State, president: Entity) -> list[Merge]:
         sale = current_sale(game)
         assert sale.winner
-        buyers = self.buyers(game, sale.corporation, sale.winner.price)
+        buyers = _buyers(game, sale.corporation, sale.winner.price)
         return [Merge(president, buyer) for buyer in buyers if game.owner[buyer] is president]
 
     def on_merge(self, game: State, action: Merge) -> None:
@@ -280,63 +279,97 @@ class AcquisitionStep(OpenAuction, interest.LoanHandling):
         assert sale.winner
         if buyer is None or Merge(action.entity, buyer) not in self.list_merge(game, action.entity):
             raise IllegalAction(f"{sale.corporation} must go to a corporation of the winner's that can pay the bid")
-        money.pay(game, BANK, self.treasury_value(game), sale.corporation)
+        money.pay(game, BANK, _treasury_value(game), sale.corporation)
         SALE[game] = sale._replace(buyer=buyer, inherited_loans=loans.HELD[game, sale.corporation])
         change_hands(game, sale.corporation, buyer)
         loans.borrow_up_to(game, buyer, sale.winner.price)
         money.pay(game, buyer, sale.winner.price)
-        self.close_if_financed(game)
+        close_if_financed(game, buyer)
 
-    def can_borrow(self, game: State) -> bool:
-        sale = current_sale(game)
-        return sale.may_borrow and sale.buyer is not None and loans.can_take(game, sale.buyer)
 
-    def can_repay(self, game: State) -> bool:
-        sale = current_sale(game)
-        return sale.may_repay and sale.inherited_loans > 0 and bool(sale.buyer and loans.can_repay(game, sale.buyer))
+class FinancingStep(interest.LoanHandling):
+    """The buyer may borrow, must then come down to its limit, and may then repay more of what it inherited."""
+
+    task = "take or repay loans"
+
+    @override
+    def is_active(self, game: State) -> bool:
+        sale = SALE[game]
+        return sale is not None and sale.buyer is not None
+
+    @override
+    def actor(self, game: State) -> Entity | None:
+        return current_sale(game).buyer
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity is not self.actor(game):
+            return ()
+        if _can_borrow(game, entity):
+            return (TakeLoan, Pass)
+        return (PayoffLoan, Pass) if _can_repay(game, entity) else (Pass,)
+
+    @override
+    def on_pass(self, game: State, action: Pass) -> None:
+        sale, buyer = current_sale(game), action.entity
+        assert isinstance(buyer, Corporation)
+        SALE[game] = sale._replace(may_borrow=False) if _can_borrow(game, buyer) else sale._replace(may_repay=False)
+        close_if_financed(game, buyer)
 
     @override
     def on_take_loan(self, game: State, action: TakeLoan) -> None:
         super().on_take_loan(game, action)
-        self.close_if_financed(game)
+        close_if_financed(game, self.borrower(game, action))
 
     def on_payoff_loan(self, game: State, action: PayoffLoan) -> None:
-        self.repay(game, self.borrower(game, action))
+        buyer = self.borrower(game, action)
+        _repay(game, buyer)
         SALE[game] = current_sale(game)._replace(may_borrow=False)
-        self.close_if_financed(game)
+        close_if_financed(game, buyer)
 
-    def repay(self, game: State, buyer: Corporation) -> None:
-        loans.pay_back(game, buyer)
-        sale = current_sale(game)
-        SALE[game] = sale._replace(inherited_loans=sale.inherited_loans - 1)
 
-    def close_if_financed(self, game: State) -> None:
-        """The buyer may borrow, must then come down to its limit, and may then repay more of what it inherited."""
-        buyer = current_sale(game).buyer
-        assert buyer
-        if self.can_borrow(game):
-            return
-        while loans.HELD[game, buyer] > loans.limit(game, buyer):
-            self.repay(game, buyer)
-        if not self.can_repay(game):
-            interest.move_price(game, buyer, "left", current_sale(game).inherited_loans)
-            self.close(game)
+def _can_borrow(game: State, buyer: Entity) -> bool:
+    return current_sale(game).may_borrow and loans.can_take(game, buyer)
 
-    def close(self, game: State) -> None:
-        """Share out the proceeds, which those who are short pay. What the loans exceed them by, the president pays."""
-        sale = current_sale(game)
-        corporation, president = sale.corporation, last_president(game, sale.corporation)
-        price = sale.winner.price if sale.winner else 0
-        proceeds = price + sale.seized_cash - sale.seized_loans * interest.LOAN_VALUE
-        loans.restock(game, sale.seized_loans)
-        if proceeds > 0:
-            per_share = proceeds // charters.size(game, corporation)
-            game.note("{} pays its shareholders {:$} a share", corporation, per_share)
-            for player in game.players:
-                money.force_payment(game, BANK, per_share * certificates.shares_held(game, player, corporation), player)
-        elif proceeds < 0 and game.owner[corporation] is not POOL:
-            game.note("{} pays {:$} of the debts of {}", president, -proceeds, corporation)
-            money.force_payment(game, president, -proceeds)
-        cash_crisis.FIRST_TO_SETTLE[game] = president
-        charters.retire(game, corporation)
-        self.next_sale(game)
+
+def _can_repay(game: State, buyer: Entity) -> bool:
+    sale = current_sale(game)
+    return sale.may_repay and sale.inherited_loans > 0 and loans.can_repay(game, buyer)
+
+
+def _repay(game: State, buyer: Corporation) -> None:
+    loans.pay_back(game, buyer)
+    sale = current_sale(game)
+    SALE[game] = sale._replace(inherited_loans=sale.inherited_loans - 1)
+
+
+@rule
+def close_if_financed(game: State, buyer: Corporation) -> None:
+    """Close the sale, unless its buyer has a choice left about loans."""
+    if _can_borrow(game, buyer):
+        return
+    while loans.HELD[game, buyer] > loans.limit(game, buyer):
+        _repay(game, buyer)
+    if not _can_repay(game, buyer):
+        interest.move_price(game, buyer, "left", current_sale(game).inherited_loans)
+        _close(game)
+
+
+def _close(game: State) -> None:
+    """Share out the proceeds, which those who are short pay. What the loans exceed them by, the president pays."""
+    sale = current_sale(game)
+    corporation, president = sale.corporation, last_president(game, sale.corporation)
+    price = sale.winner.price if sale.winner else 0
+    proceeds = price + sale.seized_cash - sale.seized_loans * interest.LOAN_VALUE
+    loans.restock(game, sale.seized_loans)
+    if proceeds > 0:
+        per_share = proceeds // charters.size(game, corporation)
+        game.note("{} pays its shareholders {:$} a share", corporation, per_share)
+        for player in game.players:
+            money.force_payment(game, BANK, per_share * certificates.shares_held(game, player, corporation), player)
+    elif proceeds < 0 and game.owner[corporation] is not POOL:
+        game.note("{} pays {:$} of the debts of {}", president, -proceeds, corporation)
+        money.force_payment(game, president, -proceeds)
+    cash_crisis.FIRST_TO_SETTLE[game] = president
+    charters.retire(game, corporation)
+    game.round.step(SaleStep).next_sale(game)

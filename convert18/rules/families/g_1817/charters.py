@@ -9,6 +9,7 @@ from convert18.kit import (
     State,
     closing,
     companies,
+    depot,
     money,
     operators,
     presumed_routes,
@@ -51,6 +52,7 @@ def tokens_lacking(game: State, corporation: Corporation) -> int:
 
 @rule
 def buy_tokens(game: State, corporation: Corporation, count: int, cost: int) -> None:
+    """Pay for new tokens."""
     money.pay(game, corporation, cost)
     for _ in range(count):
         stations.add_token(game, corporation)
@@ -71,10 +73,7 @@ def take_assets(game: State, survivor: Corporation, other: Corporation) -> None:
     for company in game.privates[other]:
         companies.give(game, company, survivor)
     loans.transfer(game, other, survivor)
-    game.train_owner |= dict.fromkeys(game.trains[other], survivor)
-    game.trains[survivor] += game.trains[other]
-    game.trains[other] = ()
-    game.over_train_limit = None
+    depot.hand_over_all(game, other, survivor)
     token_merging.lift_duplicates(game, survivor, [other])
     token_merging.merge_tokens(game, survivor, [other])
 

@@ -1,13 +1,15 @@
 """Mines, ranches and bridges: markers that companies put on the map, and that add to every route that uses them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    Ability,
     Assign,
     AssignStep,
     Bonus,
+    Company,
     Entity,
     Hex,
     LaidTile,
@@ -20,12 +22,14 @@ from convert18.kit import (
     Train,
     abilities,
     as_operator,
+    company_steps,
     company_track,
     laying,
     markers,
     override,
     reach,
     routes,
+    rule,
     stations,
     trains,
     upgrades,
@@ -38,7 +42,12 @@ _TRACKSIDE = frozenset((FARM, MINE, RANCH))  # These pay any train that passes, 
 _MODERN_TRAIN_BONUS = {7: 10, 8: 20}  # For each of the corporation's stations, by the train's distance.
 
 
-def route_rules(book: Rulebook) -> None:
+def improvement_rules(book: Rulebook) -> None:
+    book.adjust(company_track.open_edges, _on_own_track)
+    book.adjust(company_track.rotation_objection, _must_point_at_stop)
+    book.after_taking(LayTile, _mark_companys_tile)
+    book.adjust(laying.layable_tiles, _none_over_markers)
+    book.replace(company_steps.assignable_operators, lambda game, company: ())
     bonuses.one_stop_a_hex(book)
     book.adjust(routes.route_bonuses, _add_markers)
     if book.has_option("modern_trains"):
@@ -65,71 +74,47 @@ def _add_stations(game: State, operator: Operator, train: Train, stop: Stop, bon
     return bonus
 
 
-class TrackStep(laying.TrackStep):
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        if _TRACKSIDE.isdisjoint(game.markers.get(laid.hex, ())):
-            return super().candidate_tiles(game, layer, laid)
-        return ()
+@rule
+def trackside_marker(game: State, company: Entity) -> str | None:
+    """The mine or ranch that comes with a company's tile, if any."""
+    constants = game.rules.constants
+    if company.id in constants["MINE_COMPANIES"]:
+        return MINE
+    return RANCH if company.id in constants["RANCH_COMPANIES"] else None
 
 
-class MarkerStep(AssignStep):
-    """A company builds a bridge, which then stays where it is."""
-
-    def marker(self, company: Entity) -> str:
-        return BRIDGE
-
-    @override
-    def operators(self, game: State, company: Entity) -> Sequence[Operator]:
-        return ()
-
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        builder, hex, marker = action.entity, action.target, self.marker(action.entity)
-        ability = abilities.first_usable(game, builder, "assign_hexes")
-        if ability is None or not isinstance(hex, Hex) or not (game.trusting or hex.id in ability.hexes):
-            raise IllegalAction(f"{builder} cannot put its marker on {hex} now")
-        if markers.is_marked(game, hex, marker):
-            raise IllegalAction(f"{hex} already has that marker")
-        markers.move_marker(game, marker, hex, ())
-        abilities.use(game, ability)
+def _on_own_track(game: State, ability: Ability, payer: Entity | None, allowed: Mapping[Hex, int]) -> Mapping[Hex, int]:
+    marker = trackside_marker(game, ability.holder)
+    if marker is None:
+        return allowed
+    reached = reach.of(game, as_operator(game.owner[ability.holder])).edges
+    return {
+        hex: reached[hex] for hex in allowed if hex in reached and not (marker == RANCH and _by_big_city(game, hex))
+    }
 
 
-class CompanyTrackStep(company_track.CompanyTrackStep):
-    """A mine or ranch lies on the corporation's own track and points at a stop. A company's city ousts ranches."""
+def _must_point_at_stop(
+    game: State, company: Entity, laid: LaidTile, tile: Tile, usual: str | None, objection: str | None
+) -> str | None:
+    if objection is None and trackside_marker(game, company):
+        if not any(_points_at_stop(game, company, laid.hex, edge) for edge in tile.exits):
+            return "it must point at a neighbouring stop that it joins or could come to join"
+    return objection
 
-    def marker(self, game: State, company: Entity) -> str | None:
-        constants = game.rules.constants
-        if company.id in constants["MINE_COMPANIES"]:
-            return MINE
-        return RANCH if company.id in constants["RANCH_COMPANIES"] else None
 
-    @override
-    def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
-        allowed, marker = super().open_edges(game, layer), self.marker(game, layer)
-        if marker is None:
-            return allowed
-        reached = reach.of(game, as_operator(game.owner[layer])).edges
-        return {
-            hex: reached[hex] for hex in allowed if hex in reached and not (marker == RANCH and _by_big_city(game, hex))
-        }
+def _mark_companys_tile(game: State, action: LayTile) -> None:
+    """Any other company's tile is a city, which ousts the ranches around it."""
+    if not isinstance(action.entity, Company):
+        return
+    if marker := trackside_marker(game, action.entity):
+        markers.move_marker(game, marker, action.hex, ())
+    else:
+        for neighbor in filter(None, game.neighbors[action.hex]):
+            markers.unmark(game, neighbor, RANCH)
 
-    @override
-    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
-        objection = super().rotation_objection(game, layer, laid, tile, open_edges)
-        if objection is None and self.marker(game, layer):
-            if not any(_points_at_stop(game, layer, laid.hex, edge) for edge in tile.exits):
-                return "it must point at a neighbouring stop that it joins or could come to join"
-        return objection
 
-    @override
-    def on_lay_tile(self, game: State, action: LayTile) -> None:
-        super().on_lay_tile(game, action)
-        if marker := self.marker(game, action.entity):
-            markers.move_marker(game, marker, action.hex, ())
-        else:
-            for neighbor in filter(None, game.neighbors[action.hex]):
-                markers.unmark(game, neighbor, RANCH)
+def _none_over_markers(game: State, layer: Entity, laid: LaidTile, tiles: Sequence[Tile]) -> Sequence[Tile]:
+    return tiles if _TRACKSIDE.isdisjoint(game.markers.get(laid.hex, ())) else ()
 
 
 def _by_big_city(game: State, hex: Hex) -> bool:
@@ -143,3 +128,30 @@ def _points_at_stop(game: State, layer: Entity, hex: Hex, edge: int) -> bool:
     return (edge + 3) % 6 in laid.tile.exits or any(
         game.supply.get(tile.name) for tile in upgrades.successors(game, laid, layer)
     )
+
+
+@rule
+def assign(game: State, ability: Ability, hex: Hex) -> None:
+    """A company uses its ability on a hex. Usually it builds a bridge."""
+    build(game, ability, hex, BRIDGE)
+
+
+def build(game: State, ability: Ability, hex: Hex, marker: str) -> None:
+    if markers.is_marked(game, hex, marker):
+        raise IllegalAction(f"{hex} already has that marker")
+    markers.move_marker(game, marker, hex, ())
+    abilities.use(game, ability)
+
+
+class MarkerStep(AssignStep):
+    """A marker stays where it is put."""
+
+    @override
+    def on_assign(self, game: State, action: Assign) -> None:
+        company, hex = action.entity, action.target
+        ability = abilities.first_usable(game, company, "assign_hexes")
+        if not (
+            ability and isinstance(hex, Hex) and (game.trusting or hex in company_steps.assignable_hexes(game, ability))
+        ):
+            raise IllegalAction(f"{company} cannot put its marker on {hex} now")
+        assign(game, ability, hex)

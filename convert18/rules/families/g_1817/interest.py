@@ -52,11 +52,13 @@ def lend_at(book: Rulebook, rates: Sequence[int]) -> None:
 
 @rule
 def going_rate(game: State) -> int:
+    """The interest on one loan, by how many are out."""
     return 0
 
 
 @rule
 def price_steps_per_loan(game: State) -> int:
+    """How far a loan moves the borrower's share price."""
     return 1
 
 
@@ -74,6 +76,12 @@ def settle_interest(game: State, corporation: Operator) -> None:
         money.surrender_cash(game, corporation, president)
         money.force_payment(game, president, owed)
         game.note("{} takes the treasury and pays the interest of {:$}", president, owed)
+
+
+@rule
+def can_repay(game: State, corporation: Entity) -> bool:
+    """Whether a corporation may repay a loan at this point of its turn."""
+    return INTEREST_SETTLED[game] and not _BORROWED_AFTER_INTEREST[game] and loans.can_repay(game, corporation)
 
 
 class LoanHandling(Step):
@@ -106,10 +114,7 @@ class LoanStep(LoanHandling):
         if not INTEREST_SETTLED[game]:
             return False
         corporation = turns.current(game)
-        return self.can_repay(game, corporation) or loans.can_take(game, corporation)
-
-    def can_repay(self, game: State, corporation: Entity) -> bool:
-        return INTEREST_SETTLED[game] and not _BORROWED_AFTER_INTEREST[game] and loans.can_repay(game, corporation)
+        return can_repay(game, corporation) or loans.can_take(game, corporation)
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -118,7 +123,7 @@ class LoanStep(LoanHandling):
                 yield Pass
             if loans.can_take(game, entity):
                 yield TakeLoan
-            if self.can_repay(game, entity):
+            if can_repay(game, entity):
                 yield PayoffLoan
 
     @override

@@ -17,12 +17,12 @@ from convert18.kit import (
     Offers,
     Pass,
     Player,
-    Round,
     RoundVar,
     SellShares,
     State,
     Step,
     TakeLoan,
+    TurnRound,
     TurnVar,
     certificates,
     market,
@@ -56,10 +56,11 @@ _TOKENS_DUE = {5: 1, 10: 2}  # By the size that a conversion leads to.
 
 @rule
 def conversion_token_cost(game: State, corporation: Corporation, count: int) -> int:
+    """What the tokens that come with a conversion cost."""
     return count * charters.TOKEN_PRICE
 
 
-class MergerRound(Round):
+class MergerRound(TurnRound):
     title = "Merger and conversion round"
 
     @override
@@ -68,24 +69,11 @@ class MergerRound(Round):
         return market.by_share_price(game, sound)
 
     @override
-    def begin(self, game: State) -> None:
-        turns.skip_idle_steps(game)
-        self.pass_on(game)
-
-    @override
-    def after_action(self, game: State, action: Action) -> None:
-        self.pass_on(game)
-
-    def pass_on(self, game: State) -> None:
-        while turns.waiting_step(game) is None:
-            if growth := GROWTH[game]:
-                _buy_tokens_due(game, growth)
-                GROWTH[game], game.passed = None, frozenset()
-            if game.position + 1 >= len(game.order):
-                return
-            turns.advance(game)
-            turns.begin_turn(game)
-            turns.skip_idle_steps(game)
+    def after_turn(self, game: State) -> None:
+        if growth := GROWTH[game]:
+            _buy_tokens_due(game, growth)
+            GROWTH[game] = None
+            turns.clear_passes(game)
 
 
 def _buy_tokens_due(game: State, growth: Growth) -> None:
@@ -136,8 +124,7 @@ class ConversionStep(Step):
         market.move_to(game, survivor, cell)
         (_join_presidencies if charters.size(game, other) == 2 else _exchange_shares)(game, survivor, other)
         charters.retire(game, other)
-        game.order = tuple(each for each in game.order if each is not other)
-        turns.give_turn_to(game, survivor)
+        turns.reorder(game, (each for each in game.order if each is not other), survivor)
         self.conclude(game, survivor, 0)
 
 

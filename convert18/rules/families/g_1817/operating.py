@@ -1,8 +1,6 @@
 """The operating round: a turn ends with interest, loans and, for a corporation with no train, liquidation."""
 
 from convert18.kit import (
-    Action,
-    BuyTrainStep,
     GameVar,
     Operator,
     Rulebook,
@@ -10,10 +8,11 @@ from convert18.kit import (
     Train,
     abilities,
     as_operator,
+    buying,
     companies,
+    money,
     operating_round,
     operators,
-    override,
     ownership,
     payouts,
     phases,
@@ -32,6 +31,10 @@ _SCRAPPED = GameVar[tuple[Train, ...]](())
 
 def operating_rules(book: Rulebook) -> None:
     book.adjust(operators.operating_order, _without_the_liquidated)
+    book.round("operating").on_begin(_fix_rate).on_begin(_set_mail_revenues)
+    book.after(operating_round.settle_move, _settle_turn)
+    book.adjust(buying.may_buy, lambda game, buyer, train, usual: usual and not _is_impounded(game, train))
+    book.adjust(buying.waits_for_trains, lambda game, buyer, _, waits: waits or _waits_for_scrap(game, buyer))
     dividends.half_pay(book)
     book.adjust(payouts.withheld, _exact_half_for_a_sole_owner)
     book.replace(payouts.price_moves, _price_moves)
@@ -54,6 +57,7 @@ def _price_moves(game: State, corporation: Operator, paid_out: int) -> dividends
 
 @rule
 def steps_for_dividend(game: State, paid_out: int, price: int) -> int:
+    """How far a dividend raises the share price."""
     return min(paid_out // price, 2)
 
 
@@ -71,43 +75,35 @@ def scrap_trains(game: State, corporation: Operator) -> None:
     game.trains[corporation] = ()
 
 
-class TrainStep(BuyTrainStep):
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        others = super().other_trains(game, buyer)
-        return [train for train in others if zone(game, as_operator(game.train_owner[train])) != LIQUIDATION]
-
-    @override
-    def can_buy(self, game: State, buyer: Operator) -> bool:
-        """The site also waits while a scrapped train has not aged, although nobody may buy it."""
-        if super().can_buy(game, buyer):
-            return True
-        seen = phases.SEEN_TRAINS[game]
-        models = (trains.model(game, train) for train in _SCRAPPED[game] if train not in game.unbuyable)
-        fresh = any(seen.isdisjoint(model.rusts_on + model.obsolete_on) for model in models)
-        return fresh and self.has_room(game, buyer) and self.buying_power(game, buyer) > 0
+def _is_impounded(game: State, train: Train) -> bool:
+    owner = game.train_owner[train]
+    return isinstance(owner, Operator) and zone(game, owner) == LIQUIDATION
 
 
-class OperatingRound(operating_round.OperatingRound):
-    @override
-    def begin(self, game: State) -> None:
-        interest.RATE[game] = interest.going_rate(game)
-        _set_mail_revenues(game)
-        super().begin(game)
+def _waits_for_scrap(game: State, buyer: Operator) -> bool:
+    """The site waits while a scrapped train has not aged, although nobody may buy it."""
+    seen = phases.SEEN_TRAINS[game]
+    models = (trains.model(game, train) for train in _SCRAPPED[game] if train not in game.unbuyable)
+    fresh = any(seen.isdisjoint(model.rusts_on + model.obsolete_on) for model in models)
+    return fresh and trains.has_room(game, buyer) and money.budget(game, buyer, "train") > 0
 
-    @override
-    def after_action(self, game: State, action: Action) -> None:
-        corporation = as_operator(turns.current(game))
-        cash_crisis.FIRST_TO_SETTLE[game] = ownership.player_behind(game, corporation)
-        if self.steps[-1] in game.done and not interest.INTEREST_SETTLED[game]:
-            interest.INTEREST_SETTLED[game] = True
-            interest.settle_interest(game, corporation)
-            turns.reconsider(game)
-        elif cash_crisis.anyone_owes(game):
-            turns.reconsider(game)
-        if turns.waiting_step(game) is None and corporation is game.operator and not has_train(game, corporation):
-            liquidate(game, corporation, "has no train")
-        super().after_action(game, action)
+
+def _settle_turn(game: State) -> None:
+    """Interest falls due once the last step is over, and a turn that ends with no train ends in liquidation."""
+    corporation = as_operator(turns.current(game))
+    cash_crisis.FIRST_TO_SETTLE[game] = ownership.player_behind(game, corporation)
+    if game.round.steps[-1] in game.done and not interest.INTEREST_SETTLED[game]:
+        interest.INTEREST_SETTLED[game] = True
+        interest.settle_interest(game, corporation)
+        turns.reconsider(game)
+    elif cash_crisis.anyone_owes(game):
+        turns.reconsider(game)
+    if turns.waiting_step(game) is None and corporation is game.operator and not has_train(game, corporation):
+        liquidate(game, corporation, "has no train")
+
+
+def _fix_rate(game: State) -> None:
+    interest.RATE[game] = interest.going_rate(game)
 
 
 def _set_mail_revenues(game: State) -> None:

@@ -1,9 +1,16 @@
 """The opening auction, in which players choose what to put up and the bank's seed money makes up low bids."""
 
-from convert18.kit import Company, Entity, RoundVar, StandingBid, State, auction, companies, override, turns
+from convert18.kit import Company, Entity, RoundVar, StandingBid, State, auction, companies, override, rule, turns
 from convert18.mechanics.auctions import SelectionAuctionStep
 
 _SEED_MONEY_SPENT = RoundVar(0)
+
+
+@rule
+def opening_bid(game: State, company: Company) -> int:
+    """A company's value, less the seed money that is left."""
+    seed_money: int = game.rules.constants["SEED_MONEY"] - _SEED_MONEY_SPENT[game]
+    return max(0, game.terms[company].value - seed_money)
 
 
 class PrivateAuctionStep(SelectionAuctionStep):
@@ -14,8 +21,7 @@ class PrivateAuctionStep(SelectionAuctionStep):
     @override
     def opening_bid(self, game: State, lot: Entity) -> int:
         assert isinstance(lot, Company)
-        seed_money: int = game.rules.constants["SEED_MONEY"] - _SEED_MONEY_SPENT[game]
-        return max(0, game.terms[lot].value - seed_money)
+        return opening_bid(game, lot)
 
     @override
     def next_selector(self, game: State) -> None:

@@ -1,43 +1,52 @@
 """The order of play: a merger round and an acquisition round follow each operating round."""
 
 from convert18.kit import (
+    BuyTrainStep,
+    CompanyTrackStep,
     DiscardTrainStep,
     DividendStep,
     GameVar,
     HomeTokenStep,
+    OperatingRound,
     Round,
     RouteStep,
     Rulebook,
     State,
+    StockRound,
     TokenStep,
+    TrackStep,
     ending,
     schedule,
-    standard,
 )
 from convert18.mechanics import token_merging
 from convert18.mechanics.token_merging import ReduceTokensStep
 from convert18.rules.families.g_1817 import acquisitions, charters, improvements, mergers, operating
 from convert18.rules.families.g_1817.cash_crisis import CashCrisisStep
+from convert18.rules.families.g_1817.founding import SetUpStep
 from convert18.rules.families.g_1817.interest import LoanStep
 from convert18.rules.families.g_1817.private_auction import PrivateAuctionStep
-from convert18.rules.families.g_1817.stock import StockRound, StockStep
+from convert18.rules.families.g_1817.stock import StockStep
 
 _LAST_SET_LENGTH = GameVar[int | None](None)
 
 
 def sequence_rules(book: Rulebook) -> None:
+    """The titles' files have no rounds to edit, since the site builds them from the state of play."""
     book.set_round("initial", Round([PrivateAuctionStep()]))
-    book.set_round("stock", StockRound([DiscardTrainStep(), HomeTokenStep(), StockStep()]))
+    book.set_round("stock", StockRound([DiscardTrainStep(), HomeTokenStep(), SetUpStep(), StockStep()]))
     book.set_round("operating", _operating_round())
-    merger_steps = [mergers.NewSharesStep(), mergers.NewLoansStep(), mergers.ConversionStep()]
-    book.set_round("merger", mergers.MergerRound([ReduceTokensStep(), DiscardTrainStep(), *merger_steps]))
-    acquisition_steps = [ReduceTokensStep(), CashCrisisStep(), DiscardTrainStep(), acquisitions.AcquisitionStep()]
-    book.set_round("acquisition", acquisitions.AcquisitionRound(acquisition_steps))
-    book.replace(schedule.next_round, _next_round)
+    book.after(schedule.after_operating_round, operating.export_trains)
+    book.after(schedule.after_operating_round, acquisitions.note_zones)
+
+    growth = [mergers.NewSharesStep(), mergers.NewLoansStep(), mergers.ConversionStep()]
+    book.add_round("merger", mergers.MergerRound([ReduceTokensStep(), DiscardTrainStep(), *growth]), after="operating")
+    sale = [CashCrisisStep(), DiscardTrainStep(), acquisitions.FinancingStep(), acquisitions.SaleStep()]
+    book.add_round("acquisition", acquisitions.AcquisitionRound([ReduceTokensStep(), *sale]), after="merger")
+    book.after(token_merging.finish_reducing, charters.retire_absorbed)
+
+    book.on_event("signal_end_game", _three_operating_rounds_remain)
     book.adjust(schedule.set_length, lambda game, usual: _LAST_SET_LENGTH[game] or usual)
     book.replace(ending.closes_operations, lambda game: game.round.name == "acquisition")
-    book.after(token_merging.finish_reducing, charters.retire_absorbed)
-    book.on_event("signal_end_game", _three_operating_rounds_remain)
 
 
 def skip_private_auction(book: Rulebook) -> None:
@@ -45,35 +54,21 @@ def skip_private_auction(book: Rulebook) -> None:
 
 
 def _operating_round() -> Round:
-    return operating.OperatingRound(
+    return OperatingRound(
         [
             CashCrisisStep(),
             LoanStep(),
-            improvements.CompanyTrackStep(),
+            CompanyTrackStep(),
             improvements.MarkerStep(),
             HomeTokenStep(),
-            improvements.TrackStep(),
+            TrackStep(),
             TokenStep(),
             RouteStep(),
             DividendStep(),
             DiscardTrainStep(),
-            operating.TrainStep(),
+            BuyTrainStep(),
         ]
     )
-
-
-def _next_round(game: State) -> None:
-    match game.round.name:
-        case "operating":
-            operating.export_trains(game)
-            acquisitions.note_zones(game)
-            schedule.begin_round(game, "merger", game.round_number)
-        case "merger":
-            schedule.begin_round(game, "acquisition", game.round_number)
-        case "acquisition":
-            schedule.continue_set(game)
-        case _:
-            standard(schedule.next_round)(game)
 
 
 def _three_operating_rounds_remain(game: State) -> None:

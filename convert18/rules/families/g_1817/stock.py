@@ -16,6 +16,7 @@ from convert18.kit import (
     SellShares,
     Short,
     State,
+    StockTurnStep,
     TakeLoan,
     TurnVar,
     certificates,
@@ -31,9 +32,8 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import loans, short_selling
-from convert18.mechanics.auctions import ON_THE_BLOCK
-from convert18.rules.families.g_1817 import charters
-from convert18.rules.families.g_1817.founding import FOUNDING, FoundingStep
+from convert18.mechanics.auctions import ON_THE_BLOCK, next_bidder
+from convert18.rules.families.g_1817 import charters, founding
 from convert18.rules.families.g_1817.interest import LoanHandling
 from convert18.rules.families.g_1817.zones import liquidate, trade_objection, zone
 
@@ -45,6 +45,8 @@ def stock_rules(book: Rulebook) -> None:
     book.set(sell_buy_order="sell_buy")
     short_selling.allow_shorts(book)
     book.adjust(trading.gain_objection, _none_in_the_zones)
+    book.replace(stock_turn.sale_objection, lambda game, seller, bundle: trade_objection(game, bundle))
+    book.round("stock").on_begin(_cover_market_shorts)
     book.replace(stock_round.is_sold_out, _is_sold_out)
     book.after(stock_round.end_stock_round, _check_tokens)
     if book.has_option("short_squeeze"):
@@ -82,6 +84,7 @@ def _check_tokens(game: State) -> None:
 
 @rule
 def is_open_to_shorts(game: State, corporation: Corporation) -> bool:
+    """Whether a corporation has come far enough to be sold short."""
     if corporation not in game.last_run or "no_new_shorts" in game.phase.status:
         return False
     return charters.size(game, corporation) > 2
@@ -89,19 +92,24 @@ def is_open_to_shorts(game: State, corporation: Corporation) -> bool:
 
 @rule
 def most_shorts(game: State, corporation: Corporation) -> int:
+    """How many shorts a corporation may have."""
     return charters.size(game, corporation)
 
 
-class StockRound(stock_round.StockRound):
+def _cover_market_shorts(game: State) -> None:
+    for corporation in game.corporations:
+        if not zone(game, corporation):
+            short_selling.cover_from_treasury(game, corporation)
+
+
+class StockStep(StockTurnStep, LoanHandling):
+    task = "buy or sell shares, or bid"
+    bidding = founding.FoundingAuction()
+
     @override
-    def begin(self, game: State) -> None:
-        for corporation in game.corporations:
-            if not zone(game, corporation):
-                short_selling.cover_from_treasury(game, corporation)
-        super().begin(game)
+    def actor(self, game: State) -> Entity | None:
+        return next_bidder(game) or super().actor(game)
 
-
-class StockStep(FoundingStep, LoanHandling):
     @override
     def candidates(self, game: State) -> Iterable[Entity]:
         player = self.actor(game)
@@ -110,7 +118,7 @@ class StockStep(FoundingStep, LoanHandling):
     @override
     def waits(self, game: State) -> bool:
         """As the offers would say, but whether a sale is forced makes no difference here."""
-        if FOUNDING[game] or ON_THE_BLOCK[game]:
+        if ON_THE_BLOCK[game]:
             return True
         player = turns.current(game)
         if not CORPORATE_ACTION[game] and next(iter(self.open_kinds(game, player)), None):
@@ -121,20 +129,18 @@ class StockStep(FoundingStep, LoanHandling):
     def offers(self, game: State, entity: Entity) -> Offers:
         player = self.actor(game)
         if isinstance(entity, Corporation):
-            bidding = FOUNDING[game] or (ON_THE_BLOCK[game] and not game.trusting)
+            bidding = ON_THE_BLOCK[game] and not game.trusting
             if player and game.owner[entity] is player and not bidding and not self.must_sell(game, player):
                 return self.corporate_kinds(game, entity)
         if entity is not player:
             return ()
         if CORPORATE_ACTION[game]:
             return (Pass,) if self.can_act_for_any(game, entity) else ()
-        if FOUNDING[game]:
-            return self.founding_kinds(game, entity)
         return (Bid, Pass) if ON_THE_BLOCK[game] else self.turn_kinds(game, entity)
 
     def turn_kinds(self, game: State, player: Entity) -> Offers:
         if self.must_sell(game, player):
-            yield from (kind for kind in self.open_kinds(game, player) if kind is not BuyShares)
+            yield from (kind for kind in self.open_kinds(game, player) if kind not in (BuyShares, Pass))
             return
         for kind in self.open_kinds(game, player):
             yield kind
@@ -146,10 +152,12 @@ class StockStep(FoundingStep, LoanHandling):
     def open_kinds(self, game: State, player: Entity) -> Offers:
         if self.has_bought(game):
             return
-        if self.can_bid_any(game, player):
-            yield Bid
+        if founding.bidding_power(game, player, None) >= founding.LEAST_BID:
+            yield Bid  # The site waits for a player who could bid, even with nothing left to start.
         if self.can_buy_any(game, player):
             yield BuyShares
+        elif stock_turn.holds_turn_open(game, player):
+            yield Pass
         if next(self.list_sell_shares(game, player), None):
             yield SellShares
         if next(self.list_short(game, player), None):
@@ -161,7 +169,20 @@ class StockStep(FoundingStep, LoanHandling):
             stock_turn.TRADES[game] += (action,)
         super().finish(game)
 
+    @override
+    def on_pass(self, game: State, action: Pass) -> None:
+        if ON_THE_BLOCK[game]:
+            self.bidding.drop_out(game, action.entity)
+        else:
+            self.finish(game)
+
     # A player's own trades
+
+    def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
+        return self.bidding.list_bid(game, bidder)
+
+    def on_bid(self, game: State, bid: Bid) -> None:
+        self.bidding.on_bid(game, bid)
 
     @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
@@ -176,10 +197,6 @@ class StockStep(FoundingStep, LoanHandling):
         else:
             super().on_buy_shares(game, action)
             charters.buy_first_tokens(game, action.shares.corporation)
-
-    @override
-    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
-        return trade_objection(game, bundle) or super().sale_objection(game, seller, bundle)
 
     def short_objection(self, game: State, seller: Entity, corporation: Corporation) -> str | None:
         if corporation not in game.floated or zone(game, corporation) or not is_open_to_shorts(game, corporation):
