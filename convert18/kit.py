@@ -54,6 +54,7 @@ from convert18.engine.privates import abilities, companies, company_steps
 from convert18.engine.privates.ability import Ability
 from convert18.engine.privates.company_steps import AssignStep, BuyCompanyStep
 from convert18.engine.quirks import faults, presumed_routes
+from convert18.engine.round_plans import RoundPlan
 from convert18.engine.rounds import Round, TurnRound
 from convert18.engine.routes import payouts, running, searching
 from convert18.engine.routes.bonuses import Bonus, RunBonus
@@ -179,6 +180,7 @@ __all__ = [
     "Reach",
     "RemoveToken",
     "Round",
+    "RoundPlan",
     "RoundTable",
     "RoundVar",
     "Route",

@@ -14,6 +14,7 @@ from convert18.cli.play import play
 from convert18.cli.render import render
 from convert18.cli.replay import replay
 from convert18.cli.routes import routes
+from convert18.cli.rules import rules
 from convert18.cli.show import show
 from convert18.cli.simulate import simulate
 from convert18.cli.validate import validate
@@ -50,6 +51,7 @@ app.command()(validate)
 app.command()(lint)
 app.command("list")(list_titles)
 app.command()(show)
+app.command()(rules)
 app.command()(replay)
 app.command()(simulate)
 app.command()(routes)

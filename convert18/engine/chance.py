@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from convert18.engine.state import State
 
+__all__ = ["draw", "pick", "shuffled"]
+
 Item = TypeVar("Item")
 
 _MULTIPLIER, _INCREMENT, _MODULUS = 1_103_515_245, 12_345, 2**31
@@ -15,6 +17,7 @@ def start(game: State, seed: int | float) -> None:
 
 
 def draw(game: State) -> int:
+    """The next number from the site's generator."""
     # A float seed makes Ruby work in floats, and their rounding changes the draws.
     game.random = (_MULTIPLIER * game.random + _INCREMENT) % _MODULUS
     return int(game.random)

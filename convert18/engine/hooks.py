@@ -30,15 +30,21 @@ def rule(function: Callable[[*Args], Result]) -> Rule[*Args, Result]:
     """Open a function to titles. It takes the state first, and only positional arguments with no defaults."""
     if function.__defaults__ or function.__code__.co_kwonlyargcount:
         raise TypeError(f"the rule {function.__name__} may have neither defaults nor keyword arguments")
-    return cast("Rule[*Args, Result]", update_wrapper(_dispatcher(function), function))
+    dispatcher = update_wrapper(_dispatcher(function), function)
+    vars(dispatcher)["open_to_titles"] = True
+    return cast("Rule[*Args, Result]", dispatcher)
+
+
+def is_rule(thing: object) -> bool:
+    """Whether something is marked `@rule`."""
+    return hasattr(thing, "open_to_titles")
 
 
 def standard(hook: Rule[*Args, Result]) -> Callable[[*Args], Result]:
     """The rule as the engine has it, for a replacement that differs only in some cases."""
-    function = getattr(hook, "__wrapped__", None)
-    if function is None:
+    if not is_rule(hook):
         raise TypeError(f"{hook.__name__} is not marked with @rule")
-    return cast("Callable[[*Args], Result]", function)
+    return hook.__wrapped__
 
 
 def is_standard(game: State, *hooks: AnyRule) -> bool:

@@ -9,10 +9,26 @@ from convert18.engine.state import State
 from convert18.engine.variables import GameTable
 from convert18.errors import IllegalAction
 
+__all__ = [
+    "DEBT",
+    "PENALTY",
+    "as_text",
+    "break_bank",
+    "budget",
+    "buying_power",
+    "force_payment",
+    "funds",
+    "lend_to_player",
+    "pay",
+    "percent_of",
+    "raise_cash",
+    "surrender_cash",
+]
+
 Purpose = Literal["company", "shares", "station", "track", "train", "other"]  # What a payment is for.
 
-DEBT = GameTable[Entity, int](0)
-PENALTY = GameTable[Entity, int](0)
+DEBT = GameTable[Entity, int](0)  # What a player owes.
+PENALTY = GameTable[Entity, int](0)  # What else comes off a player's score.
 
 
 def as_text(game: State, amount: int) -> str:

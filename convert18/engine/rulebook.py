@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias, TypeVar, TypeV
 from convert18.engine import settings
 from convert18.engine.actions import STANDARD_KINDS, Action
 from convert18.engine.amending import method_with_keywords_of
-from convert18.engine.hooks import AnyRule, Rule, standard
+from convert18.engine.hooks import AnyRule, Rule, is_rule, standard
 from convert18.engine.notation.reading import STANDARD_READERS, Notation, Reader
 from convert18.engine.play import ending, standard_events
 from convert18.engine.privates import companies
@@ -110,7 +110,7 @@ class Rulebook:
         self._change(Change(hook, "after", listener))
 
     def _change(self, change: Change) -> None:
-        if not hasattr(change.rule, "__wrapped__"):
+        if not is_rule(change.rule):
             raise RulebookError(f"{_name(change.rule)} is not a rule, so a title cannot change it")
         count = standard(change.rule).__code__.co_argcount + (change.how == "adjust")
         try:
@@ -143,6 +143,15 @@ class Rulebook:
         """Supply steps of the title file's rounds, by the last part of their names. They may be standard ones too."""
         for name, step in classes.items():
             _claim(self._classes, f"Step::{name}", step)
+
+    def keep_standard(self, *names: str) -> None:
+        """Play the standard step for a title's own of the same name, unless another is supplied: rules do the rest."""
+        specs = filter(None, map(self._spec, _USUAL_ROUNDS))
+        own = [step.name for spec in specs for step in spec.steps]
+        for name in names:
+            if (usual := self._standard.get(f"Step::{name}")) is None:
+                _refuse(f"there is no standard step {name}", name, (each.partition("::")[2] for each in self._standard))
+            self._standard |= {each: usual for each in own if short_name(each) == f"Step::{name}"}
 
     def use_rounds(self, **classes: Callable[..., Round]) -> None:
         """The same for the classes of its rounds."""

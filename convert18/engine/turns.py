@@ -9,6 +9,26 @@ from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.variables import RoundVar
 
+__all__ = [
+    "acting",
+    "acting_afresh",
+    "advance",
+    "begin_turn",
+    "clear_passes",
+    "current",
+    "dismiss_operator",
+    "earlier",
+    "end_turn",
+    "everyone_passed",
+    "give_turn_to",
+    "later",
+    "note_pass",
+    "reconsider",
+    "reorder",
+    "waiting_step",
+    "withdraw_pass",
+]
+
 PASS_ORDER = RoundVar[tuple[Entity, ...]](())  # The players who have passed and not acted since, earliest first.
 
 _INTERRUPTION = Step()  # It holds up a round that is about to be suspended.

@@ -26,9 +26,20 @@ from convert18.kit import (
     turns,
 )
 
-ON_THE_BLOCK = RoundVar[Entity | None](None)
+__all__ = [
+    "BIDDERS",
+    "ON_THE_BLOCK",
+    "OPENER",
+    "OpenAuction",
+    "SelectionAuctionStep",
+    "StockTurnWithBids",
+    "call_off",
+    "next_bidder",
+]
+
+ON_THE_BLOCK = RoundVar[Entity | None](None)  # The lot that is being auctioned.
 BIDDERS = RoundVar[tuple[Entity, ...]](())  # Those who are still in the auction.
-OPENER = RoundVar[Entity | None](None)
+OPENER = RoundVar[Entity | None](None)  # Who put it up.
 _CHEAPEST = RoundVar[Company | None](None)
 
 

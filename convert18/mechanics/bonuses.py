@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, abilities, routes
 
+__all__ = ["hex_bonuses", "one_stop_a_hex"]
+
 
 def hex_bonuses(book: Rulebook, *, once_a_hex: bool = True) -> None:
     """A `hex_bonus` ability pays its amount for each of its hexes, or each stop there, that a route is paid for."""

@@ -16,6 +16,8 @@ from convert18.kit import (
     rule,
 )
 
+__all__ = ["SMALL", "convert", "five_shares_to_ten", "grow", "is_small"]
+
 SMALL, LARGE = "five_share", "ten_share"  # The types of corporation, by which phases give their train limits.
 
 
@@ -39,6 +41,7 @@ def grow(game: State, corporation: Corporation, shares: int) -> None:
 
 
 def is_small(game: State, corporation: Corporation) -> bool:
+    """Whether a corporation has yet to convert."""
     return game.charter[corporation].type == SMALL
 
 

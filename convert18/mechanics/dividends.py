@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 
 from convert18.kit import BANK, Direction, Minor, Operator, Rulebook, State, money, payouts, standard
 
-Moves = Sequence[tuple[Direction, int]]
+__all__ = ["Moves", "half_pay", "is_minor", "minors_split_revenue", "multiples_of_price", "price_follows_dividend"]
+
+Moves = Sequence[tuple[Direction, int]]  # Directions on the stock market, each with a number of steps.
 
 
 def is_minor(game: State, operator: Operator) -> bool:
@@ -22,6 +24,7 @@ def half_pay(book: Rulebook) -> None:
         shares = game.charter[operator].total_shares
         return revenue // 2 // shares * shares if kind == "half" else usual
 
+    book.keep_standard("Dividend")
     book.adjust(payouts.dividend_kinds, kinds)
     book.adjust(payouts.withheld, kept)
 

@@ -23,6 +23,18 @@ from convert18.kit import (
     turns,
 )
 
+__all__ = [
+    "DECK",
+    "Draft",
+    "HiddenDraftStep",
+    "OpenDraftStep",
+    "SnakeDraftStep",
+    "close_undrafted",
+    "is_blank",
+    "shuffle",
+    "shuffled_deck",
+]
+
 PRICE_CUT = 10  # Off the last company, each time that it is refused.
 
 DECK = RoundVar[tuple[Company, ...]](())  # What nobody has taken yet.
@@ -37,6 +49,7 @@ def shuffle(game: State) -> None:
 
 
 def shuffled_deck(game: State) -> tuple[Company, ...]:
+    """The open companies, in the order in which they were shuffled."""
     return tuple(company for company in _SHUFFLED[game] if company not in game.closed)
 
 
@@ -208,6 +221,7 @@ class SnakeDraftStep(OpenDraftStep):
 
 
 def close_undrafted(game: State) -> None:
+    """Close each company that nobody has taken."""
     for company in game.companies:
         if game.owner[company] is None and company not in game.closed:
             game.note("Nobody has taken {}, and it leaves the game", company)

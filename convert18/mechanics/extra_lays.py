@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from convert18.kit import Entity, Rulebook, State, TileLay, construction
 
-EXTRA_YELLOW = TileLay(lay="not_if_upgraded")
+__all__ = ["EXTRA_YELLOW", "extra_yellow_in_first_turn"]
+
+EXTRA_YELLOW = TileLay(lay="not_if_upgraded")  # A further yellow tile, in a turn with no upgrade.
 
 
 def extra_yellow_in_first_turn(book: Rulebook) -> None:

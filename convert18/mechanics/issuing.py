@@ -19,6 +19,8 @@ from convert18.kit import (
     trading,
 )
 
+__all__ = ["WINDOW_SHUT", "AnyTimeIssueStep", "emergency_issues", "issue_in_emergency", "off_market_price"]
+
 WINDOW_SHUT = TurnVar(False)  # The operator has issued or redeemed in this turn, or it is too late to.
 
 
@@ -52,6 +54,7 @@ def emergency_issues(book: Rulebook) -> None:
 
 
 def issue_in_emergency(game: State, bundle: Bundle) -> None:
+    """Issue shares to pay for a train. The price moves left once for each."""
     trading.sell(game, bundle)
     market.move(game, bundle.corporation, "left", certificates.share_count(game, bundle))
     buying.HAS_ISSUED[game] = True

@@ -21,11 +21,37 @@ from convert18.kit import (
     snapshot,
 )
 
-HELD = GameTable[Entity, int](0)
+__all__ = [
+    "HELD",
+    "TAKEN",
+    "LoanTerms",
+    "borrow_up_to",
+    "borrowing_power",
+    "can_repay",
+    "can_take",
+    "in_bank",
+    "interest_due",
+    "limit",
+    "offer_loans",
+    "on_credit",
+    "pay_back",
+    "pay_interest",
+    "repay",
+    "repay_all_affordable",
+    "restock",
+    "take",
+    "terms",
+    "transfer",
+    "write_off",
+]
+
+HELD = GameTable[Entity, int](0)  # How many loans each borrower has.
 TAKEN = GameVar(0)  # Out of the bank's supply, whether or not anyone still owes them.
 
 
 class LoanTerms(NamedTuple):
+    """The figures of a title's loans."""
+
     value: int = 0  # What it costs to repay one.
     supply: int = 0
     fee: int = 0  # Kept back when one is taken.
@@ -78,6 +104,7 @@ def interest_due(game: State, borrower: Entity) -> int:
 
 
 def in_bank(game: State) -> int:
+    """How many loans are left to take."""
     return terms(game).supply - TAKEN[game]
 
 
@@ -95,6 +122,7 @@ def can_take(game: State, borrower: Entity) -> bool:
 
 
 def can_repay(game: State, borrower: Entity) -> bool:
+    """Whether a borrower has a loan, and the cash to repay it."""
     return HELD[game, borrower] > 0 and game.cash[borrower] >= terms(game).value
 
 
@@ -132,6 +160,7 @@ def pay_back(game: State, borrower: Entity) -> None:
 
 
 def repay_all_affordable(game: State, borrower: Entity) -> None:
+    """Repay loans for as long as the cash lasts."""
     while can_repay(game, borrower):
         repay(game, borrower)
 
@@ -157,6 +186,7 @@ def write_off(game: State, borrower: Entity) -> int:
 
 
 def restock(game: State, count: int) -> None:
+    """Return loans to the bank."""
     TAKEN[game] -= count
 
 

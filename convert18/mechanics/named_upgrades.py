@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from convert18.kit import LaidTile, Rulebook, State, upgrades
 
+__all__ = ["upgrade_only_to"]
+
 
 def upgrade_only_to(book: Rulebook, tiles: Mapping[tuple[str, str], str]) -> None:
     """`tiles` gives the one upgrade for a hex while it has a colour."""

@@ -6,10 +6,13 @@ from typing import Any
 
 from convert18.kit import Operator, Rulebook, State, TokenStep, abilities, override, stations
 
+__all__ = ["reward_objectives"]
+
 Reward = Callable[[State, Operator], None]
 
 
 def reward_objectives(book: Rulebook, reward: Reward) -> None:
+    """Reward each corporation that reaches its objective."""
     book.use_steps(Token=partial(_ObjectiveTokenStep, reward))
 
 

@@ -3,8 +3,11 @@
 from convert18.errors import UnplayableTitle
 from convert18.kit import Hex, State
 
+__all__ = ["hex_named"]
+
 
 def hex_named(game: State, name: str) -> Hex:
+    """The hex of a place on the map."""
     for hex_id, place in game.rules.setup.location_names.items():
         if place == name:
             return game.rules.hexes[hex_id]

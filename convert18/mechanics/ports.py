@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, board, routes
 
+__all__ = ["port_bonus"]
+
 _GROUP = "port"
 
 

@@ -2,6 +2,8 @@
 
 from convert18.kit import Corporation, State, certificates, operators
 
+__all__ = ["enlarge"]
+
 
 def enlarge(game: State, corporation: Corporation) -> None:
     """At set-up, the president's certificate takes in the last ordinary one."""

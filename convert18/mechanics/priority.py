@@ -2,8 +2,12 @@
 
 from convert18.kit import PlayerOrder, Rulebook, State, schedule, standard
 
+__all__ = ["order_after_auction"]
+
 
 def order_after_auction(book: Rulebook, method: PlayerOrder) -> None:
+    """Settle the first stock round's order by a method of its own."""
+
     def reorder(game: State) -> None:
         if game.round.name == "initial":
             game.players = tuple(schedule.player_order(game, method))

@@ -2,8 +2,12 @@
 
 from convert18.kit import BANK, BuyTrainStep, OneOfEachTrainStep, Operator, State, Train, buying, override, trains
 
+__all__ = ["RationedTrainStep"]
+
 
 class RationedTrainStep(OneOfEachTrainStep):
+    """The operator buys at most one train of each kind from the depot."""
+
     window = "buy_train"
 
     def is_unrationed(self, game: State, train: Train) -> bool:

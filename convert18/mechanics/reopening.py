@@ -2,6 +2,8 @@
 
 from convert18.kit import Corporation, GameVar, Operator, Rulebook, State, closing, rule, schedule, stations
 
+__all__ = ["closed_corporations_reopen", "reopen"]
+
 _JUST_CLOSED = GameVar[tuple[Corporation, ...]](())
 
 
@@ -13,6 +15,7 @@ def closed_corporations_reopen(book: Rulebook) -> None:
 
 @rule
 def reopen(game: State, corporation: Corporation) -> None:
+    """Put a closed corporation back as it was printed."""
     closing.reset(game, corporation)
     game.closed -= {corporation}
     game.corporations += (corporation,)

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from convert18.kit import Rulebook
 
+__all__ = ["swap_rusting_and_obsolescence"]
+
 
 def swap_rusting_and_obsolescence(book: Rulebook, name: str) -> None:
     """A train that rusts gets a last run instead, and one that has a last run rusts at once."""

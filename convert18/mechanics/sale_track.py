@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from convert18.kit import Ability, Company, CompanyTrackStep, Entity, Pass, State, abilities, company_steps, override
 
+__all__ = ["SellerLaysTrackStep"]
+
 
 class TrackOnSaleStep(CompanyTrackStep):
     """Play waits until the company has laid its tile or declined to."""

@@ -2,8 +2,11 @@
 
 from convert18.kit import Operator, Rulebook, State, board, stations
 
+__all__ = ["station_on_every_home"]
+
 
 def station_on_every_home(book: Rulebook) -> None:
+    """A corporation gets a station on each of its homes."""
     book.before(stations.place_home_token, _place_all)
 
 

@@ -19,10 +19,13 @@ from convert18.kit import (
     stock_round,
 )
 
+__all__ = ["follow_the_register"]
+
 _OVERSTATED = GameTable[tuple[Entity, Corporation], int](0)
 
 
 def follow_the_register(book: Rulebook) -> None:
+    """Settle presidencies by the register."""
     book.replace(presidency.settle_presidency, _settle_and_compare)
     book.replace(presidency.contenders, registered_stakes)
     book.replace(presidency.can_dump, _can_dump)

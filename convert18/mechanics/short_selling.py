@@ -14,6 +14,18 @@ from convert18.kit import (
     trading,
 )
 
+__all__ = [
+    "allow_shorts",
+    "cover_all",
+    "cover_from_treasury",
+    "cover_market_shorts",
+    "create",
+    "outstanding",
+    "sell_short",
+    "seniority",
+    "trade_objection",
+]
+
 _FIRST_EXTRA_NUMBER = 10  # Game files keep the lower ones for printed certificates.
 
 
@@ -43,6 +55,7 @@ def outstanding(game: State, corporation: Corporation) -> int:
 
 
 def trade_objection(bundle: Bundle) -> str | None:
+    """Why a bundle cannot be traded, if it holds a short."""
     return "a short is neither bought nor sold" if any([cert.percent < 0 for cert in bundle.certs]) else None
 
 
@@ -61,6 +74,7 @@ def seniority(cert: Certificate) -> float:
 
 
 def sell_short(game: State, seller: Entity, corporation: Corporation) -> None:
+    """Put a new share in the market, and give the seller its price and a short."""
     price = certificates.price_per_share(game, corporation, seller)
     create(game, POOL, corporation)
     create(game, seller, corporation, short=True)
@@ -89,6 +103,7 @@ def cover_all(game: State, holder: Entity, corporation: Corporation) -> None:
 
 
 def cover_market_shorts(game: State) -> None:
+    """Cancel the market's shorts against its shares."""
     for corporation, holdings in list(game.certs.items()):
         if holdings.get(POOL):
             cover_all(game, POOL, corporation)

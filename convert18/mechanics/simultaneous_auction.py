@@ -15,6 +15,8 @@ from convert18.kit import (
     override,
 )
 
+__all__ = ["SimultaneousAuctionStep"]
+
 _PRICE_CUT = 10  # Off each company that has no bid, each time that everyone passes.
 
 

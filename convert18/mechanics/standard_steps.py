@@ -42,6 +42,8 @@ from convert18.kit import (
 )
 from convert18.mechanics.auctions import SelectionAuctionStep
 
+__all__ = ["CorporateSellStep"]
+
 _HEADING_BACK = RoundVar(False)
 _BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
 
@@ -243,6 +245,8 @@ class CorporateBuyStep(Step):
 
 
 class CorporateSellStep(Step):
+    """The operator may sell shares of other corporations."""
+
     task = "sell other corporations' shares"
 
     def sellable(self, game: State, seller: Entity) -> list[Bundle]:

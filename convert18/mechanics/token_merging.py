@@ -20,6 +20,19 @@ from convert18.kit import (
     turns,
 )
 
+__all__ = [
+    "REDUCING",
+    "ReduceTokensStep",
+    "exchange",
+    "finish_reducing",
+    "lift_duplicates",
+    "limit",
+    "merge_tokens",
+    "must_reduce",
+    "placed_tokens",
+    "pool_tokens",
+]
+
 # The survivor, then those it absorbs, while it chooses tokens to give up.
 REDUCING = RoundVar[tuple[Operator, ...]](())
 
@@ -31,6 +44,7 @@ def limit(game: State, survivor: Operator) -> int:
 
 
 def placed_tokens(game: State, operators: Sequence[Operator]) -> list[Token]:
+    """The tokens of these operators that are on the map."""
     return [token for operator in operators for token in game.tokens[operator] if token in game.placed]
 
 
@@ -41,6 +55,7 @@ def doubled_hexes(game: State, operators: Sequence[Operator]) -> list[Hex]:
 
 
 def must_reduce(game: State, survivor: Operator, others: Sequence[Operator]) -> bool:
+    """Whether a merger leaves too many stations, or two on one hex."""
     everyone = (survivor, *others)
     return len(placed_tokens(game, everyone)) > limit(game, survivor) or bool(doubled_hexes(game, everyone))
 
@@ -91,6 +106,8 @@ def finish_reducing(game: State, survivor: Operator, others: Sequence[Operator])
 
 
 class ReduceTokensStep(Step):
+    """The survivor of a merger gives up stations until it may keep the rest."""
+
     task = "give up a station"
 
     @override

@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 from convert18.kit import Rulebook, State, progress, schedule
 
+__all__ = ["export_after_each_set"]
+
 
 def export_after_each_set(book: Rulebook, symbols: Collection[str]) -> None:
     """After each set of operating rounds the next train goes, if it is one of these."""

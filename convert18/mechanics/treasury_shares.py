@@ -2,6 +2,8 @@
 
 from convert18.kit import BANK, POOL, Bundle, Corporation, Rulebook, State, certificates, money, payouts, trading
 
+__all__ = ["capitalize_fully", "market_shares_pay_the_corporation"]
+
 
 def market_shares_pay_the_corporation(book: Rulebook) -> None:
     """A corporation collects the dividends of its shares in the market, and not of those in its treasury."""

@@ -8,6 +8,8 @@ from convert18.engine.board.graph import Hex
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.state import State
 
+__all__ = ["is_marked", "mark", "move_marker", "unmark"]
+
 
 def is_marked(game: State, target: Entity | Hex, marker: str) -> bool:
     """Whether a marker, such as a company's bonus token, is on a hex or an operator."""

@@ -14,6 +14,30 @@ from convert18.engine.state import State
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
+__all__ = [
+    "PENDING",
+    "add_token",
+    "ask_for_city",
+    "cities_of",
+    "delete_reservations",
+    "home_choices",
+    "home_token_squeezes",
+    "is_held_for_others",
+    "lift",
+    "next_token",
+    "open_slots",
+    "place",
+    "place_home_token",
+    "put",
+    "release_reservation",
+    "reserve",
+    "slot_for",
+    "strike_off",
+    "token_objection",
+    "tokens_in",
+    "unplaced",
+]
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Token:

@@ -11,6 +11,8 @@ from typing_extensions import override
 from convert18.caching import interned
 from convert18.title import tile as printed
 
+__all__ = ["COLORS", "tile_at"]
+
 COLORS = ("white", "yellow", "green", "brown", "gray", "blue", "sepia")  # In the order of upgrades.
 _CARRIES = {"broad": ("broad", "dual"), "narrow": ("narrow", "dual"), "dual": ("dual",)}
 

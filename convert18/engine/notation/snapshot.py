@@ -12,6 +12,8 @@ from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
+__all__ = ["loan_count", "token_hexes"]
+
 
 def snapshot(game: State) -> dict[str, Any]:
     """The game as `Game.snapshot` gives it."""

@@ -20,6 +20,8 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
+__all__ = ["BIDS", "LOTS", "PRICE_CUT", "bids_on", "highest_bid", "opening_lots", "withdraw_bid"]
+
 PRICE_CUT = 5  # Off the cheapest company, each time that everyone passes.
 
 

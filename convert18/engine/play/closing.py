@@ -15,6 +15,8 @@ from convert18.engine.trains import depot, fleet
 from convert18.engine.variables import GameTable, GameVar
 from convert18.title.entities import Corporation as CorporationCard
 
+__all__ = ["announce_merger", "close", "close_worthless", "reset", "withdraw"]
+
 
 class Origin(NamedTuple):
     """A corporation's card, and the game as it stood when the corporation was made."""

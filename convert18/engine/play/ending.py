@@ -12,6 +12,18 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.engine.trains import depot
 
+__all__ = [
+    "check",
+    "closes_operations",
+    "end_game",
+    "is_due",
+    "schedule",
+    "scores",
+    "timing",
+    "too_many_bankrupt",
+    "worth",
+]
+
 
 class Ending(NamedTuple):
     """Why the game is to end, and when."""

@@ -10,6 +10,8 @@ from convert18.engine.play import closing, ending, schedule
 from convert18.engine.state import State
 from convert18.errors import IllegalAction
 
+__all__ = ["after_action", "before_action"]
+
 LAST_TURN = 100  # The site abandons a game here.
 
 _OUTSIDE_PLAY = frozenset({Message, Log, EndGame, Program})

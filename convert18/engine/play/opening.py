@@ -25,6 +25,8 @@ from convert18.title.tile import FutureLabel
 if TYPE_CHECKING:
     from convert18.engine.ruleset import Ruleset
 
+__all__ = ["home_reservers", "make_corporation", "prepare", "set_up"]
+
 
 class _Preparation(Round):
     kind = "setup"

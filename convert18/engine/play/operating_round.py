@@ -18,6 +18,8 @@ from convert18.engine.state import State
 from convert18.engine.step import as_operator
 from convert18.engine.stock import operators
 
+__all__ = ["begin_operating", "begin_turns", "end_operating", "settle_move", "sits_out"]
+
 
 class OperatingRound(Round):
     """A turn lasts for as long as a step waits and someone is there to run the operator."""

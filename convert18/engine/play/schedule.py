@@ -14,6 +14,22 @@ from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.turns import PASS_ORDER
 
+__all__ = [
+    "after_operating_round",
+    "after_operating_set",
+    "begin_round",
+    "begin_usual_round",
+    "first_round",
+    "interrupt",
+    "next_round",
+    "play_next",
+    "player_order",
+    "reorder_players",
+    "round_name",
+    "set_length",
+    "wrap_up",
+]
+
 
 class SuspendedRound(NamedTuple):
     """Where a round stood when others broke into it, as fields of the state."""

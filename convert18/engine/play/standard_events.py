@@ -9,6 +9,8 @@ from convert18.engine.privates import abilities
 from convert18.engine.state import State
 from convert18.engine.stock import operators
 
+__all__ = ["remove_bonuses"]
+
 
 def remove_reservations(game: State) -> None:
     """Free the home slots of the corporations that nobody has started."""

@@ -17,6 +17,21 @@ from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 from convert18.title.entities import Ability as PrintedAbility
 
+__all__ = [
+    "ANY",
+    "LAYING_TOGETHER",
+    "amend",
+    "first_usable",
+    "grant",
+    "new",
+    "occasion_holds",
+    "remove",
+    "remove_on",
+    "token_ability_has_use",
+    "usable",
+    "use",
+]
+
 ANY = "any"  # For a time or phase that is to be ignored.
 THIS_STEP = "this_step"  # As a time: whichever step of the operating turn play has come to.
 

@@ -13,6 +13,20 @@ from convert18.engine.privates import abilities
 from convert18.engine.privates.ability import Ability
 from convert18.engine.state import State
 
+__all__ = [
+    "amend",
+    "close",
+    "close_all",
+    "close_if_used_up",
+    "close_on",
+    "for_sale",
+    "give",
+    "pay_revenues",
+    "price_range",
+    "remove_from_game",
+    "sell_to_operator",
+]
+
 
 @keywords_of(Terms)
 def amend(game: State, company: Company, **changes: Any) -> None:

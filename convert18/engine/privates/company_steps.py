@@ -20,6 +20,8 @@ from convert18.engine.step import CompanyStep, Offers, Step
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
+__all__ = ["JUST_SOLD", "LAST_SELLER", "assignable_hexes", "assignable_operators", "can_buy_company"]
+
 JUST_SOLD = RoundVar[Company | None](None)  # The company that an operator has just bought.
 LAST_SELLER = RoundVar[Entity | None](None)  # Who sold it.
 

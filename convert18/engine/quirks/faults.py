@@ -5,6 +5,8 @@ from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.variables import GameVar
 
+__all__ = ["SITE_FAULT"]
+
 SITE_FAULT = GameVar[str | None](None)  # Completes "18xx.games fails in this game: ...".
 
 

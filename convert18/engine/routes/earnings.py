@@ -40,7 +40,7 @@ class Run(NamedTuple):
     dividend: str
 
 
-TAKINGS = TurnVar(Takings())
+TAKINGS = TurnVar(Takings())  # What this turn's run has earned, until the dividend is settled.
 
 
 # What one route earns.

@@ -19,6 +19,8 @@ from convert18.engine.stock import market
 from convert18.engine.trains import depot, fleet
 from convert18.errors import IllegalAction
 
+__all__ = ["DividendStep", "dividend_kinds", "pay_shareholders", "price_moves", "treasury_stake", "withheld"]
+
 
 @rule
 def dividend_kinds(game: State, operator: Operator) -> Sequence[str]:

@@ -18,6 +18,8 @@ from convert18.engine.track import reach
 from convert18.engine.variables import GameVar
 from convert18.errors import IllegalAction
 
+__all__ = ["LATEST_TAKINGS", "RouteStep"]
+
 LATEST_TAKINGS = GameVar(Takings())  # Of the last run by anyone. It outlasts the turn, for the game's record.
 
 

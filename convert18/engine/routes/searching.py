@@ -11,6 +11,8 @@ from convert18.engine.hooks import rule
 from convert18.engine.routes.legality import Route
 from convert18.engine.state import State
 
+__all__ = ["FoundRun", "Searcher", "best_run"]
+
 
 class FoundRun(NamedTuple):
     """A run with its revenues filled in, whether it is proven that none is paid more, and what it forfeits."""

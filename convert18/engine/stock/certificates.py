@@ -10,6 +10,34 @@ from convert18.engine.entities import IPO, POOL, Corporation, Entity, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 
+__all__ = [
+    "as_shares",
+    "bundles",
+    "certificate_count",
+    "certificate_limit",
+    "create",
+    "fits_in_pool",
+    "hand_over",
+    "held",
+    "in_ipo",
+    "ipo_holder",
+    "largest_rival_stake",
+    "locate",
+    "may_hold",
+    "one_of_each_size",
+    "percent_held",
+    "player_stakes",
+    "pool_limit",
+    "price_of",
+    "price_per_share",
+    "reprint",
+    "set_held",
+    "share_count",
+    "shares_held",
+    "unit_price",
+    "update_certificate_limit",
+]
+
 
 class Certificate(NamedTuple):
     """One piece of paper, for one or more shares."""

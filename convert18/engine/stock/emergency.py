@@ -16,6 +16,8 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.stock.stock_turn import form_objection
 from convert18.errors import IllegalAction
 
+__all__ = ["emergency_issuable"]
+
 
 @rule
 def emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:

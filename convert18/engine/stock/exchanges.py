@@ -17,6 +17,8 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.stock.stock_turn import form_objection, take_shares
 from convert18.errors import IllegalAction
 
+__all__ = ["exchangeable"]
+
 
 @rule
 def exchangeable(game: State, company: Entity) -> Iterable[Bundle]:

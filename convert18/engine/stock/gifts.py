@@ -12,6 +12,8 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.engine.stock.certificates import Bundle
 
+__all__ = ["draw_gift_shares", "gift_objection", "gift_shares"]
+
 
 @rule
 def draw_gift_shares(game: State) -> None:

@@ -15,6 +15,8 @@ from convert18.engine.stock import certificates, trading
 from convert18.engine.stock.certificates import Bundle
 from convert18.errors import IllegalAction
 
+__all__ = ["one_of"]
+
 
 class IssueStep(Step):
     """The operating corporation issues shares or buys them back, once."""

@@ -12,6 +12,8 @@ from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.title.market import PAR_TYPES
 
+__all__ = ["by_share_price", "cell_after", "move", "move_to", "next_cell", "put_marker", "set_par"]
+
 # A move on the stock market.
 Direction = Literal["left", "right", "up", "down", "up_left", "up_right", "down_left", "down_right"]
 Listed = TypeVar("Listed", bound=Operator)

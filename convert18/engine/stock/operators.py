@@ -14,6 +14,21 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates, gifts, market
 from convert18.engine.variables import GameVar
 
+__all__ = [
+    "UNSTARTABLE_TYPES",
+    "after_par",
+    "amend",
+    "can_start",
+    "check_float",
+    "float_corporation",
+    "has_sold_enough",
+    "operating_order",
+    "par_cells",
+    "reorder_remaining_operators",
+    "return_ipo_to_treasury",
+    "separate_ipo",
+]
+
 UNSTARTABLE_TYPES = GameVar[frozenset[str]](frozenset())  # The types of corporation that nobody may start now.
 
 

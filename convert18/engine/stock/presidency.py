@@ -11,6 +11,16 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.engine.stock.certificates import Bundle, Certificate, hand_over, held, percent_held
 
+__all__ = [
+    "appoint",
+    "can_dump",
+    "certs_for_swap",
+    "contenders",
+    "seats_apart",
+    "settle_presidency",
+    "swap_presidents_cert",
+]
+
 
 @rule
 def can_dump(game: State, bundle: Bundle) -> bool:

@@ -11,6 +11,8 @@ from convert18.engine.state import State
 from convert18.engine.stock.certificates import Bundle, percent_held
 from convert18.engine.variables import RoundTable
 
+__all__ = ["is_time_to_sell"]
+
 _Ground: TypeAlias = Callable[[State, Entity, Bundle], bool]
 
 PERCENT_BOUGHT = RoundTable[tuple[Entity, Corporation], int](0)  # By each buyer, in this round.

@@ -14,6 +14,8 @@ from convert18.engine.rounds import Round
 from convert18.engine.state import State
 from convert18.engine.stock import certificates, market
 
+__all__ = ["end_stock_round", "is_sold_out", "move_price_after_stock_round", "reward_sold_out"]
+
 
 class StockRound(Round):
     """Players take turns until all have passed in a row."""

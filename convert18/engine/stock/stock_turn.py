@@ -30,6 +30,19 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.variables import RoundTable, TurnVar
 from convert18.errors import IllegalAction
 
+__all__ = [
+    "SOLD",
+    "TRADES",
+    "companies_for_players",
+    "form_objection",
+    "holds_turn_open",
+    "purchase_objection",
+    "purchase_price",
+    "sale_objection",
+    "sellers",
+    "take_shares",
+]
+
 TRADES = TurnVar[tuple[Action, ...]](())  # What the player has done in this turn.
 SOLD = RoundTable[Entity, frozenset[Corporation]](frozenset())  # What each has sold in this round.
 

@@ -9,6 +9,20 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates, market, operators, presidency
 from convert18.engine.stock.certificates import Bundle, hand_over, percent_held
 
+__all__ = [
+    "buy",
+    "gain_objection",
+    "issuable",
+    "may_buy_from_player",
+    "payee_for",
+    "price_drop",
+    "redeemable",
+    "sale_destination",
+    "sell",
+    "sell_and_drop_price",
+    "transfer",
+]
+
 
 @rule
 def gain_objection(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool) -> str | None:

@@ -24,6 +24,8 @@ from convert18.engine.track.laying import TrackLaying
 from convert18.engine.track.tokens import TELEPORTED
 from convert18.errors import IllegalAction
 
+__all__ = ["lay_abilities", "may_replace", "open_edges", "rotation_objection"]
+
 _TIMES = (
     abilities.THIS_STEP,
     "owning_corp_or_turn",

@@ -16,6 +16,21 @@ from convert18.engine.state import State
 from convert18.engine.variables import TurnVar
 from convert18.title.tile import Border
 
+__all__ = [
+    "LAID_HEXES",
+    "UPGRADES_MADE",
+    "after_lay",
+    "border_cost",
+    "borders_crossed",
+    "cost_depends_on_rotation",
+    "is_upgrade",
+    "next_lay",
+    "pay_tile_income",
+    "terrain_cost",
+    "tile_lays",
+    "total_cost",
+]
+
 LAYS_USED = TurnVar(0)
 UPGRADES_MADE = TurnVar(0)  # In this turn.
 LAID_HEXES = TurnVar[tuple[Hex, ...]](())  # Where tiles have been laid in this turn.

@@ -22,6 +22,16 @@ from convert18.engine.track.construction import LAID_HEXES, LAYS_USED, UPGRADES_
 from convert18.engine.track.tokens import TOKENED, TokenStep
 from convert18.errors import IllegalAction
 
+__all__ = [
+    "TrackStep",
+    "allowance_objection",
+    "count_lay",
+    "hex_objection",
+    "lay_fee",
+    "layable_tiles",
+    "waits_for_track",
+]
+
 
 @rule
 def layable_tiles(game: State, layer: Entity, laid: LaidTile) -> Sequence[Tile]:

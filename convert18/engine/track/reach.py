@@ -15,6 +15,20 @@ from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities
 from convert18.engine.state import State
 
+__all__ = [
+    "ALL_EDGES",
+    "can_run",
+    "closed_track",
+    "forget",
+    "home_stops",
+    "legs_after",
+    "needs_train",
+    "of",
+    "survey",
+    "traced",
+    "track_of_gauge",
+]
+
 ALL_EDGES = 0b111111  # A set of a hex's edges, as bits.
 
 

@@ -23,6 +23,17 @@ from convert18.engine.track import reach
 from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
 
+__all__ = [
+    "TOKENED",
+    "ability_cities",
+    "after_placing",
+    "beneficiary",
+    "covering_ability",
+    "token_price",
+    "token_reach",
+    "waits_for_station",
+]
+
 TOKENED = TurnVar(False)  # Whether this turn's station has been placed.
 TELEPORTED = RoundVar[Company | None](None)  # It has laid its tile, and may now place a token.
 

@@ -15,6 +15,21 @@ from convert18.engine.state import State
 from convert18.engine.track import reach
 from convert18.engine.track.lookahead import would_reach
 
+__all__ = [
+    "blocker",
+    "color_follows",
+    "label_matches",
+    "must_use_most_exits",
+    "named_upgrades",
+    "phase_allows",
+    "rehome_tokens",
+    "restriction_objection",
+    "rotation_objection",
+    "stops_match",
+    "successors",
+    "upgrades_to",
+]
+
 
 @rule
 def upgrades_to(game: State, laid: LaidTile, tile: Tile, layer: Entity, special: bool) -> bool:

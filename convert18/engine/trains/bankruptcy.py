@@ -16,6 +16,8 @@ from convert18.engine.stock.emergency import emergency_issuable
 from convert18.engine.trains import depot
 from convert18.engine.trains.buying import BuyTrainStep, must_buy_train
 
+__all__ = ["BankruptStep", "declare_bankrupt", "emergency_funds", "largest_sale", "liquidity"]
+
 
 @rule
 def largest_sale(game: State, seller: Entity, corporation: Corporation) -> Bundle | None:

@@ -25,6 +25,24 @@ from convert18.engine.trains import depot, fleet, progress
 from convert18.engine.trains.fleet import Train, TrainModel
 from convert18.engine.variables import TurnVar
 
+__all__ = [
+    "CORPORATIONS_SOLD",
+    "HAS_ISSUED",
+    "LAST_SALE",
+    "buys_trains",
+    "complete_purchase",
+    "discounted",
+    "has_done_buying",
+    "may_buy",
+    "must_buy_train",
+    "must_issue_first",
+    "president_may_pay",
+    "spend_range",
+    "take_from_president",
+    "trade_ins",
+    "waits_for_trains",
+]
+
 LAST_SALE = TurnVar[int | None](None)  # The price of the last share that the president sold in this emergency.
 HAS_ISSUED = TurnVar(False)  # Whether shares have been issued for a train in this turn.
 # Those whose shares the president has sold for a train in this turn.

@@ -10,6 +10,21 @@ from convert18.engine.state import State
 from convert18.engine.trains import fleet, phases
 from convert18.engine.trains.fleet import Train
 
+__all__ = [
+    "add",
+    "cheapest",
+    "discard",
+    "give",
+    "hand_over_all",
+    "held_by_others",
+    "min_price",
+    "on_offer",
+    "remove",
+    "rust",
+    "sell",
+    "sides",
+]
+
 
 @rule
 def on_offer(game: State) -> tuple[Train, ...]:

@@ -13,6 +13,8 @@ from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train
 from convert18.engine.variables import GameVar
 
+__all__ = ["SEEN_TRAINS", "begin", "has_reached"]
+
 SEEN_TRAINS = GameVar[frozenset[str]](frozenset())  # The symbols of those bought or exported so far.
 
 

@@ -11,6 +11,8 @@ from convert18.engine.trains.fleet import Train
 from convert18.engine.trains.phases import SEEN_TRAINS
 from convert18.engine.variables import GameVar
 
+__all__ = ["age_trains", "export", "outdated_by", "rusts", "train_enters_play", "turns_obsolete"]
+
 _ANNOUNCED = GameVar[frozenset["Train"]](frozenset())  # Trains whose events have fired.
 
 

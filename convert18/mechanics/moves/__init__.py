@@ -8,6 +8,8 @@ A class that extends a standard kind takes its place, so that steps get the extr
 from convert18.kit import Action, Rulebook
 from convert18.mechanics.moves.readers import READERS
 
+__all__ = ["use"]
+
 
 def use(book: Rulebook, *kinds: type[Action]) -> None:
     """Add kinds of action to a rulebook, with the readers of their fields."""

@@ -5,6 +5,20 @@ from typing import Any
 
 from convert18.kit import Action, Company, Corporation, Priced, override
 
+__all__ = [
+    "AcquireCompany",
+    "BlindBid",
+    "CorporateBuyCompany",
+    "CorporateSellCompany",
+    "ManualCloseCompany",
+    "MoveBid",
+    "Offer",
+    "OfferAtAuction",
+    "Respond",
+    "SelectMultipleCompanies",
+    "SellCompany",
+]
+
 
 @dataclass
 class MoveBid(Priced):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from convert18.kit import Action, Bankrupt
 
+__all__ = ["BankruptWithOption", "PayoffDebt", "PayoffPlayerDebt", "PayoffPlayerDebtPartial"]
+
 
 class PayoffDebt(Action):
     """A corporation repays what it owes."""

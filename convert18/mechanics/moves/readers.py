@@ -6,6 +6,8 @@ from typing import Any
 from convert18.kit import Fields
 from convert18.mechanics.moves.trains import Assignment
 
+__all__ = ["READERS"]
+
 _Reader = Callable[[Fields, str], Any]
 
 
@@ -22,6 +24,7 @@ def _assignments(fields: Fields, key: str) -> tuple[Assignment, ...]:
     return tuple(Assignment(entry.train("train"), entry.corporation("corporation")) for entry in entries)
 
 
+# How to read the fields that these kinds add.
 READERS: Mapping[str, _Reader] = {
     **dict.fromkeys(("edge", "from_price", "option", "power", "total_price", "warranties"), Fields.number),
     **dict.fromkeys(("additional_train_variant", "graph_id", "shell"), Fields.text),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from convert18.kit import Action, BuyShares, Company, Corporation, Entity, Minor, Par, Priced
 
+__all__ = ["BuyCorporation", "BuySharesOnTerms", "FailedMerge", "ParOnTerms", "Split", "ViewMergeOptions"]
+
 
 @dataclass
 class BuySharesOnTerms(BuyShares):

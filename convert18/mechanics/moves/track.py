@@ -5,6 +5,17 @@ from typing import Any, Self
 
 from convert18.kit import Action, Company, Corporation, Entity, Fields, Hex, LayTile, Minor, Priced, Stop, override
 
+__all__ = [
+    "BuyToken",
+    "ClaimHexToken",
+    "CreditMobilier",
+    "DestinationConnection",
+    "LayTileWithCompanies",
+    "RemoveBorder",
+    "RemoveHexToken",
+    "UseGraph",
+]
+
 
 @dataclass
 class LayTileWithCompanies(LayTile):

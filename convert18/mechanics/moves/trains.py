@@ -5,6 +5,19 @@ from typing import Any, NamedTuple
 
 from convert18.kit import Action, BuyTrain, Corporation, Priced, Train, override
 
+__all__ = [
+    "Assignment",
+    "BorrowTrain",
+    "BuyPower",
+    "BuyTrainOnTerms",
+    "CombinedTrains",
+    "DoubleHeadTrains",
+    "ReassignTrains",
+    "SellTrain",
+    "SwapTrain",
+    "SwitchTrains",
+]
+
 
 @dataclass
 class BuyTrainOnTerms(BuyTrain):
