@@ -35,7 +35,7 @@ def find_titles(source: Path | str) -> list[Path]:
     source = Path(source)
     for within in ("lib/engine/game", "engine/game", "game", "."):
         if (source / within / "base.rb").is_file() or (within == "." and not (source / "game.rb").is_file()):
-            found = sorted(path.parent for path in (source / within).glob("*/game.rb"))
+            found = sorted(path.parent for path in (source / within).glob("[!.]*/game.rb"))
             if found:
                 return found
     return [title_folder(source)]

@@ -184,3 +184,9 @@ def test_only_errors_fail_the_command(make_title, capsys, monkeypatch, tmp_path)
 )
 def test_known_mistakes_in_upstream_are_found(upstream, folder, words):
     assert any(re.search(words, finding.message) for finding in lint_title(upstream / "lib/engine/game" / folder))
+
+
+def test_a_hidden_title_folder_is_passed_over(make_title, tmp_path):
+    folder = make_title().folder
+    make_title(name="old").folder.rename(tmp_path / ".g_old")
+    assert find_titles(tmp_path) == [folder]
