@@ -56,10 +56,11 @@ def _findings(file: Path) -> tuple[list[str], list[str]]:
 def _refusals(data: "TitleData") -> list[str]:
     """A title with no rule code should play as it is. If it does not, the engine says why."""
     from convert18.corpus import Title
+    from convert18.title.limits import MAX_SETUPS_CHECKED
     from convert18.title.references import distinct_choices
 
     try:
-        for choice in () if data.rule_code else distinct_choices(data):
+        for choice in () if data.rule_code else distinct_choices(data)[:MAX_SETUPS_CHECKED]:
             Title(data).ruleset(*choice)
     except TitleError as error:
         return [str(error)]

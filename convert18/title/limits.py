@@ -13,6 +13,7 @@ MAX_TEXT = 100_000
 MAX_NAME = 200
 MAX_TRAINS = 5_000
 MAX_CELLS = 5_000
+MAX_SETUPS_CHECKED = 400
 MAX_LENGTHS = {
     **{"trains": 200, "phases": 100, "companies": 500, "corporations": 300, "minors": 300, "hexes": 20_000},
     **{"tiles": 2_000, "location_names": 20_000, "optional_rules": 100, "differences": 10_000, "refusals": 2_000},

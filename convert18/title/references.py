@@ -23,6 +23,7 @@ _ABILITY_NAMES = {
     **{"company": "company", "combo_entities": "company"},
 }
 _WILDCARDS = ("any", "ipoed", "never")
+_MOST_COMPARISONS = 50_000  # Looking for a near name is slow, so thousands of wrong names do not each get a hint.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,7 @@ class Names:
         }
         self._known["optional rule"] = dict.fromkeys(rule.sym for rule in title.optional_rules)
         self._hints: dict[tuple[str, str | int], str] = {}
+        self._comparisons = 0
 
     def has(self, kind: str, name: str | int) -> bool:
         train, _, copy = str(name).rpartition("-")
@@ -71,7 +73,9 @@ class Names:
 
     def hint(self, kind: str, name: str | int) -> str:
         if (kind, name) not in self._hints:
-            self._hints[kind, name] = did_you_mean(str(name), self._known[kind])
+            self._comparisons += len(self._known[kind])
+            candidates = self._known[kind] if self._comparisons <= _MOST_COMPARISONS else ()
+            self._hints[kind, name] = did_you_mean(str(name), candidates)
         return self._hints[kind, name]
 
     def broken(self, uses: Iterable[_Use]) -> Iterator[BrokenReference]:

@@ -11,6 +11,7 @@ from convert18.cli import main
 from convert18.errors import TitleError, UnplayableTitle
 from convert18.resources import bundled_titles
 from convert18.title import TitleData
+from convert18.title.checks import flaws_of
 
 ABSENT = object()
 LAKES = next(file for file in bundled_titles() if file.stem == "g_18_lakes").read_text(encoding="utf-8")
@@ -110,3 +111,16 @@ def test_a_title_past_a_limit_does_not_load(path, value, words):
 
 def test_a_title_may_name_its_schema(validate):
     assert validate({"$schema": "../schemas/title.schema.json", **json.loads(LAKES)}) == ""
+
+
+def test_thousands_of_wrong_names_do_not_each_get_a_hint():
+    document = changed("location_names", {f"A{number}": "Nowhere" for number in range(100, 5_100)})
+    flaws = [str(flaw) for flaw in flaws_of(TitleData.from_json(document))]
+    assert len(flaws) == 5_000
+    assert 0 < sum("Did you mean" in flaw for flaw in flaws) < 1_500
+
+
+def test_set_ups_that_are_not_checked_are_owned_up_to(monkeypatch):
+    monkeypatch.setattr("convert18.title.checks.MAX_SETUPS_CHECKED", 2)
+    [flaw] = flaws_of(TitleData.from_json(changed("money.bank", 9_000)))
+    assert (flaw.severity, str(flaw)) == ("warning", "only the first 2 of its 4 set-ups are checked")

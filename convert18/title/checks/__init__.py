@@ -8,6 +8,7 @@ from convert18.errors import TitleError
 from convert18.title.checks import abilities, board, homes, names, progress, rules, stock, upgrades
 from convert18.title.checks.flaws import ANY_CODE, FATAL, ODD, SUSPECT, Flaw, Scope
 from convert18.title.data import TitleData
+from convert18.title.limits import MAX_SETUPS_CHECKED
 from convert18.title.references import Names, distinct_choices
 from convert18.title.setup import Setup
 
@@ -20,7 +21,11 @@ _CHECKS = (*_CHECKS_FOR_PLAY, upgrades.check)
 def flaws_of(title: TitleData, words: Collection[str] | None = None) -> list[Flaw]:
     """What is wrong in any of a title's set-ups. `words` are all the names in its code, where the Ruby is at hand."""
     known, found = Names(title), dict.fromkeys(names.check_header(title))
-    for players, chosen in distinct_choices(title):
+    choices = distinct_choices(title)
+    if len(choices) > MAX_SETUPS_CHECKED:
+        text = f"only the first {MAX_SETUPS_CHECKED} of its {len(choices):,} set-ups are checked"
+        found[Flaw(ODD, "", "", "", text)] = None
+    for players, chosen in choices[:MAX_SETUPS_CHECKED]:
         try:
             scope = Scope(title, title.fresh_setup(players, chosen), known)
         except TitleError as error:
