@@ -17,14 +17,15 @@ from convert18.errors import TitleError, UnplayableTitle, naming
 from convert18.finding import Places, Search
 from convert18.records import Header, Seat
 from convert18.records.files import read_unchecked
-from convert18.title import Library, Setup, TitleData
+from convert18.records.header import DATA_NOTE
+from convert18.title import Library, RuleCode, Setup, TitleData, provenance
 from convert18.title.library import UnknownTitle
 
 if TYPE_CHECKING:  # The engine is imported on first use: converting and drawing titles do without it.
     from convert18.engine.ruleset import Ruleset
     from convert18.game import Game
     from convert18.loading import RecordedGame
-    from convert18.rules import RulesModule
+    from convert18.rules import Match, RulesModule
 
 __all__ = ["Corpus", "Status", "Title"]
 
@@ -47,6 +48,7 @@ class Title:
     def __init__(self, data: TitleData) -> None:
         self.data = data
         self._rulesets: dict[Setup, Ruleset] = {}
+        self._data_digests: dict[Setup, dict[str, str]] = {}
 
     @property
     def name(self) -> str:
@@ -72,29 +74,64 @@ class Title:
         if type(seed) is not int:
             raise TitleError(f"a seed is a whole number, not {seed!r}")
         seats = tuple(Seat(number, name) for number, name in enumerate(names, 1))
-        return Game(self, Header(self.name, seats, setup.optional_rules, seed), self.doubts)
+        noted = {DATA_NOTE: self.data_digests(setup)}
+        return Game(self, Header(self.name, seats, setup.optional_rules, seed, noted), self.doubts)
+
+    def data_digests(self, setup: Setup) -> dict[str, str]:
+        """What a game file notes of the set-up that it was played on: a digest of each section."""
+        if setup not in self._data_digests:
+            self._data_digests[setup] = provenance.section_digests(self.data.document, setup)
+        return dict(self._data_digests[setup])
+
+    @cached_property
+    def is_edited(self) -> bool:
+        """Whether its JSON was changed after it was imported."""
+        return provenance.is_edited(self.data.document)
+
+    @cached_property
+    def missing_rule_code(self) -> tuple[RuleCode, ...]:
+        """What no rules module supplies. Of a title that builds on one that plays, only what it adds."""
+        nearest = self._match.nearest
+        missing = () if self._module else self.data.rule_code
+        return tuple(item for item in missing if nearest is None or item.name in nearest.adds)
 
     @cached_property
     def status(self) -> Status:
         try:
             self.ruleset()
         except TitleError as error:
-            return Status("converted", (str(error).removeprefix(f"{self.name} cannot be played: "),))
+            reason = str(error).removeprefix(f"{self.name} cannot be played: ")
+            return Status("converted", (reason, self._edit_note) if self.is_edited else (reason,))
+        if self._module and self._match.is_borrowed:
+            note = f"it has another title's rule code, and plays by {self._module.name}"
+            return Status("plays", (note, *self.doubts))
         return Status("verified" if self._module and not self.doubts else "plays", self.doubts)
 
     @cached_property
     def doubts(self) -> tuple[str, ...]:
         """Reasons why its games may not follow upstream's rules."""
-        module = self._module
-        if module is None or module.fingerprint == self.data.fingerprint:
-            return ()
-        return (f"the Ruby rule code of {self.name} is not the one that {module.name} was verified against",)
+        doubts = [self._edit_note] if self.is_edited else []
+        if self._module and (changes := self._match.changes) != ():
+            doubt = f"the Ruby rule code of {self.name} is not the one that {self._module.name} was verified against"
+            doubts.append(f"{doubt}: it differs in {_first_few(changes)}" if changes else doubt)
+        if changed := provenance.engine_changes(self.data.document):
+            doubt = f"the Ruby engine that {self.name} was imported with is not the one that ours was verified against"
+            doubts.append(f"{doubt}: it differs in {_first_few(changed)}")
+        return tuple(doubts)
+
+    @property
+    def _edit_note(self) -> str:
+        return f"the JSON of {self.name} was edited after it was imported"
+
+    @cached_property
+    def _match(self) -> Match:
+        from convert18 import rules
+
+        return rules.match(self.data)
 
     @cached_property
     def _module(self) -> RulesModule | None:
-        from convert18 import rules
-
-        return rules.find(self.data)
+        return self._match.module
 
     def ruleset(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Ruleset:
         """The compiled rules that its games share. Raises UnplayableTitle where rules are missing."""
@@ -114,13 +151,20 @@ class Title:
         book = Rulebook(setup, _class_names(self.data.document), standard_steps.STANDBY)
         if self._module:
             self._module.rules(book)
-        elif code := self.data.rule_code:
-            named = ", ".join(item.name for item in code[:_RULE_CODE_SHOWN])
-            more = f" and {len(code) - _RULE_CODE_SHOWN} more" if len(code) > _RULE_CODE_SHOWN else ""
-            raise UnplayableTitle(f"no rules module supplies its rule code: {named}{more}")
+        elif self.data.rule_code:
+            raise UnplayableTitle(self._lack_of_rules())
         if faults := _missing_parts(book.setup) or _mistakes(self.data, setup, book.setup):
             raise UnplayableTitle("; ".join(faults))
         return Ruleset(book)
+
+    def _lack_of_rules(self) -> str:
+        nearest, missing = self._match.nearest, _first_few([item.name for item in self.missing_rule_code])
+        if nearest is None:
+            return f"no rules module supplies its rule code: {missing}"
+        faults = [f"no rules module supplies the code that it adds to {nearest.name}: {missing}"] if missing else []
+        if nearest.drops:
+            faults.append(f"it does without some of the rule code of {nearest.name}: {_first_few(nearest.drops)}")
+        return "; ".join(faults)
 
     def _repr_svg_(self) -> str | None:
         from convert18.render import has_map, map_svg
@@ -134,6 +178,11 @@ class Title:
     @override
     def __repr__(self) -> str:
         return f"<Title {self.name}>"
+
+
+def _first_few(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _RULE_CODE_SHOWN} more" if len(names) > _RULE_CODE_SHOWN else ""
+    return ", ".join(names[:_RULE_CODE_SHOWN]) + more
 
 
 def _class_names(document: Mapping[str, Any]) -> list[str]:

@@ -12,11 +12,13 @@ from convert18.errors import IllegalAction, RecordError, UnplayableTitle, did_yo
 from convert18.game import Game
 from convert18.records import Header, counted_actions
 from convert18.records.age import age_note, pin_note
+from convert18.records.header import DATA_NOTE
 from convert18.records.scores import result_fault
 from convert18.records.spellings import Spellings
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
+    from convert18.title import Setup
 
 
 class RecordedGame:
@@ -32,17 +34,18 @@ class RecordedGame:
         self._title = title = find_title(header.title)
         known = [rule.sym for rule in title.data.optional_rules]
         self._header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
-        self._warnings = [*title.doubts, *_header_warnings(record, header, title.name, known)]
         _require_rules(title, self._header)
+        setup = title.setup(len(header.seats), self._header.optional_rules)
+        self._doubts = [*title.doubts, *_data_warnings(record, title, setup)]
+        self._warnings = [*self._doubts, *_header_warnings(record, header, title.name, known)]
 
-        companies = title.setup(len(header.seats), self._header.optional_rules).companies
         written = counted_actions(record, at)
-        spellings = Spellings(header.seats, {card.sym: card.name for card in companies or ()}, written)
+        spellings = Spellings(header.seats, {card.sym: card.name for card in setup.companies or ()}, written)
         self._actions = [spellings.modernised(action) for action in written]
         self._is_respelled = self._actions != written
 
     def load(self, trust: bool) -> Game:
-        with self._explaining_age():
+        with self._explaining_refusal():
             game = Game(self._title, self._header, self._warnings, [(action, trust) for action in self._actions])
         self._compare_outcome(game)
         return game
@@ -51,18 +54,19 @@ class RecordedGame:
         game = Game(self._title, self._header, self._warnings)
         for action in self._actions:
             yield game
-            with self._explaining_age():
+            with self._explaining_refusal():
                 game.apply(action, trust=trust)
         self._compare_outcome(game)
         yield game
 
     @contextmanager
-    def _explaining_age(self) -> Iterator[None]:
+    def _explaining_refusal(self) -> Iterator[None]:
         try:
             yield
         except IllegalAction as refusal:
-            if note := age_note(self._record, self._header.seed, self._is_respelled):
-                raise IllegalAction(f"{refusal} ({note})") from None
+            notes = [*self._doubts, age_note(self._record, self._header.seed, self._is_respelled)]
+            if explanation := "; ".join(filter(None, notes)):
+                raise IllegalAction(f"{refusal} ({explanation})") from None
             raise
 
     def _compare_outcome(self, game: Game) -> None:
@@ -83,6 +87,13 @@ def _require_rules(title: Title, header: Header) -> None:
         if title.data.rule_code and rules.find(title.data) is None:
             raise UnplayableTitle(f"{title.name} cannot be played: convert18 does not have its rules yet") from None
         raise
+
+
+def _data_warnings(record: Mapping[str, Any], title: Title, setup: Setup) -> Iterator[str]:
+    if isinstance(noted := record.get(DATA_NOTE), Mapping):
+        digests = title.data_digests(setup)
+        if other := [section for section, digest in digests.items() if noted.get(section, digest) != digest]:
+            yield f"this game was played on other data than {title.name} now has: it differs in {', '.join(other)}"
 
 
 def _header_warnings(record: Mapping[str, Any], header: Header, title: str, known_rules: list[str]) -> Iterator[str]:

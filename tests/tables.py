@@ -14,6 +14,7 @@ BUNDLED = Corpus.bundled()
 def variant(name="18Lakes", edit=None, **rules):
     """A bundled title with other rule constants, or with its base set-up changed by `edit`."""
     document = copy.deepcopy(BUNDLED[name].data.document)
+    del document["digest"]  # It is a title of its own, not an edited file.
     document["base"]["rules"] |= rules
     if edit:
         edit(document["base"])

@@ -41,6 +41,7 @@ def replay(
     if csv and (names_json_file(csv) or replaced_input([csv], [*files, *Corpus(corpus).library.files()])):
         raise typer.BadParameter(f"name a file for the table, such as rounds.csv, not {csv}", param_hint="--csv")
     batch = Batch("Replaying", len(files), jobs, scheduler)
+    warned = 0
     with (
         batch.executor(files) as executor,
         json_array(as_json) as emit,
@@ -55,6 +56,7 @@ def replay(
             if outcome.value is None:
                 emit({"file": str(outcome.item), "error": outcome.error})
                 continue
+            warned += bool(outcome.value.warnings)
             for warning in outcome.value.warnings:
                 tell(f"warning: {outcome.item}: {warning}")
             if table:
@@ -66,7 +68,8 @@ def replay(
         if table and batch.failures == len(files):
             raise Convert18Error(f"no game loaded, so {csv} was not written")
     if len(files) > 1:
-        tell(f"{len(files) - batch.failures:,} of {counted(len(files), 'game')} {'loaded' if trust else 'verified'}")
+        done = f"{len(files) - batch.failures:,} of {counted(len(files), 'game')} {'loaded' if trust else 'verified'}"
+        tell(f"{done}, {warned:,} with a warning" if warned else done)
     raise batch.exit()
 
 

@@ -16,6 +16,7 @@ from convert18.importer.placing import schema_faults
 from convert18.ruby import Fault, Location, Refused, Unevaluable, to_plain
 from convert18.ruby.limits import refill
 from convert18.title import dumps
+from convert18.title.provenance import with_digest
 from convert18.title.validation import is_valid
 
 
@@ -73,14 +74,13 @@ def convert(folder: Path | str) -> dict[str, Any]:
         with suppress(Invalid):
             document = Conversion(LoadedTitle(folder, programs=programs)).document()
             if is_valid(document):
-                return document
+                return with_digest(document)
         # Knowing where each value was written is slow, so it waits until something is wrong or odd.
         title = LoadedTitle(folder, tracing=True)
         document = Conversion(title).document()
         for fault in schema_faults(title, document):
             raise fault
-        untraced: dict[str, Any] = json.loads(json.dumps(document))
-        return untraced
+        return with_digest(json.loads(json.dumps(document)))
 
 
 def import_title(folder: Path | str, out: Path | str) -> Path:

@@ -22,3 +22,11 @@ DISPLAY_ONLY = frozenset(
     trains_str unstarted_corporation_summary
     """.split()  # noqa: SIM905
 )
+_OF_STEPS_AND_ROUNDS = frozenset(
+    {"description", "short_description", "pass_description", "help", "show_auto?", "show_in_history?", "scrap_info"}
+)
+
+
+def is_display(method: str) -> bool:
+    """For a method of any class."""
+    return method in DISPLAY_ONLY or method in _OF_STEPS_AND_ROUNDS or method.endswith("_text")

@@ -8,6 +8,7 @@ from typing import Any
 
 from convert18.importer.base_game.pieces import cell_types
 from convert18.importer.base_game.tables import defaults
+from convert18.importer.drift import Lineage, engine_changes
 from convert18.importer.embedded import embedded_data
 from convert18.importer.faults import Invalid, Oddity
 from convert18.importer.leniency import Leniency
@@ -82,6 +83,15 @@ class Conversion:
     def rule_code(self) -> RuleCode:
         return RuleCode(self.title, self.survey)
 
+    @cached_property
+    def name(self) -> str:
+        name: str = to_plain(send(self.title.game, "title", []))
+        return name
+
+    @cached_property
+    def _lineage(self) -> Lineage:
+        return Lineage(self.rule_code, str(self.name))
+
     def document(self, *, lenient: bool = False) -> Json:
         """Wrong data raises Invalid, or with `lenient` is only a gap. The schema has yet to check the result."""
         refill()
@@ -94,16 +104,26 @@ class Conversion:
         return {
             "format_version": FORMAT_VERSION,
             "folder": title.folder.name,
-            "name": to_plain(send(title.game, "title", [])),
+            "name": self.name,
             "aliases": self._plain("GAME_ALIASES") or [],
             "meta": self._meta(),
             "players": dict(zip(("min", "max"), self.player_range, strict=True)) if self.player_range else None,
             "optional_rules": self._declared_rules(),
             **{key: value for key, value in optional.items() if value},
-            "rule_code": self.rule_code.to_json(),
+            "rule_code": self.rule_code.to_json() | self._drift(),
             "base": base,
             "differences": differences,
         }
+
+    def _drift(self) -> Json:
+        outcomes = (outcome for stage in ROUNDS for outcome in self.survey.findings[stage].outcomes)
+        rounds = [made for outcome in outcomes for made in outcome.sections.values()]
+        classes = {each["name"] for made in rounds for each in (made, *made["steps"])}
+        found = {
+            "based_on": [basis.to_json() for basis in self._lineage.bases()],
+            "engine_changes": engine_changes(self.rule_code, classes),
+        }
+        return {key: value for key, value in found.items() if value}
 
     def _plain(self, constant: str) -> Any:
         try:
@@ -160,7 +180,8 @@ class Conversion:
             if name not in fields_of("rules") and name not in defaults().meta
             if name in _LEGENDS or (name in own and (name not in IN_SECTIONS or name in self.rule_code.words))
         ]
-        return self._known_constants("constants", names) | embedded_data(self.rule_code)
+        embedded = {self._lineage.original_name(name): each for name, each in embedded_data(self.rule_code).items()}
+        return self._known_constants("constants", names) | embedded
 
     def _known_constants(self, section: str, names: Sequence[str]) -> Json:
         constants, found = self.title.constants(), {}

@@ -11,6 +11,9 @@ from convert18.errors import RecordError
 from convert18.records.age import seed_in_id, was_seeded_from_id
 from convert18.records.limits import MOST_OPTIONAL_RULES, MOST_PLAYERS, check_record
 
+DATA_NOTE = "title_data"
+"""Our own field of a game file: a digest of each section of the set-up that the game was begun on."""
+
 # These describe the position at which the file was saved, so they do not carry over to a later one.
 _OUTDATED = (
     "actions",

@@ -19,6 +19,7 @@ PACKAGE = Path(convert18.__file__).parent
 
 def with_rule_code(fingerprint="0123456789abcdef"):
     document = copy.deepcopy(BUNDLED["18Lakes"].data.document)
+    del document["digest"]
     document["rule_code"] = {"fingerprint": fingerprint, "items": [{"kind": "method", "name": "revenue_for"}]}
     return Title(TitleData.from_json(document))
 
