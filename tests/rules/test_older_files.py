@@ -1,0 +1,29 @@
+"""Title files from before the importer kept the data that stands inside rule code."""
+
+import json
+
+import pytest
+
+from convert18 import Corpus
+from convert18.errors import UnplayableTitle
+
+
+def without_rule_code_data(imported, folder, corpus):
+    def drop(entries):
+        return {key: value for key, value in entries.items() if "::" not in key}
+
+    document = json.loads((imported(folder) / f"{folder}.json").read_bytes(), object_hook=drop)
+    (corpus / f"{folder}.json").write_text(json.dumps(document), encoding="utf-8")
+    return Corpus(corpus)[folder]
+
+
+def test_18usa_loads_and_says_to_import_it_again(imported, tmp_path):
+    title = without_rule_code_data(imported, "g_18_usa", tmp_path)
+    assert title.setup().hexes
+    with pytest.raises(UnplayableTitle, match="lacks the red areas, so import it again"):
+        title.new_game()
+
+
+@pytest.mark.parametrize("folder", ["g_1817_wo", "g_1867"])
+def test_a_title_that_finds_its_places_by_name_still_plays(imported, tmp_path, folder):
+    assert without_rule_code_data(imported, folder, tmp_path).new_game().state.placed
