@@ -51,7 +51,7 @@ def missing_code(title: TitleData) -> list[dict[str, Any]]:
             "line": item.line,
             "rules": [rule for rule, methods in answering if item.name in methods],
         }
-        for item in title.rule_code
+        for item in sorted(title.rule_code, key=lambda item: (item.file or "", item.line or 0))
     ]
 
 
