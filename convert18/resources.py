@@ -14,6 +14,8 @@ CORPUS_VARIABLE = "CONVERT18_CORPUS"
 UPSTREAM_URL = "https://github.com/tobymao/18xx"
 UPSTREAM_COMMIT = "111f7f698005a057d68877682486da3f1705e551"
 UPSTREAM_YEAR = 2026
+UPSTREAM_CODE_DIGEST = "688d8bdcd43bedbb0054ba39e29e085913341fc57f3f2657866ef2bdbb6dedd2"
+"""What `importer.remote` works out for the Ruby files of that commit."""
 
 
 def bundled_titles() -> list[Path]:

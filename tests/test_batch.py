@@ -3,16 +3,19 @@
 import itertools
 import multiprocessing
 import os
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
 import pytest
 
 from convert18 import Convert18Error
 from convert18.batch import Outcome, run_batch
-from convert18.batch.executors import local_processes
+from convert18.batch.executors import dask_cluster, local_processes
 
 
 def hundredth(number):
@@ -76,3 +79,64 @@ def test_a_worker_outlives_a_job_that_fails_or_cannot_be_sent():
         last = pool.submit(hundredth, 4)
     assert [type(future.exception()) for future in futures] == [ZeroDivisionError, TypeError, TypeError]
     assert last.result() == 25
+
+
+_LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp", "processes": False, "dashboard_address": "127.0.0.1:0"}
+_SCHEDULER = f"""
+import sys
+sys.modules["convert18"] = None
+from distributed import LocalCluster
+with LocalCluster(n_workers=0, **{_LOOPBACK}) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    sys.stdin.read()
+"""
+_WORKER = """
+import asyncio, sys
+sys.modules["convert18"] = None
+from distributed import Worker
+async def main():
+    async with Worker(sys.argv[1], host="127.0.0.1", dashboard_address="127.0.0.1:0") as worker:
+        print(worker.address, flush=True)
+        await asyncio.to_thread(sys.stdin.read)
+asyncio.run(main())
+"""
+
+
+@contextmanager
+def without_convert18(script, *arguments):
+    """The address of a part of a cluster that runs in a process where convert18 cannot be imported."""
+    pytest.importorskip("distributed")
+    command = [sys.executable, "-c", script, *arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def idle_scheduler():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, **_LOOPBACK) as cluster:
+        yield cluster.scheduler_address
+
+
+def refusal_of(address):
+    with pytest.raises(Convert18Error) as raised, dask_cluster(address):
+        pass
+    return str(raised.value)
+
+
+def test_a_scheduler_without_convert18_is_named():
+    with without_convert18(_SCHEDULER) as address:
+        assert refusal_of(address).startswith(f"the Dask scheduler at {address} cannot import convert18")
+
+
+def test_a_worker_without_convert18_is_named(idle_scheduler):
+    with without_convert18(_WORKER, idle_scheduler) as address:
+        assert refusal_of(idle_scheduler).startswith(f"the Dask worker at {address} cannot import convert18")
+
+
+def test_a_scheduler_without_workers_is_not_waited_for(idle_scheduler, monkeypatch):
+    monkeypatch.setattr("convert18.batch.executors._WORKER_SECONDS", 0.1)
+    assert "has no workers" in refusal_of(idle_scheduler)

@@ -64,6 +64,7 @@ def crosscheck(
     """
     from convert18.batch import crosscheck_all
     from convert18.crosscheck import Cases, Ruby, Verdict
+    from convert18.importer.remote import is_pinned_upstream
     from convert18.resources import cached_upstream
 
     subjects = [subject for name in names for subject in _subjects(name)]
@@ -71,6 +72,8 @@ def crosscheck(
     peer = Ruby(batch.shared(upstream or cached_upstream()), ruby, timeout)
     if not scheduler:
         peer.check()
+        if upstream is None and not is_pinned_upstream(cached_upstream()):
+            tell(f"warning: {cached_upstream()} is not upstream at the pinned commit")
     folders = [*(sources or ()), *(subject for subject in subjects if isinstance(subject, Path) and subject.is_dir())]
     verdicts: Counter[str] = Counter()
     with batch.executor(subjects) as executor, json_array(as_json) as emit:
