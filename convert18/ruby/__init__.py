@@ -3,13 +3,14 @@
 Whatever it does not know raises a fault with a file and a line. It never guesses.
 """
 
-from convert18.ruby.errors import DependsOnChance, Fault, Location, Raised, Refused, Unevaluable
+from convert18.ruby.errors import DependsOnChance, Fault, FrozenError, Location, Raised, Refused, Unevaluable
 from convert18.ruby.plain import to_plain
 from convert18.ruby.program import evaluate, read_program
 
 __all__ = [
     "DependsOnChance",
     "Fault",
+    "FrozenError",
     "Location",
     "Raised",
     "Refused",

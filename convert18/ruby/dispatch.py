@@ -7,26 +7,35 @@ from typing import TypeVar
 
 from convert18.ruby import values
 from convert18.ruby.errors import DependsOnChance, Unevaluable
+from convert18.ruby.limits import walk
 from convert18.ruby.objects import Instance, Module
 from convert18.ruby.values import Block, Enumerator, Value
 
 Function = TypeVar("Function", bound=Callable[..., Value])
 
+# These take no longer on a large receiver, or else pay for themselves.
+_QUICK = frozenset(
+    {"[]", "[]=", "<<", "push", "append", "pop", "first", "last", "size", "length", "empty?", "fetch", "dig", "store"}
+    | {"key?", "has_key?", "include?", "member?", "delete", "count", "at"}
+)
+_NEEDS_BLOCK = frozenset({"tap", "proc", "chunk_while", "slice_when"})
+
 
 class Table:
     """The core methods of one class: `function(receiver, *args)`, or `function(receiver, block, *args)`."""
 
-    def __init__(self, name: str, *types: type) -> None:
+    def __init__(self, name: str, *types: type, walks: bool = False) -> None:
+        self._walks = walks
         self.name = name
         self.plain: dict[str, Callable[..., Value]] = {}
         self.with_block: dict[str, Callable[..., Value]] = {}
         TABLES.update(dict.fromkeys(types, self))
 
     def method(self, names: str) -> Callable[[Function], Function]:
-        return _registrar(self.plain, names)
+        return self._registrar(self.plain, names)
 
     def block_method(self, names: str) -> Callable[[Function], Function]:
-        return _registrar(self.with_block, names)
+        return self._registrar(self.with_block, names)
 
     def add(self, methods: dict[str, Callable[..., Value]]) -> None:
         """Each key holds one or more names, with spaces between."""
@@ -56,13 +65,22 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return name in self.plain or name in self.with_block
 
+    def _registrar(self, methods: dict[str, Callable[..., Value]], names: str) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            for name in names.split():
+                methods[name] = _metered(function) if self._walks and name not in _QUICK else function
+            return function
 
-def _registrar(methods: dict[str, Callable[..., Value]], names: str) -> Callable[[Function], Function]:
-    def register(function: Function) -> Function:
-        methods.update(dict.fromkeys(names.split(), function))
-        return function
+        return register
 
-    return register
+
+def _metered(function: Callable[..., Value]) -> Callable[..., Value]:
+    def call(*args: Value) -> Value:
+        for value in args:
+            walk(value)
+        return function(*args)
+
+    return call
 
 
 TABLES: dict[type, Table] = {}
@@ -71,18 +89,22 @@ NIL = Table("NilClass", type(None))
 BOOLEAN = Table("Boolean", bool)
 INTEGER = Table("Integer", int)
 FLOAT = Table("Float", float)
-STRING = Table("String", str, values.TracedText)
+STRING = Table("String", str, values.TracedText, walks=True)
 SYMBOL = Table("Symbol", values.Symbol, values.TracedSymbol)
 REGEXP = Table("Regexp", values.Regexp)
 MATCH = Table("MatchData", re.Match)
-ENUMERABLE = Table("Enumerable")
-ARRAY = Table("Array", list)
-HASH = Table("Hash", dict, values.DefaultHash, values.Keywords)
+ENUMERABLE = Table("Enumerable", walks=True)
+ARRAY = Table("Array", list, walks=True)
+HASH = Table("Hash", dict, values.DefaultHash, values.Keywords, walks=True)
 RANGE = Table("Range", values.Range)
 SET = Table("Set", values.Set)
 ENUMERATOR = Table("Enumerator", Enumerator)
 PROC = Table("Proc", values.Proc)
 MODULE = Table("Module", Module)
+KERNEL_FUNCTIONS = frozenset(
+    {"raise", "fail", "loop", "proc", "format", "sprintf", "puts", "print", "warn", "rand"}
+    | {"Array", "String", "Integer", "Float"}
+)
 
 
 def class_name(value: Value) -> str:
@@ -100,6 +122,14 @@ def method_holder(receiver: Value) -> Module | None:
     return receiver.singleton if isinstance(receiver, Module) else None
 
 
+def check_visible(receiver: Value, name: str) -> None:
+    """For a call from outside the receiver."""
+    holder = method_holder(receiver)
+    is_own = holder is not None and holder.find_method(name) is not None
+    if holder.visibility_of(name) != "public" if holder and is_own else name in KERNEL_FUNCTIONS:
+        raise Unevaluable(f"the method `{name}` is not public")
+
+
 @lru_cache(maxsize=10_000)
 def plain_methods(name: str) -> dict[type, Callable[..., Value]]:
     """By the receiver's type, the core method that a call of this name without a block is sure to reach."""
@@ -112,6 +142,8 @@ def send(receiver: Value, name: str, args: list[Value], block: Block | None = No
     if table is OBJECT or table is MODULE:
         holder = receiver.cls if isinstance(receiver, Instance) else method_holder(receiver)
         if holder and (method := holder.find_method(name)):
+            if table is MODULE:
+                receiver.check_complete()
             return method.invoke(receiver, args, block)
     elif block is None:
         if function := table.plain.get(name):
@@ -131,7 +163,7 @@ def send_to_core(receiver: Value, name: str, args: list[Value], block: Block | N
         return with_block(receiver, block, *args)
     if block is None and plain:
         return plain(receiver, *args)
-    if block is None and with_block:
-        return Enumerator(lambda later: with_block(receiver, later, *args))
+    if block is None and with_block and name not in _NEEDS_BLOCK:
+        return Enumerator(lambda later: with_block(receiver, later, *args), receiver, name)
     owner = receiver.name if isinstance(receiver, Module) else "nil" if receiver is None else class_name(receiver)
     raise Unevaluable(f"the method `{name}`{' with a block' if plain else ''} is not known for {owner}")

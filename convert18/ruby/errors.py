@@ -45,6 +45,10 @@ class Raised(Unevaluable):
     error_class = "RuntimeError"
 
 
+class FrozenError(Unevaluable):
+    """The code changes something frozen, so Ruby would crash here."""
+
+
 class DependsOnChance(Unevaluable):
     """The value would differ from one run to the next."""
 

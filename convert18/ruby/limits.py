@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from convert18.ruby.errors import Refused
+from convert18.ruby.errors import FrozenError, Refused
+from convert18.ruby.freezing import SEALS, Seal
 
 MAX_FILE_BYTES = 4_000_000
 MAX_NESTING = 100
@@ -25,8 +26,12 @@ class Journal:
         self.mutated: dict[int, tuple[Any, Any]] = {}
         self.constants_read: set[int] = set()
         self.methods_run: set[object] = set()
+        self.seals: list[Seal] = []
 
     def undo(self) -> None:
+        for seal in self.seals:
+            del SEALS[id(seal.container)]
+        self.seals.clear()
         for container, before in self.mutated.values():
             container.clear()
             (container.extend if isinstance(container, list) else container.update)(before)
@@ -36,6 +41,9 @@ class _Meter(threading.local):
     steps = MAX_STEPS
     depth = 0
     journal: Journal | None = None
+
+    def __init__(self) -> None:
+        self.seals: list[Seal] = []
 
 
 meter = _Meter()
@@ -59,6 +67,12 @@ def reserve(size: int) -> None:
     spend(max(size, 0) // ITEMS_PER_STEP)
 
 
+def walk(value: Any) -> None:
+    """Account for one pass over a string, array or hash."""
+    if isinstance(value, (str, list, dict)) and len(value) > 16:
+        spend(len(value) // (ITEMS_PER_STEP if isinstance(value, str) else 4))
+
+
 def check_bits(bits: int) -> None:
     if bits > MAX_INTEGER_BITS:
         raise Refused(f"a number passed the limit of {MAX_INTEGER_BITS} bits")
@@ -66,10 +80,29 @@ def check_bits(bits: int) -> None:
 
 def touch(container: Container) -> Container:
     """Call before mutating a list or dict."""
+    if id(container) in SEALS:
+        raise FrozenError(f"can't modify frozen {SEALS[id(container)].class_name}: Ruby raises FrozenError here")
     journal = meter.journal
     if journal is not None and id(container) not in journal.mutated:
         journal.mutated[id(container)] = (container, container.copy())
     return container
+
+
+def seal(container: list[Any] | dict[Any, Any], class_name: str) -> None:
+    """Freeze it until the end of the current trial, or else for the life of the world that is being loaded."""
+    if id(container) not in SEALS:
+        SEALS[id(container)] = made = Seal(container, class_name)
+        (meter.journal or meter).seals.append(made)
+
+
+@contextmanager
+def keeping_seals(seals: list[Seal]) -> Iterator[None]:
+    """What is frozen outside a trial stays so while this list lives."""
+    outer, meter.seals = meter.seals, seals
+    try:
+        yield
+    finally:
+        meter.seals = outer
 
 
 @contextmanager

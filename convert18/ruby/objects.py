@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from typing_extensions import override
 
 from convert18.ruby.errors import Location, Unevaluable
+from convert18.ruby.freezing import Seal
 from convert18.ruby.limits import meter, touch
 from convert18.ruby.source import Span
 from convert18.ruby.values import Block, Value
@@ -104,7 +105,12 @@ class Module(Holder):
         self.prepended: list[Module] = []
         self.allocate: Callable[[Module], Instance] = superclass.allocate if superclass else Instance
         self.autoload: Callable[[str], None] | None = None
-        self.shares_methods = False
+        self.seals: list[Seal] = []
+        """At the top level, what has been frozen in this world."""
+        self.next_visibility = "public"
+        """What a bare `private` or `module_function` has asked for the methods that follow."""
+        self.visibility: dict[str, str] = {}
+        self.private_constants: set[str] = set()
         self._singleton: Module | None = None
         self._ancestors: list[Module] = []
         self._found: dict[str, Method | None] = {}
@@ -147,6 +153,7 @@ class Module(Holder):
 
     def define(self, name: str, method: Method) -> None:
         self.methods[name] = method
+        self.visibility[name] = "private" if self.next_visibility == "module_function" else self.next_visibility
         _changes.to_lookups += 1
 
     def find_method(self, name: str) -> Method | None:
@@ -157,6 +164,18 @@ class Module(Holder):
         method = next((module.methods[name] for module in self.ancestors if name in module.methods), None)
         self._found[name] = method
         return method
+
+    def visibility_of(self, name: str) -> str:
+        for module in self.ancestors:
+            if name in module.methods or name in module.visibility:
+                return module.visibility.get(name, "public")
+        return "public"
+
+    def check_complete(self) -> None:
+        """A statement of its body that failed might have changed any of its constants and methods."""
+        for module in self.ancestors:
+            if module.faults and module.name != "Object":
+                raise Unknown(module.faults[0]).raised()
 
     def find_method_after(self, owner: "Module", name: str) -> Method | None:
         """What `super` reaches from a method of `owner`."""
@@ -178,14 +197,18 @@ class Module(Holder):
         if meter.journal is not None:
             raise Unevaluable("a constant cannot be assigned here")
         self.constants[name] = value
+        if isinstance(value, Module) and not value.name:
+            value.name = self._path_to(name)
         if location:
             self.constant_locations[name] = location
 
     def nested(self, name: str, *, is_class: bool = False, superclass: "Module | None" = None) -> "Module":
         """Define a module or class inside this one."""
-        path = name if self.name == "Object" else f"{self.name}::{name}"
-        self.constants[name] = module = Module(path, is_class=is_class, superclass=superclass)
+        self.constants[name] = module = Module(self._path_to(name), is_class=is_class, superclass=superclass)
         return module
+
+    def _path_to(self, name: str) -> str:
+        return name if self.name == "Object" else f"{self.name}::{name}"
 
 
 def _owner(name: str, nesting: tuple[Module, ...], lexical: bool) -> Module | None:
@@ -205,7 +228,12 @@ def find_constant(name: str, nesting: tuple[Module, ...], *, lexical: bool = Tru
             module.autoload(name)
             if owner := _owner(name, nesting, lexical):
                 break
-    return MISSING if owner is None else owner.constants[name]
+    if owner is None:
+        return MISSING
+    value = owner.constants[name]
+    if owner.faults and not isinstance(value, Module):
+        owner.check_complete()
+    return value
 
 
 def look_up(name: str, nesting: tuple[Module, ...], *, lexical: bool = True) -> Value:

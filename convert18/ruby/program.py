@@ -7,7 +7,7 @@ from pathlib import Path
 from convert18.ruby import syntax
 from convert18.ruby.core import top_level
 from convert18.ruby.errors import Fault, Location, Refused
-from convert18.ruby.limits import refill
+from convert18.ruby.limits import keeping_seals, refill
 from convert18.ruby.objects import Instance, Module, look_up
 from convert18.ruby.source import Source, read_source
 from convert18.ruby.syntax.scope import Scope, parts
@@ -25,7 +25,8 @@ class Program:
     def run(self, root: Module, main: Instance | None = None) -> None:
         """Define the file's modules and constants in `root`. `main` answers calls such as `require`."""
         try:
-            self._body.run(main or Instance(root), (root,))
+            with keeping_seals(root.seals):
+                self._body.run(main or Instance(root), (root,))
         except RecursionError:
             raise Refused("values or files are nested too deeply", Location(self.source.path, 1)) from None
 

@@ -1,45 +1,61 @@
-"""Values as text: `to_s`, `inspect`, `format`, and regular expressions."""
+"""Values as text: `to_s`, `inspect` and `format`."""
 
 import math
 import re
+from decimal import Context, Decimal
+from fractions import Fraction
 from typing import Any
 
 from convert18.ruby.equality import from_key
-from convert18.ruby.errors import DependsOnChance, Refused, Unevaluable
+from convert18.ruby.errors import DependsOnChance, Unevaluable
 from convert18.ruby.limits import reserve, spend
-from convert18.ruby.objects import Instance, Module
-from convert18.ruby.values import Chance, Range, Regexp, Symbol, Value, symbol
+from convert18.ruby.objects import MISSING, Instance, Module
+from convert18.ruby.values import Chance, Range, Symbol, Value, symbol
 
-_PLAIN_SYMBOL = re.compile(r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*[?!]?")
+_NAME = r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*"
+_PLAIN_SYMBOL = re.compile(rf"{_NAME}[?!]?")
 _OTHER_SYMBOL = re.compile(
-    r"@{0,2}[A-Za-z_]\w*|[A-Za-z_]\w*=|\[\]=?|[-+]@?|\*\*?|[/%&|^~!]|<=>|===?|[!=]~|!=|[<>]=?|<<|>>"
+    rf"(?:@@?|\$)?{_NAME}|{_NAME}=|\[\]=?|[-+]@?|\*\*?|[/%&|^~!`]|<=>|===?|[!=]~|!=|[<>]=?|<<|>>"
 )
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "#": "\\#"}
-_DIRECTIVE = re.compile(r"%(?:\{(\w+)\}|(?:<(\w+)>|([1-9])\$)?([-+0 ]*)(\d*)(?:\.(\d+))?(.?))", re.DOTALL)
-_REGEX_WORDS = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)", r"\h": "[0-9a-fA-F]", "(?<": "(?P<"}
-_REGEX_TOKEN = re.compile(r"\\.|\(\?<(?![=!])|\[:|&&", re.DOTALL)
-_REGEX_ATOM = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|(?<=\()\?", re.DOTALL)
+_DIRECTIVE = re.compile(r"%(?:\{(\w+)\}|(?:<(\w+)>|([1-9])\$)?([-+0 ]*)(\d*)(?:\.(\d+))?(.?))", re.DOTALL | re.ASCII)
+
+
+def _scientific(number: float) -> str:
+    return f"{Decimal(repr(number)).normalize(Context(prec=20)):e}"
 
 
 def _float_text(number: float) -> str:
     if not math.isfinite(number):
         return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
-    digits, _, exponent = repr(number).partition("e")
+    # Python writes out whole numbers of sixteen digits, and Ruby those of fifteen.
+    is_long = abs(number) >= 1e15 and number.is_integer()
+    digits, _, exponent = (repr(number) if not is_long else _scientific(number)).partition("e")
     return f"{digits if '.' in digits else digits + '.0'}e{exponent}" if exponent else digits
+
+
+def _own_text(value: Instance | Module, name: str) -> str:
+    method = (value.cls if isinstance(value, Instance) else value.singleton).find_method(name)
+    text = method.invoke(value, [], None) if method else isinstance(value, Module) and (value.name or None)
+    if not isinstance(text, str):
+        raise Unevaluable("this value's text is not known")
+    return text
 
 
 def to_s(value: Value) -> str:
     if isinstance(value, str):
         return value
-    if isinstance(value, Symbol | Module):
+    if isinstance(value, Symbol):
         return value.name
-    if isinstance(value, Instance) and (method := value.cls.find_method("to_s")):
-        return to_s(method.invoke(value, [], None))
+    if isinstance(value, Instance | Module):
+        return _own_text(value, "to_s")
+    if isinstance(value, Range):
+        return f"{to_s(value.first)}{'...' if value.exclusive else '..'}{to_s(value.last)}"
     return "" if value is None else inspect(value)
 
 
 def _inspect_entry(key: Any, value: Value) -> str:
-    if isinstance(key, Symbol):
+    if isinstance(key, Symbol) and key.name.isprintable():
         return f"{key.name if _PLAIN_SYMBOL.fullmatch(key.name) else inspect(key.name)}: {inspect(value)}"
     return f"{inspect(from_key(key))} => {inspect(value)}"
 
@@ -58,7 +74,8 @@ def inspect(value: Value) -> str:
         case str() if re.sub(r"[\n\t\r]", "", value).isprintable():
             reserve(len(value))
             return '"' + re.sub(r'["\\\n\t\r]|#(?=[{$@])', lambda found: _ESCAPES[found[0]], value) + '"'
-        case Symbol():
+        case Symbol() if value.name.isprintable() and not re.match(r"\$[^A-Za-z_]", value.name):
+            reserve(len(value.name))
             is_bare = _PLAIN_SYMBOL.fullmatch(value.name) or _OTHER_SYMBOL.fullmatch(value.name)
             return ":" + (value.name if is_bare else inspect(value.name))
         case list():
@@ -66,9 +83,10 @@ def inspect(value: Value) -> str:
         case dict():
             return "{" + join(map(_inspect_entry, value, value.values()), ", ") + "}"
         case Range():
-            return f"{to_s(value.first)}{'...' if value.exclusive else '..'}{to_s(value.last)}"
-        case Module():
-            return value.name
+            ends = ["" if end is None else inspect(end) for end in (value.first, value.last)]
+            return ("..." if value.exclusive else "..").join(ends if any(ends) else ["nil", "nil"])
+        case Module() | Instance():
+            return _own_text(value, "inspect")
     raise Unevaluable("this value's text is not known")
 
 
@@ -78,58 +96,49 @@ def join(pieces: Any, separator: str = "") -> str:
     return separator.join(texts)
 
 
+def _prints_alike(value: float, precision: int) -> bool:
+    """Whether C's printf is sure to give Ruby's digits. Ruby takes what is very nearly a tie for one."""
+    if not math.isfinite(value) or float(value) != value:
+        return False
+    scaled = Fraction(value) * 10**precision
+    nearest_half = math.floor(scaled) + Fraction(1, 2)
+    return abs(scaled - nearest_half) > abs(scaled) / 10**14 or round(nearest_half) == round(scaled) or precision > 15
+
+
+def _formatted(value: Value, flags: str, width: str, precision: str | None, kind: str) -> str | None:
+    reserve(int(width or 0) + int(precision or 0))
+    if kind == "s":
+        value, flags = to_s(value), flags.replace("0", "")
+        reserve(len(value))
+    elif type(value) not in (int, float):
+        return None
+    elif kind == "f":
+        if not _prints_alike(value, min(int(precision or 6), 16)):
+            return None
+    elif kind not in ("d", "i", "x") or precision or (kind == "x" and value < 0):
+        return None
+    return str(f"%{flags}{width}{'.' + precision if precision else ''}{kind}" % value)
+
+
 def format_text(template: str, args: list[Value]) -> str:
-    remaining = list(args)
+    remaining, styles = iter(args), set()
 
     def fill(found: re.Match[str]) -> str:
+        spend(1)
         braced, named, place, flags, width, precision, kind = found.groups()
-        if kind == "%":
+        if found[0] == "%%":
             return "%"
+        styles.add("name" if braced or named else "place" if place else "order")
         if braced or named:
-            value = args[0][symbol(braced or named)]
+            (entries,) = args
+            value = entries[symbol(braced or named)]
         else:
-            value = args[int(place) - 1] if place else remaining.pop(0)
-        if braced or kind == "s":
-            value = to_s(value)
-            reserve(len(value))
-            flags, kind = (flags or "").replace("0", ""), "s"
-        elif kind not in tuple("difx") or type(value) not in (int, float) or (kind == "x" and value < 0):
+            value = args[int(place) - 1] if place else next(remaining, MISSING)
+        if value is MISSING or len(styles) > 1:
+            raise Unevaluable(f"the format {template[:80]!r} does not fit its arguments")
+        text = _formatted(value, flags or "", width or "", precision, "s" if braced else kind)
+        if text is None:
             raise Unevaluable(f"the format {found[0]!r} is not supported for this value")
-        reserve(int(width or 0) + int(precision or 0))
-        return str(f"%{flags}{width or ''}{'.' + precision if precision else ''}{kind}" % value)
+        return text
 
     return _DIRECTIVE.sub(fill, template)
-
-
-def make_regexp(source: str, options: str = "") -> Regexp:
-    """Translate the syntax that Ruby and Python share. A repeated group could take forever, so it is refused."""
-
-    def translate(found: re.Match[str]) -> str:
-        if found[0] in ("[:", "&&"):
-            raise Unevaluable(f"the regular expression /{source}/ is not supported")
-        return _REGEX_WORDS.get(found[0], found[0])
-
-    bare = _REGEX_ATOM.sub("x", source)
-    if re.search(r"\)[*+{]", bare) or bare.count("|") + bare.count("?") > 16:
-        raise Unevaluable(f"the regular expression /{source}/ could take too long to match")
-    flags = re.MULTILINE | re.ASCII
-    for option in options:
-        flags |= {"i": re.IGNORECASE, "m": re.DOTALL, "x": re.VERBOSE}.get(option, 0)
-    try:
-        return Regexp(source, re.compile(_REGEX_TOKEN.sub(translate, source), flags))
-    except (re.error, OverflowError):
-        raise Unevaluable(f"the regular expression /{source}/ is not supported") from None
-
-
-def pattern_for(pattern: Value, text: str) -> re.Pattern[str]:
-    """The Python pattern for a string or regexp, once its worst case on this text is paid for."""
-    if isinstance(pattern, str):
-        return re.compile(re.escape(pattern))
-    if not isinstance(pattern, Regexp):
-        raise Unevaluable("a pattern must be a string or a regular expression")
-    repeats = len(re.findall(r"[*+{]", _REGEX_ATOM.sub("x", pattern.source)))
-    worst_case = math.comb(len(text) + repeats + 1, repeats + 1)
-    if worst_case > 10**9:
-        raise Refused(f"the regular expression /{pattern.source}/ could take too long on text of this length")
-    spend(worst_case // 1000)
-    return pattern.pattern

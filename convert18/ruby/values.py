@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from typing_extensions import override
 
 from convert18.ruby.errors import DependsOnChance, Location
+from convert18.ruby.limits import spend
 
 Value: TypeAlias = Any
 Block: TypeAlias = Callable[..., Value]
@@ -74,6 +75,22 @@ class ArrayKey(tuple[Any, ...]):
     """An array as a hash's key. As in Ruby, the array may be changed later, and the hash then shows that."""
 
     array: list[Value]
+    digest: int
+
+    @override
+    def __hash__(self) -> int:
+        return self.digest
+
+    @override
+    def __eq__(self, other: object) -> bool:
+        """A key whose array has been changed since is no longer found."""
+        spend(1 + len(self) // 4)
+        return (
+            type(other) is ArrayKey
+            and tuple.__eq__(self, other)
+            and len(self.array) == len(other.array)
+            and all(a == b for a, b in zip(self.array, other.array, strict=True) if isinstance(a, str | int | Symbol))
+        )
 
 
 class DefaultHash(dict[Any, Any]):
@@ -98,7 +115,12 @@ class Set:
 @dataclass(frozen=True, slots=True)
 class Regexp:
     source: str
-    pattern: re.Pattern[str]
+    pattern: re.Pattern[str] = field(compare=False)
+    options: str
+    ways: int
+    repeats: int
+    """With `ways`, what bounds the work of a match."""
+    has_boundaries: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -106,6 +128,8 @@ class Enumerator:
     """An iteration that has not been given its block yet."""
 
     run: Callable[[Block], Value]
+    receiver: Value = None
+    method_name: str = ""
 
 
 @dataclass(slots=True, eq=False)

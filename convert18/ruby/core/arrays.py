@@ -3,17 +3,18 @@
 import itertools
 import math
 from collections.abc import Callable
+from operator import is_
 from typing import Any
 
 from convert18.ruby.core import enumerable
-from convert18.ruby.core.coerce import array, count, in_place, integer, section, string
+from convert18.ruby.core.coerce import array, count, in_place, integer, section, string, wrong_type
 from convert18.ruby.dispatch import ARRAY, ENUMERABLE, send
 from convert18.ruby.equality import compare, equal, to_key
 from convert18.ruby.errors import DependsOnChance, Unevaluable
-from convert18.ruby.limits import reserve, spend, touch
+from convert18.ruby.limits import MAX_SIZE, reserve, spend, touch, walk
 from convert18.ruby.objects import MISSING, Instance
 from convert18.ruby.text import join, to_s
-from convert18.ruby.values import Block, Range, Value, is_array
+from convert18.ruby.values import Block, Range, Value, is_array, truthy
 
 Items = list[Value]
 
@@ -21,7 +22,7 @@ ARRAY.plain.update(ENUMERABLE.plain)
 ARRAY.with_block.update(ENUMERABLE.with_block)
 
 
-@ARRAY.method("[] slice at")
+@ARRAY.method("[] slice")
 def element(items: Items, index: Value, length: Value = MISSING) -> Value:
     if length is MISSING and not isinstance(index, Range):
         return items[int(index)] if -len(items) <= integer(index) < len(items) else None
@@ -30,7 +31,7 @@ def element(items: Items, index: Value, length: Value = MISSING) -> Value:
 
 
 def _pad(items: Items, size: int) -> None:
-    reserve(size if size > len(items) else 0)
+    reserve(size if size > len(items) + 1 else 0)
     touch(items).extend([None] * (size - len(items)))
 
 
@@ -41,6 +42,8 @@ def store(items: Items, index: Value, *rest: Value) -> Value:
         _pad(items, integer(index) + 1)
         items[int(index)] = value
         return value
+    if isinstance(index, Range) == bool(length):
+        raise Unevaluable("`[]=` of Array cannot take these arguments")
     _pad(items, integer(index.first or 0 if isinstance(index, Range) else index))
     part = section(len(items), index, *length)
     if part is None:
@@ -52,7 +55,7 @@ def store(items: Items, index: Value, *rest: Value) -> Value:
 
 @ARRAY.block_method("fetch")
 def fetch_or(items: Items, block: Block, index: Value) -> Value:
-    return items[index] if -len(items) <= integer(index) < len(items) else block(index)
+    return items[int(index)] if -len(items) <= integer(index) < len(items) else block(index)
 
 
 @ARRAY.method("fetch")
@@ -61,9 +64,13 @@ def fetch(items: Items, index: Value, default: Value = MISSING) -> Value:
 
 
 @ARRAY.method("dig")
-def dig(value: Value, *path: Value) -> Value:
-    for step in path:
-        value = None if value is None else send(value, "[]", [step])
+def dig(value: Value, first: Value, *path: Value) -> Value:
+    for step in (first, *path):
+        if value is None:
+            break
+        if not isinstance(value, list | dict | Instance):
+            raise wrong_type(value, "an array or a hash to dig in")
+        value = send(value, "[]", [integer(step) if isinstance(value, list) else step])
     return value
 
 
@@ -74,20 +81,24 @@ def last(items: Items, how_many: Value = MISSING) -> Value:
 
 @ARRAY.method("flatten")
 def flatten(items: Items, depth: Value = None) -> Items:
-    spend(1 + len(items) // 16)
     result: Items = []
-    for item in items:
-        if not is_array(item) or depth == 0:
-            result.append(item)
-        else:
-            result += flatten(item, None if depth is None else integer(depth) - 1)
-            reserve(len(result) if len(result) > 100_000 else 0)
+
+    def add(inner: Items, levels: int) -> None:
+        spend(1 + len(inner) // 4)
+        reserve(len(result) if len(result) > MAX_SIZE else 0)
+        for item in inner:
+            if levels and is_array(item):
+                add(item, levels - 1)
+            else:
+                result.append(item)
+
+    add(items, -1 if depth is None else integer(depth))
     return result
 
 
 @ARRAY.method("join")
 def joined(items: Items, separator: Value = None) -> str:
-    spend(1 + len(items) // 4)
+    spend(2 + len(items))
     texts = (joined(array(item), separator) if isinstance(item, list) else to_s(item) for item in items)
     return join(texts, "" if separator is None else string(separator))
 
@@ -110,13 +121,13 @@ def _keys(*arrays: Value) -> set[Any]:
     return {key for other in arrays for key in to_key(array(other))}
 
 
-@ARRAY.method("- difference")
+@ARRAY.method("difference")
 def difference(items: Items, *others: Value) -> Items:
     unwanted = _keys(*others)
-    return [item for item, key in zip(items, to_key(list(items)), strict=True) if key not in unwanted]
+    return [item for item, key in zip(items, to_key(items), strict=True) if key not in unwanted]
 
 
-@ARRAY.method("& intersection")
+@ARRAY.method("intersection")
 def intersection(items: Items, *others: Value) -> Items:
     for other in others:
         if isinstance(other, Instance):
@@ -141,7 +152,7 @@ def product(items: Items, *others: Value) -> Items:
 
 def _selections(select: Callable[..., Any], how_many: Callable[[int, int], int]) -> Callable[..., Items]:
     def visit(items: Items, block: Block, size: Value = None) -> Items:
-        size = len(items) if size is None else count(size)
+        size = len(items) if size is None and select is itertools.permutations else count(size)
         reserve(size * size)
         reserve(how_many(len(items), size) * size)
         enumerable.each([list(choice) for choice in select(items, size)], block)
@@ -150,7 +161,7 @@ def _selections(select: Callable[..., Any], how_many: Callable[[int, int], int])
     return visit
 
 
-@ARRAY.method("push append <<")
+@ARRAY.method("push append")
 def push(items: Items, *added: Value) -> Items:
     touch(items).extend(added)
     return items
@@ -165,18 +176,20 @@ def concat(items: Items, *others: Value) -> Items:
 
 @ARRAY.method("insert")
 def insert(items: Items, index: Value, *added: Value) -> Items:
+    touch(items)
+    place = integer(index) + (len(items) + 1 if integer(index) < 0 else 0)
     if added:
-        store(items, integer(index) + (len(items) + 1 if index < 0 else 0), 0, list(added))
+        store(items, count(place), 0, list(added))
     return items
 
 
-@ARRAY.method("slice! delete_at")
+@ARRAY.method("slice!")
 def cut(items: Items, index: Value, length: Value = MISSING) -> Value:
-    removed = element(items, index, length)
+    removed = element(touch(items), index, length)
     single = length is MISSING and not isinstance(index, Range)
     if part := section(len(items), index, 1 if single else length):
-        spend(len(items) // 256)
-        del touch(items)[part]
+        spend((len(items) - part.start) // 256)
+        del items[part]
     return removed
 
 
@@ -187,12 +200,45 @@ def pop(items: Items, how_many: Value = MISSING) -> Value:
 
 @ARRAY.method("delete")
 def delete(items: Items, unwanted: Value) -> Value:
-    spend(len(items) // 8)
-    kept = [item for item in items if not equal(item, unwanted)]
-    if len(kept) == len(items):
-        return None
-    touch(items)[:] = kept
-    return unwanted
+    walk(items)
+    removed, kept = enumerable.partition(items, lambda item: equal(item, unwanted))
+    if removed:
+        touch(items)[:] = kept
+    return removed[-1] if removed else None
+
+
+@ARRAY.method("delete_at")
+def delete_at(items: Items, index: Value) -> Value:
+    return cut(items, index) if -len(items) <= integer(index) < len(items) else None
+
+
+def _filter(names: str, *, keeps: bool, nil_if_same: bool) -> None:
+    @ARRAY.block_method(names)
+    def filter_in_place(items: Items, block: Block) -> Items | None:
+        """An item at a time, since the block may look at the array or break."""
+        seen = kept = 0
+        try:
+            for item in touch(items):
+                if truthy(block(item)) is keeps:
+                    store(items, kept, item)
+                    kept += 1
+                seen += 1
+        finally:
+            del items[kept:seen]
+        return None if nil_if_same and kept == seen else items
+
+
+_filter("select! filter!", keeps=True, nil_if_same=True)
+_filter("keep_if", keeps=True, nil_if_same=False)
+_filter("reject!", keeps=False, nil_if_same=True)
+_filter("delete_if", keeps=False, nil_if_same=False)
+
+
+@ARRAY.block_method("fill")
+def fill(items: Items, block: Block) -> Items:
+    for index in range(len(touch(items))):
+        store(items, index, block(index))
+    return items
 
 
 def _rindex(items: Items, block: Block) -> int | None:
@@ -209,9 +255,32 @@ def _each_index(items: Items, block: Block) -> Items:
 @ARRAY.block_method("map! collect!")
 def map_in_place(items: Items, block: Block) -> Items:
     """An item at a time, since the block may look at those before it."""
-    for index, item in enumerate(items):
+    for index, item in enumerate(touch(items)):
         store(items, index, block(item))
     return items
+
+
+@ARRAY.block_method("reverse_each")
+def reverse_each(items: Items, block: Block) -> Items:
+    """The block may delete as it goes."""
+    index = len(items)
+    while (index := min(index, len(items)) - 1) >= 0:
+        block(items[index])
+    return items
+
+
+def _undisturbed(name: str) -> Callable[..., Value]:
+    """For a method that works on a copy, where Ruby's would see what the block does to the array."""
+    function = ARRAY.with_block[name]
+
+    def call(items: Items, block: Block, *args: Value) -> Value:
+        before = list(items)
+        result = function(items, block, *args)
+        if len(items) != len(before) or not all(map(is_, items, before)):
+            raise Unevaluable(f"changing an array during its `{name}` is not supported")
+        return result
+
+    return call
 
 
 def _values_at(items: Items, *indexes: Value) -> Items:
@@ -225,6 +294,7 @@ def _at_random(*_: Value) -> Value:
 ARRAY.add(
     {
         "size length": len,
+        "at": lambda items, index: element(items, integer(index)),
         "empty?": lambda items: not items,
         "to_a to_ary": lambda items: items,
         "index": ENUMERABLE.plain["find_index"],
@@ -232,10 +302,14 @@ ARRAY.add(
         "values_at": _values_at,
         "reverse": lambda items: items[::-1],
         "transpose": lambda rows: [list(column) for column in zip(*map(array, rows), strict=True)],
-        "| union": lambda items, *others: enumerable.uniq(concat(list(items), *others)),
+        "union": lambda items, *others: enumerable.uniq(concat(list(items), *others)),
         "intersect?": lambda items, other: bool(intersection(items, other)),
         "assoc": lambda rows, key: next((row for row in rows if equal(array(row)[0], key)), None),
         "<=>": compare,
+        "<<": lambda items, item: push(items, item),
+        "-": lambda items, other: difference(items, other),
+        "&": lambda items, other: intersection(items, other),
+        "|": lambda items, other: enumerable.uniq(plus(items, other)),
         "unshift prepend": lambda items, *added: insert(items, 0, *added),
         "shift": lambda items, how_many=MISSING: cut(items, 0, how_many),
         "clear": in_place(lambda items: []),
@@ -248,6 +322,7 @@ ARRAY.add_with_block(
     {
         "index": enumerable.find_index,
         "rindex": _rindex,
+        "uniq": lambda items, block: enumerable.uniq(items, block) if len(items) > 1 else list(items),
         "each_index": _each_index,
         "combination": _selections(itertools.combinations, math.comb),
         "permutation": _selections(itertools.permutations, math.perm),
@@ -255,13 +330,15 @@ ARRAY.add_with_block(
             itertools.combinations_with_replacement, lambda n, size: math.comb(max(n + size - 1, 0), size)
         ),
         "repeated_permutation": _selections(lambda items, size: itertools.product(items, repeat=size), pow),
-        "delete_if": in_place(enumerable.reject),
-        "keep_if": in_place(enumerable.select),
-        "fill": in_place(lambda items, block: [block(index) for index in range(len(items))]),
     }
 )
+for _name in (
+    *("sort", "sort_by", "min", "max", "min_by", "max_by", "minmax_by", "rindex", "zip"),
+    *("each_slice", "each_cons", "slice_when", "chunk_while"),
+):
+    ARRAY.with_block[_name] = _undisturbed(_name)
 for _methods in (ARRAY.plain, ARRAY.with_block):
     for _name in _methods.keys() & {"sort", "sort_by", "reverse", "rotate"}:
         _methods[f"{_name}!"] = in_place(_methods[_name])
-    for _name in _methods.keys() & {"select", "filter", "reject", "compact", "uniq", "flatten"}:
+    for _name in _methods.keys() & {"compact", "uniq", "flatten"}:
         _methods[f"{_name}!"] = in_place(_methods[_name], nil_if_same=True)

@@ -1,12 +1,13 @@
 """Checks and conversions that the core methods share."""
 
 from collections.abc import Callable
+from operator import is_
 from typing import Any
 
 from convert18.ruby.dispatch import class_name, send
 from convert18.ruby.errors import DependsOnChance, Unevaluable
 from convert18.ruby.limits import touch
-from convert18.ruby.objects import Instance
+from convert18.ruby.objects import MISSING, Instance
 from convert18.ruby.values import Chance, Enumerator, Range, Set, Symbol, Value, is_array
 
 
@@ -20,6 +21,13 @@ def integer(value: Value) -> int:
     if type(value) not in (int, float):
         raise wrong_type(value, "an integer")
     return int(value)
+
+
+def whole(value: Value) -> int:
+    """An argument for which no float will do."""
+    if type(value) is not int:
+        raise wrong_type(value, "an integer")
+    return value
 
 
 def count(value: Value) -> int:
@@ -69,10 +77,17 @@ def splat(value: Value) -> list[Value]:
     return [] if value is None else [value]
 
 
-def section(size: int, start: Value, length: Value = None) -> slice | None:
+def collection(value: Value) -> list[Value]:
+    """The elements of an argument that must have some."""
+    if not isinstance(value, list | dict | Range | Set | Enumerator | Instance):
+        raise wrong_type(value, "a collection")
+    return array(send(value, "to_a", []))
+
+
+def section(size: int, start: Value, length: Value = MISSING) -> slice | None:
     """The part of a sequence that a range, or a start and a length, names. None where Ruby gives nil."""
-    span = start if isinstance(start, Range) else None
-    first = integer(start if span is None else span.first or 0)
+    span = start if isinstance(start, Range) and length is MISSING else None
+    first = integer(start if span is None else 0 if span.first is None else span.first)
     first += size if first < 0 else 0
     if span is None:
         length = integer(length)
@@ -88,11 +103,15 @@ def in_place(function: Callable[..., Value], *, nil_if_same: bool = False) -> Ca
     """The `!` form of a method that returns a new array or hash."""
 
     def mutate(receiver: Any, *args: Value) -> Value:
-        result = function(receiver, *args)
-        if nil_if_same and len(result) == len(receiver) and (isinstance(result, dict) or result == receiver):
+        result = function(touch(receiver), *args)
+        if (
+            nil_if_same
+            and len(result) == len(receiver)
+            and (isinstance(result, dict) or all(map(is_, result, receiver)))
+        ):
             return None
         contents = result.copy()
-        touch(receiver).clear()
+        receiver.clear()
         (receiver.extend if isinstance(receiver, list) else receiver.update)(contents)
         return receiver
 

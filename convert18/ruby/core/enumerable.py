@@ -1,19 +1,22 @@
-"""Enumerable and Enumerator. Each method takes the elements as a list; hashes, ranges and sets borrow them."""
+"""Enumerable. Each method takes the elements as a list; hashes, ranges and sets borrow them."""
 
 import itertools
 from collections.abc import Callable
 from functools import cmp_to_key, reduce
 from typing import Any
 
-from convert18.ruby.core.coerce import array, count, integer, name_of, splat
-from convert18.ruby.dispatch import ENUMERABLE, ENUMERATOR, send
+from convert18.ruby.core.coerce import array, collection, count, integer, name_of
+from convert18.ruby.dispatch import ENUMERABLE, send
 from convert18.ruby.equality import contains, equal, from_key, order_of, sort_key, to_key
 from convert18.ruby.errors import DependsOnChance, Unevaluable
-from convert18.ruby.limits import reserve, spend
+from convert18.ruby.limits import reserve, spend, walk
 from convert18.ruby.objects import MISSING
 from convert18.ruby.values import Block, Chance, Enumerator, Set, Value, is_array, truthy, unshuffled
 
 Items = list[Value]
+
+# Up to here, Ruby on Linux and the site in a browser both leave ties in their order.
+_LONGEST_STABLE_SORT = 16
 
 
 def _itself(item: Value) -> Value:
@@ -21,7 +24,11 @@ def _itself(item: Value) -> Value:
 
 
 def _matcher(pattern: Value) -> Block:
-    return _itself if pattern is MISSING else lambda item: send(pattern, "===", [item])
+    def matches(item: Value) -> Value:
+        spend(1)
+        return send(pattern, "===", [item])
+
+    return _itself if pattern is MISSING else matches
 
 
 @ENUMERABLE.block_method("each each_entry")
@@ -105,13 +112,28 @@ def sort_by(items: Items, block: Block = _itself) -> Items:
     if keys and all(type(key) is Chance for key in keys):
         return _shuffled(items, keys)
     ranks = list(map(sort_key(keys), keys))
-    return [items[index] for index in sorted(range(len(items)), key=ranks.__getitem__)]
+    order = sorted(range(len(items)), key=ranks.__getitem__)
+    for left, right in itertools.pairwise(order) if len(items) > _LONGEST_STABLE_SORT else ():
+        if ranks[left] == ranks[right] and to_key(items[left]) != to_key(items[right]):
+            raise Unevaluable(f"in a sort of more than {_LONGEST_STABLE_SORT} items, the order of ties is not known")
+    return [items[index] for index in order]
+
+
+def _leading(items: Items, block: Block, how_many: int, *, reverse: bool) -> Items:
+    ranked = sort_by([[block(item), item] for item in items], lambda pair: pair[0])[:: -1 if reverse else 1]
+    for index, ((key, item), (next_key, next_item)) in enumerate(itertools.pairwise(ranked)):
+        if order_of(key, next_key) != 0:
+            if index + 1 >= how_many:
+                break
+        elif to_key(item) != to_key(next_item):
+            raise Unevaluable("which of the items that tie comes first is not known")
+    return [item for _, item in ranked[:how_many]]
 
 
 def _extreme(pick: Callable[..., Value]) -> Callable[..., Value]:
     def extreme(items: Items, block: Block = _itself, how_many: Value = None) -> Value:
         if how_many is not None:
-            return sort_by(items, block)[:: 1 if pick is min else -1][: count(how_many)]
+            return _leading(items, block, count(how_many), reverse=pick is max)
         keys = [block(item) for item in items]
         ranks = list(map(sort_key(keys), keys))
         return items[pick(range(len(items)), key=ranks.__getitem__)] if items else None
@@ -122,6 +144,11 @@ def _extreme(pick: Callable[..., Value]) -> Callable[..., Value]:
 min_by, max_by = _extreme(min), _extreme(max)
 
 
+def _minmax_by(items: Items, block: Block) -> Items:
+    keyed = [(block(item), item) for item in items]
+    return [pick(keyed, lambda pair: pair[0])[1] if keyed else None for pick in (min_by, max_by)]
+
+
 def _ordered_by(block: Block) -> Any:
     return cmp_to_key(lambda left, right: order_of(block(left, right), 0))
 
@@ -130,15 +157,20 @@ def _ordered_by(block: Block) -> Any:
 def total(items: Items, block: Block = _itself, start: Value = 0) -> Value:
     terms = [start, *map(block, items)]
     spend(len(terms) // 4)
-    if any(type(term) is float for term in terms) and all(type(term) in (int, float) for term in terms):
-        return _compensated_sum(terms)
-    return reduce(lambda left, right: send(left, "+", [right]), terms)
+    plain = reduce(lambda left, right: send(left, "+", [right]), terms)
+    if type(plain) is not float or len(terms) < 3:
+        return plain
+    exact = sum(1 for _ in itertools.takewhile(lambda term: type(term) is int, terms))
+    compensated = _compensated_sum([sum(terms[:exact]), *terms[exact:]])
+    if type(start) is float and compensated != plain:
+        raise Unevaluable("the last digit of a sum that starts from a float is not known")
+    return plain if type(start) is float else compensated
 
 
 def _compensated_sum(terms: Items) -> float:
     """Ruby adds floats by the Kahan-Babuska method."""
     running = lost = 0.0
-    for term in terms:
+    for term in map(float, terms):
         ahead = running + term
         lost += (running - ahead) + term if abs(running) >= abs(term) else (term - ahead) + running
         running = ahead
@@ -146,15 +178,18 @@ def _compensated_sum(terms: Items) -> float:
 
 
 @ENUMERABLE.block_method("inject reduce")
-def inject(items: Items, block: Block, *start: Value) -> Value:
-    terms = [*start, *items]
-    return reduce(block, terms) if terms else None
+def inject(items: Items, block: Block, start: Value = MISSING) -> Value:
+    if start is not MISSING:
+        return reduce(block, items, start)
+    return reduce(block, items) if items else None
 
 
 @ENUMERABLE.method("inject reduce")
 def inject_operator(items: Items, *args: Value) -> Value:
     spend(len(items))
-    return inject(items, lambda left, right: send(left, name_of(args[-1]), [right]), *args[:-1])
+    *start, operator = args
+    name = name_of(operator)
+    return inject(items, lambda left, right: send(left, name, [right]), *start)
 
 
 @ENUMERABLE.block_method("find_index")
@@ -172,7 +207,7 @@ def first(items: Items, how_many: Value = MISSING) -> Value:
 @ENUMERABLE.method("zip")
 def zipped(items: Items, *others: Value) -> Items:
     reserve(len(items) * (len(others) + 1))
-    columns = [splat(other) for other in others]
+    columns = [collection(other) for other in others]
     return [[item, *(c[index] if index < len(c) else None for c in columns)] for index, item in enumerate(items)]
 
 
@@ -232,11 +267,11 @@ def _quantifier(holds: Callable[[Any], bool], names: str) -> None:
 _quantifier(all, "all?")
 _quantifier(any, "any?")
 _quantifier(lambda answers: not any(answers), "none?")
-_quantifier(lambda answers: sum(answers) == 1, "one?")
+_quantifier(lambda answers: len(list(itertools.islice(filter(None, answers), 2))) == 1, "one?")
 
 
 def _count(items: Items, wanted: Value = MISSING) -> int:
-    spend(0 if wanted is MISSING else len(items) // 4)
+    spend(0 if wanted is MISSING else len(items) // 2)
     return len(items) if wanted is MISSING else sum(equal(item, wanted) for item in items)
 
 
@@ -248,7 +283,7 @@ def _index(items: Items, wanted: Value) -> int | None:
 ENUMERABLE.add(
     {
         "to_a entries": list,
-        "to_h": to_h,
+        "to_h": lambda items: to_h(items),
         "to_set": lambda items: Set(dict.fromkeys(map(to_key, items))),
         "include? member?": contains,
         "count": _count,
@@ -256,8 +291,8 @@ ENUMERABLE.add(
         "take": lambda items, how_many: items[: count(how_many)],
         "drop": lambda items, how_many: items[count(how_many) :],
         "compact": lambda items: [item for item in items if item is not None],
-        "uniq": uniq,
-        "sort": sort_by,
+        "uniq": lambda items: uniq(items),
+        "sort": lambda items: sort_by(items),
         "sum": lambda items, start=0: total(items, _itself, start),
         "min": lambda items, how_many=None: min_by(items, _itself, how_many),
         "max": lambda items, how_many=None: max_by(items, _itself, how_many),
@@ -280,7 +315,7 @@ ENUMERABLE.add_with_block(
         "max": lambda items, block: max(items, key=_ordered_by(block), default=None),
         "min_by": min_by,
         "max_by": max_by,
-        "minmax_by": lambda items, block: [min_by(items, block), max_by(items, block)],
+        "minmax_by": _minmax_by,
         "to_set": lambda items, block: Set(dict.fromkeys(to_key(block(item)) for item in items)),
         "reverse_each": _each_of(lambda items: items[::-1]),
         "each_slice": _each_of(_slices),
@@ -291,45 +326,6 @@ ENUMERABLE.add_with_block(
 )
 
 
-def members(collection: Set) -> Items:
-    return [from_key(key) for key in collection.members]
-
-
-def _yielded(enumerator: Enumerator) -> list[tuple[Value, ...]]:
-    calls: list[tuple[Value, ...]] = []
-
-    def note(*args: Value) -> None:
-        spend(1)
-        calls.append(args)
-
-    enumerator.run(note)
-    return calls
-
-
-def _packed(args: tuple[Value, ...]) -> Value:
-    return args[0] if len(args) == 1 else list(args)
-
-
-@ENUMERATOR.block_method("with_index each_with_index")
-def with_index(enumerator: Enumerator, block: Block, offset: Value = 0) -> Value:
-    indexes = itertools.count(integer(offset or 0))
-    return enumerator.run(lambda *args: block(_packed(args), next(indexes)))
-
-
-@ENUMERATOR.block_method("with_object each_with_object")
-def with_object(enumerator: Enumerator, block: Block, memo: Value) -> Value:
-    enumerator.run(lambda *args: block(_packed(args), memo))
-    return memo
-
-
-ENUMERATOR.add({"size": lambda enumerator: len(_yielded(enumerator))})
-ENUMERATOR.add_with_block(
-    {
-        "each": lambda enumerator, block: enumerator.run(block),
-        # These hand a block the yielded values one by one, where the others hand it an array of them.
-        "map collect": lambda enumerator, block: [block(*args) for args in _yielded(enumerator)],
-        "flat_map": lambda enumerator, block: flat_map(_yielded(enumerator), lambda args: block(*args)),
-        "filter_map": lambda enumerator, block: select([block(*args) for args in _yielded(enumerator)], _itself),
-    }
-)
-ENUMERATOR.borrow(ENUMERABLE, lambda enumerator: [_packed(args) for args in _yielded(enumerator)])
+def members(own: Set) -> Items:
+    walk(own.members)
+    return [from_key(key) for key in own.members]

@@ -6,11 +6,11 @@ from typing import Any
 from typing_extensions import override
 
 from convert18.ruby.core import arrays, enumerable
-from convert18.ruby.core.coerce import in_place, mapping
+from convert18.ruby.core.coerce import in_place, integer, mapping
 from convert18.ruby.dispatch import ENUMERABLE, HASH
 from convert18.ruby.equality import OWN_KEY, contains, equal, from_key, to_key
 from convert18.ruby.errors import Unevaluable
-from convert18.ruby.limits import spend, touch
+from convert18.ruby.limits import spend, touch, walk
 from convert18.ruby.objects import MISSING
 from convert18.ruby.text import inspect
 from convert18.ruby.values import Block, DefaultHash, Proc, Value, truthy
@@ -25,19 +25,25 @@ def pairs(entries: Hash) -> list[Value]:
 
 def _items(entries: Hash) -> Iterator[tuple[Any, Value]]:
     """Each entry as it is when its turn comes, since a block may change or delete a later one."""
-    return ((key, entries[key]) for key in list(entries) if key in entries)
+    for key in list(entries):
+        if key in entries:
+            size = len(entries)
+            yield key, entries[key]
+            if len(entries) > size:
+                raise Unevaluable("a key cannot be added to a hash or set while it is being gone through")
 
 
-class _LivePairs(list[Value]):
-    """The pairs that a block is run over."""
+class Live(list[Value]):
+    """What a block is run over: a hash's pairs, or some other `part` of each entry."""
 
-    def __init__(self, entries: Hash) -> None:
-        super().__init__(pairs(entries))
-        self._entries = entries
+    def __init__(self, entries: Hash, part: Callable[[Value, Value], Value] = lambda key, value: [key, value]) -> None:
+        walk(entries)
+        super().__init__(part(from_key(key), value) for key, value in entries.items())
+        self._entries, self._part = entries, part
 
     @override
     def __iter__(self) -> Iterator[Value]:
-        return ([from_key(key), value] for key, value in _items(self._entries))
+        return (self._part(from_key(key), value) for key, value in _items(self._entries))
 
 
 def keys(entries: Hash) -> list[Value]:
@@ -89,13 +95,53 @@ def merge(entries: Hash, *others: Value) -> Hash:
     return result
 
 
-@HASH.block_method("merge")
-def merge_with(entries: Hash, block: Block, *others: Value) -> Hash:
-    result = duplicate(entries)
+@HASH.block_method("merge! update")
+def update_with(entries: Hash, block: Block, *others: Value) -> Hash:
+    touch(entries)
     for other in others:
-        for key, value in mapping(other).items():
-            result[key] = block(from_key(key), result[key], value) if key in result else value
-    return result
+        for key, value in _items(mapping(other)):
+            entries[key] = block(from_key(key), entries[key], value) if key in entries else value
+    return entries
+
+
+def _filter(names: str, *, keeps: bool, nil_if_same: bool) -> None:
+    @HASH.block_method(names)
+    def filter_in_place(entries: Hash, block: Block) -> Hash | None:
+        size = len(touch(entries))
+        for key, value in _items(entries):
+            if truthy(block(from_key(key), value)) is not keeps:
+                entries.pop(key, None)
+        return None if nil_if_same and len(entries) == size else entries
+
+
+_filter("select! filter!", keeps=True, nil_if_same=True)
+_filter("keep_if", keeps=True, nil_if_same=False)
+_filter("reject!", keeps=False, nil_if_same=True)
+_filter("delete_if", keeps=False, nil_if_same=False)
+
+
+@HASH.method("replace")
+def replace(entries: Hash, other: Value) -> Value:
+    if any(type(each) is DefaultHash and (each.fill or each.default is not None) for each in (entries, other)):
+        raise Unevaluable("`replace` is not supported for a hash with a default")
+    return in_place(lambda _: mapping(other))(entries)
+
+
+@HASH.block_method("transform_keys!")
+def transform_keys_in_place(entries: Hash, block: Block) -> Hash:
+    renamed = set()
+    for key, value in list(touch(entries).items()):
+        new = to_key(block(from_key(key)))
+        if key not in renamed:
+            entries.pop(key, None)
+        entries[new] = value
+        renamed.add(new)
+    return entries
+
+
+@HASH.block_method("delete")
+def delete_or(entries: Hash, block: Block, key: Value) -> Value:
+    return entries.pop(to_key(key)) if to_key(key) in touch(entries) else block(key)
 
 
 @HASH.block_method("select filter")
@@ -115,19 +161,24 @@ def transform_values(entries: Hash, block: Block) -> Hash:
 
 @HASH.block_method("transform_values!")
 def transform_values_in_place(entries: Hash, block: Block) -> Hash:
-    for key, value in _items(entries):
-        touch(entries)[key] = block(value)
+    for key, value in _items(touch(entries)):
+        entries[key] = block(value)
     return entries
 
 
 @HASH.block_method("transform_keys")
 def transform_keys(entries: Hash, block: Block) -> Hash:
-    return {to_key(block(key)): value for key, value in _LivePairs(entries)}
+    return {to_key(block(key)): value for key, value in Live(entries)}
 
 
 @HASH.method("transform_keys")
 def rename_keys(entries: Hash, names: Value) -> Hash:
-    return transform_keys(entries, lambda key: mapping(names).get(to_key(key), key))
+    return transform_keys(entries, _renamer(names))
+
+
+def _renamer(names: Value) -> Block:
+    table = mapping(names)
+    return lambda key: table.get(to_key(key), key)
 
 
 @HASH.method("compact")
@@ -140,7 +191,7 @@ def compact(entries: Hash) -> Hash:
 
 @HASH.method("shift")
 def shift(entries: Hash) -> Value:
-    return next(([from_key(key), touch(entries).pop(key)] for key in entries), None)
+    return next(([from_key(key), entries.pop(key)] for key in touch(entries)), None)
 
 
 @HASH.method("except")
@@ -172,16 +223,15 @@ HASH.add(
         "dig": arrays.dig,
         "slice": lambda entries, *wanted: {key: entries[key] for key in map(to_key, wanted) if key in entries},
         "invert": lambda entries: {to_key(value): key for key, value in pairs(entries)},
-        "flatten": lambda entries, depth=1: arrays.flatten(pairs(entries), depth),
+        "flatten": lambda entries, depth=1: arrays.flatten(pairs(entries), integer(depth)),
         "to_h to_hash": lambda entries: entries,
         "to_proc": lambda entries: Proc(lambda key: element(entries, key)),
         "delete": lambda entries, key: touch(entries).pop(to_key(key), None),
         "merge! update": in_place(merge),
-        "replace": in_place(lambda entries, other: mapping(other)),
         "rehash": in_place(lambda entries: enumerable.to_h(pairs(entries))),
         "clear": in_place(lambda entries: {}),
         "compact!": in_place(compact, nil_if_same=True),
-        "transform_keys!": in_place(rename_keys),
+        "transform_keys!": lambda entries, names: transform_keys_in_place(entries, _renamer(names)),
     }
 )
 HASH.add_with_block(
@@ -189,14 +239,8 @@ HASH.add_with_block(
         "each each_pair": _each(lambda key, value: [from_key(key), value]),
         "each_key": _each(lambda key, _: from_key(key)),
         "each_value": _each(lambda _, value: value),
-        "to_h": lambda entries, block: enumerable.to_h(_LivePairs(entries), lambda pair: block(*pair)),
-        "merge! update": in_place(merge_with),
-        "select! filter!": in_place(select, nil_if_same=True),
-        "reject!": in_place(reject, nil_if_same=True),
-        "keep_if": in_place(select),
-        "delete_if": in_place(reject),
-        "delete": lambda entries, block, key: touch(entries).pop(to_key(key)) if to_key(key) in entries else block(key),
-        "transform_keys!": in_place(transform_keys),
+        "to_h": lambda entries, block: enumerable.to_h(Live(entries), lambda pair: block(*pair)),
+        "merge": lambda entries, block, *others: update_with(duplicate(entries), block, *others),
     }
 )
-HASH.borrow(ENUMERABLE, _LivePairs)
+HASH.borrow(ENUMERABLE, Live)

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from tree_sitter import Node
 
-from convert18.ruby.core.coerce import splat
 from convert18.ruby.errors import Unevaluable
+from convert18.ruby.limits import walk
 from convert18.ruby.objects import MISSING, Module, Unknown, find_constant
 from convert18.ruby.syntax.expressions import compile_container, compile_items, holder_of, located
 from convert18.ruby.syntax.invocation import caller
 from convert18.ruby.syntax.scope import Code, Frame, Scope, Store, builds, field, parts
 from convert18.ruby.values import Value, is_array, truthy
 
+Writer = Callable[[Value], object]
+Place = Callable[[Frame], Writer | None]
+"""Works out the receivers and indexes on the left of an assignment, which Ruby does before the right."""
+
 _LISTS = ("left_assignment_list", "destructured_left_assignment", "destructured_parameter")
+_ATTRIBUTES = ("element_reference", "call")
 _RESTS = ("rest_assignment", "splat_parameter")
 
 
@@ -26,22 +32,47 @@ def _local(scope: Scope, name: str, *, declare: bool) -> Store:
     return lambda frame, value: frame.locals.__setitem__(name, value)
 
 
-def _several(scope: Scope, nodes: list[Node], *, declare: bool) -> Store:
+def _targets(node: Node) -> list[Node]:
+    nodes = parts(node)
+    is_wrapped = len(node.children) == 1 and nodes[0].type in _LISTS
+    return _targets(nodes[0]) if is_wrapped else nodes
+
+
+def _several(scope: Scope, nodes: list[Node], *, declare: bool) -> Place:
     rest = next((index for index, node in enumerate(nodes) if node.type in _RESTS), None)
     targets = [next(iter(parts(node)), None) if node.type in _RESTS else node for node in nodes]
-    stores = [target and compile_target(scope, target, declare=declare) for target in targets]
+    places = [target and _place(scope, target, declare=declare) for target in targets]
 
-    def store(frame: Frame, value: Value) -> None:
+    def store(writers: list[Writer | None], value: Value) -> None:
+        walk(value)
         values = list(value) if is_array(value) else [value]
         if rest is not None:
             values += [None] * (rest - len(values))
-            end = max(len(values) - (len(stores) - rest - 1), rest)
+            end = max(len(values) - (len(writers) - rest - 1), rest)
             values[rest:end] = [values[rest:end]]
-        for index, inner in enumerate(stores):
-            if inner:
-                inner(frame, values[index] if index < len(values) else None)
+        for index, write in enumerate(writers):
+            if write:
+                write(values[index] if index < len(values) else None)
 
-    return store
+    return lambda frame: partial(store, [place(frame) if place else None for place in places])
+
+
+def _place(scope: Scope, node: Node, *, declare: bool = False) -> Place:
+    if node.type in _LISTS:
+        return _several(scope, _targets(node), declare=declare)
+    if node.type not in _ATTRIBUTES:
+        store = compile_target(scope, node, declare=declare)
+        return lambda frame: partial(store, frame)
+    receiver, reader, indexes, skips_nil = _attribute(scope, node)
+    write = caller(scope, node, f"{reader}=", is_outside=parts(node)[0].type != "self")
+
+    def find(frame: Frame) -> Writer | None:
+        if (target := receiver(frame)) is None and skips_nil:
+            return None
+        keys = indexes(frame)
+        return lambda value: write(target, [*keys, value], None)
+
+    return find
 
 
 def _attribute(scope: Scope, node: Node) -> tuple[Code, str, Callable[[Frame], list[Value]], bool]:
@@ -61,8 +92,9 @@ def _constant_home(scope: Scope, node: Node) -> tuple[Callable[[Frame], Module],
 
 def compile_target(scope: Scope, node: Node, *, declare: bool = False) -> Store:
     """What stores a value in the left side of an assignment. Parameters `declare` new variables."""
-    if node.type in _LISTS:
-        return _several(scope, parts(node), declare=declare)
+    if node.type in _LISTS or node.type in _ATTRIBUTES:
+        place = _place(scope, node, declare=declare)
+        return lambda frame, value: (write := place(frame)) and write(value)
     name = scope.source.text(node)
     if node.type == "identifier":
         return _local(scope, name, declare=declare)
@@ -71,16 +103,7 @@ def compile_target(scope: Scope, node: Node, *, declare: bool = False) -> Store:
     if node.type in ("constant", "scope_resolution"):
         (home, name), location = _constant_home(scope, node), scope.source.locate(node)
         return lambda frame, value: home(frame).set_constant(name, value, location)
-    if node.type not in ("element_reference", "call"):
-        raise Unevaluable(f"assigning to a {node.type.replace('_', ' ')} is not supported")
-    receiver, reader, indexes, skips_nil = _attribute(scope, node)
-    write = caller(scope, node, f"{reader}=")
-
-    def store(frame: Frame, value: Value) -> None:
-        if (target := receiver(frame)) is not None or not skips_nil:
-            write(target, [*indexes(frame), value], None)
-
-    return store
+    raise Unevaluable(f"assigning to a {node.type.replace('_', ' ')} is not supported")
 
 
 def _constant_assignment(scope: Scope, left: Node, value: Code, store: Store) -> Code:
@@ -101,15 +124,28 @@ def _constant_assignment(scope: Scope, left: Node, value: Code, store: Store) ->
     return run
 
 
+def _right_side(scope: Scope, node: Node) -> Code:
+    if node.type != "splat_argument":
+        return scope.compile(node)
+    return compile_items(scope, [node])
+
+
+def _placed_assignment(place: Place, value: Code) -> Code:
+    def run(frame: Frame) -> Value:
+        if (write := place(frame)) is None:
+            return None
+        write(result := value(frame))
+        return result
+
+    return run
+
+
 @builds("assignment")
 def assignment(scope: Scope, node: Node) -> Code:
     left, right = field(node, "left"), field(node, "right")
-    store = compile_target(scope, left)
-    if right.type == "splat_argument":
-        spread = scope.compile(parts(right)[0])
-        value: Code = lambda frame: list(splat(spread(frame)))  # noqa: E731
-    else:
-        value = scope.compile(right)
+    if left.type in _LISTS or left.type in _ATTRIBUTES:
+        return located(scope, node, _placed_assignment(_place(scope, left), _right_side(scope, right)))
+    store, value = compile_target(scope, left), _right_side(scope, right)
     if left.type in ("constant", "scope_resolution"):
         return located(scope, node, _constant_assignment(scope, left, value, store))
 
@@ -134,7 +170,7 @@ def _current_value(scope: Scope, left: Node, operator: str) -> Code:
 @builds("operator_assignment")
 def operator_assignment(scope: Scope, node: Node) -> Code:
     left, operator = field(node, "left"), field(node, "operator").type[:-1]
-    is_attribute = left.type in ("element_reference", "call")
+    is_attribute = left.type in _ATTRIBUTES
     store = None if is_attribute else compile_target(scope, left)
     right, combine = scope.compile(field(node, "right")), caller(scope, node, operator)
 

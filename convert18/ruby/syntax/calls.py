@@ -7,34 +7,47 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
+from convert18.ruby.core.modules import is_defined
 from convert18.ruby.core.strings import symbol_proc
 from convert18.ruby.dispatch import method_holder, send, send_to_core
 from convert18.ruby.equality import OWN_KEY
-from convert18.ruby.errors import Unevaluable
+from convert18.ruby.errors import Refused, Unevaluable
 from convert18.ruby.limits import spend
-from convert18.ruby.objects import MISSING, Instance, find_constant
+from convert18.ruby.objects import Instance
 from convert18.ruby.syntax.expressions import compile_container, compile_items, holder_of, located
 from convert18.ruby.syntax.invocation import caller
-from convert18.ruby.syntax.literals import read_literal
+from convert18.ruby.syntax.literals import LITERAL_TYPES, read_literal
 from convert18.ruby.syntax.parameters import Parameters
-from convert18.ruby.syntax.scope import Code, Frame, Jump, Scope, builds, constant_code, cost, field, parts
-from convert18.ruby.values import Block, Keywords, Proc, Value, truthy
+from convert18.ruby.syntax.scope import Code, Frame, Jump, Scope, bare, builds, constant_code, cost, field, parts
+from convert18.ruby.values import Block, DefaultHash, Keywords, Proc, Value, truthy
 
 Arguments = Callable[[Frame], list[Value]]
 
+_IMPLICIT = re.compile(r"\b(?:_[1-9]|it)\b")
+_UNCHAINED = ("==", "!=", "===", "=~", "!~", "<=>")
 _NOT_ONE_VALUE = ("splat_argument", "pair", "hash_splat_argument", "block_argument")
 _ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
-    **{"+": int.__add__, "-": int.__sub__, "==": int.__eq__, "!=": int.__ne__},
+    **{"==": int.__eq__, "!=": int.__ne__},
     **{"<": int.__lt__, "<=": int.__le__, ">": int.__gt__, ">=": int.__ge__},
 }
 
 
 def _implicit_parameters(scope: Scope, node: Node) -> tuple[str, ...]:
-    text = scope.source.text(node)
-    numbered = [int(digit) for digit in re.findall(r"(?<![\w:])_([1-9])\b", text)]
-    if numbered:
-        return tuple(f"_{number + 1}" for number in range(max(numbered)))
-    return ("it",) if re.search(r"\bit\b", text) and scope.levels_to("it") is None else ()
+    if not _IMPLICIT.search(scope.source.text(node)):
+        return ()
+    names, waiting = set(), parts(field(node, "body") if node.type == "lambda" else node)
+    while waiting:
+        inner = waiting.pop()
+        if inner.type == "identifier":
+            names.add(scope.source.text(inner))
+        elif inner.type not in ("block", "do_block", "lambda"):
+            waiting += [child for child in parts(inner) if child != inner.child_by_field_name("method")]
+    if numbered := [name for name in names if name != "it" and _IMPLICIT.fullmatch(name)]:
+        return tuple(f"_{number + 1}" for number in range(int(max(numbered)[1])))
+    holder: Scope | None = scope
+    while holder and ("it" not in holder.names or holder.has_implicit_it):
+        holder = holder.outer
+    return ("it",) if "it" in names and holder is None else ()
 
 
 def compile_block(outer: Scope, node: Node, *, is_lambda: bool = False) -> tuple[Callable[[Frame], Block], Scope]:
@@ -43,6 +56,7 @@ def compile_block(outer: Scope, node: Node, *, is_lambda: bool = False) -> tuple
     scope.is_lambda = is_lambda
     declared = node.child_by_field_name("parameters")
     implicit = () if declared else _implicit_parameters(outer, node)
+    scope.has_implicit_it = implicit == ("it",)
     parameters = Parameters(scope, declared, lenient=not is_lambda, implicit=implicit)
     body = scope.compile((field(node, "body") if node.type == "lambda" else node).child_by_field_name("body"))
     steps, bind = cost(node), parameters.bind
@@ -90,8 +104,17 @@ def _passed_block(scope: Scope, node: Node) -> Code:
 
 def _arguments(scope: Scope, nodes: list[Node]) -> Arguments:
     items = compile_items(scope, nodes)
-    if not nodes or nodes[-1].type not in ("pair", "hash_splat_argument"):
+    if not nodes or nodes[-1].type in LITERAL_TYPES:
         return items
+
+    def positional(frame: Frame) -> list[Value]:
+        args = items(frame)
+        if args and type(args[-1]) is Keywords:  # Some method kept its keywords as a value. Now they are a mere hash.
+            args[-1].__class__ = DefaultHash  # type: ignore[assignment]
+        return args
+
+    if nodes[-1].type not in ("pair", "hash_splat_argument"):
+        return positional
 
     def run(frame: Frame) -> list[Value]:
         *args, keywords = items(frame)
@@ -100,16 +123,22 @@ def _arguments(scope: Scope, nodes: list[Node]) -> Arguments:
     return run
 
 
-def _call_super(frame: Frame, args: list[Value], block: Block | None) -> Value:
+def _super_with_block(frame: Frame, _: str, args: list[Value], block: Block | None) -> Value:
     activation, holder = frame.activation, method_holder(frame.self)
     if holder is None or activation.owner is None:
         raise Unevaluable("`super` is used outside a method")
-    name, block = activation.method_name, block or activation.block
+    name = activation.method_name
     if method := holder.find_method_after(activation.owner, name):
         return method.invoke(frame.self, args, block)
     if name == "initialize" and isinstance(frame.self, Instance):
+        if args and all(module.spans for module in holder.ancestors):
+            raise Unevaluable(f"wrong number of arguments (given {len(args)}, expected 0)")
         return None
     return send_to_core(frame.self, name, args, block)
+
+
+def _super_with_own_block(frame: Frame, name: str, args: list[Value], _: Block | None) -> Value:
+    return _super_with_block(frame, name, args, frame.activation.block)
 
 
 def _own_arguments(scope: Scope) -> Arguments:
@@ -135,10 +164,12 @@ def call(scope: Scope, node: Node) -> Code:
     given = parts(argument_node)
     passed = given.pop() if given and given[-1].type == "block_argument" else None
     arguments = _arguments(scope, given)
-    invoke = caller(scope, method_node or node, name)
+    invoke = caller(
+        scope, method_node or node, name, is_outside=receiver_node is not None and receiver_node.type != "self"
+    )
     if is_super := method_node is not None and method_node.type == "super":
         receiver, arguments = (lambda frame: frame), arguments if argument_node else _own_arguments(scope)
-        invoke = caller(scope, node, name, lambda frame, _, args, block: _call_super(frame, args, block))
+        invoke = caller(scope, node, name, _super_with_block if passed or block_node else _super_with_own_block)
     skips_nil = operator is not None and operator.type == "&."
 
     block: Code | None = passed and _passed_block(scope, passed)
@@ -202,11 +233,15 @@ def element_reference(scope: Scope, node: Node) -> Code:
 def binary(scope: Scope, node: Node) -> Code:
     operator = field(node, "operator").type
     left_node = field(node, "left")
+    if operator in _UNCHAINED and left_node.type == "binary" and field(left_node, "operator").type in _UNCHAINED:
+        raise Refused(f"syntax error: `{operator}` cannot follow another comparison without parentheses")
     left, right = scope.compile(left_node), scope.compile(field(node, "right"))
     if operator in ("&&", "and"):
         return lambda frame: value if (value := left(frame)) is None or value is False else right(frame)
     if operator in ("||", "or"):
         return lambda frame: right(frame) if (value := left(frame)) is None or value is False else value
+    if operator == "=~" and bare(left_node).type == "regex" and re.search(r"\(\?<\w", scope.source.text(left_node)):
+        raise Unevaluable("assigning variables from the names in a regular expression is not supported")
     invoke = caller(scope, node, "=~" if operator == "!~" else operator)
     if operator == "!~":
         return lambda frame: not truthy(invoke(left(frame), [right(frame)], None))
@@ -220,8 +255,7 @@ def binary(scope: Scope, node: Node) -> Code:
 
 
 def _defined(scope: Scope, node: Node) -> Code:
-    while node.type == "parenthesized_statements" and parts(node):
-        node = parts(node)[0]
+    node = bare(node)
     name = scope.source.text(node.child_by_field_name("name") or node)
     if node.type == "instance_variable":
         # The read lets the holder object to a variable whose state it does not know.
@@ -231,11 +265,24 @@ def _defined(scope: Scope, node: Node) -> Code:
             else None
         )
     if node.type == "constant":
-        return lambda frame: None if find_constant(name, frame.activation.nesting) is MISSING else "constant"
+        return lambda frame: "constant" if is_defined(name, frame.activation.nesting, lexical=True) else None
     if node.type != "scope_resolution":
         raise Unevaluable("this use of `defined?` is not supported")
     container = compile_container(scope, node)
-    return lambda frame: None if find_constant(name, (container(frame),), lexical=False) is MISSING else "constant"
+    return lambda frame: "constant" if is_defined(name, (container(frame),), lexical=False) else None
+
+
+def _is_misread(scope: Scope, node: Node) -> bool:
+    """The parser can bind `-2.abs` and `not a ? b : c` otherwise than Ruby does."""
+    start, first = scope.source.content[node.start_byte : node.start_byte + 4], field(node, "operand")
+    if start == b"not ":
+        outer = node.parent
+        operator = outer and outer.child_by_field_name("operator")
+        is_tight = operator is not None and operator.type not in ("and", "or", "not")
+        return outer is not None and outer.start_byte == node.start_byte and (is_tight or outer.type == "conditional")
+    while first.type == "binary":
+        first = field(first, "left")
+    return start[:1] == b"-" and start[1:2].isdigit() and first.type not in ("integer", "float")
 
 
 @builds("unary")
@@ -243,6 +290,8 @@ def unary(scope: Scope, node: Node) -> Code:
     operator, operand_node = field(node, "operator").type, field(node, "operand")
     if operator == "defined?":
         return located(scope, node, _defined(scope, operand_node))
+    if _is_misread(scope, node):
+        raise Unevaluable(f"this use of `{operator}` needs parentheses")
     operand = scope.compile(operand_node)
     if operator in ("!", "not"):
         return lambda frame: (value := operand(frame)) is None or value is False

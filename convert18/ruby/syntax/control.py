@@ -9,7 +9,8 @@ from convert18.ruby.errors import Raised, Unevaluable
 from convert18.ruby.limits import spend
 from convert18.ruby.syntax.assignments import compile_target
 from convert18.ruby.syntax.expressions import compile_items, located
-from convert18.ruby.syntax.scope import Code, Frame, Jump, Scope, builds, cost, field, parts
+from convert18.ruby.syntax.invocation import caller
+from convert18.ruby.syntax.scope import Code, Frame, Jump, Scope, bare, builds, cost, field, parts
 from convert18.ruby.values import Value, truthy
 
 
@@ -42,11 +43,18 @@ def rescue_modifier(scope: Scope, node: Node) -> Code:
     return _never_rescued(scope.compile(field(node, "body")))
 
 
+def _condition(scope: Scope, node: Node) -> Code:
+    condition = field(node, "condition")
+    if bare(condition).type in ("range", "regex"):
+        raise Unevaluable("a range or a regular expression as a condition is not supported")
+    return scope.compile(condition)
+
+
 @builds("if", "elsif", "unless", "conditional", "if_modifier", "unless_modifier")
 def branch(scope: Scope, node: Node) -> Code:
     # Compiled in the order written, which decides whether a name is a variable yet.
     body = scope.compile(field(node, "body")) if node.type.endswith("modifier") else None
-    condition = scope.compile(field(node, "condition"))
+    condition = _condition(scope, node)
     yes = body or scope.compile(node.child_by_field_name("consequence"))
     alternative = node.child_by_field_name("alternative")
     if alternative is None and node.type.startswith("unless"):
@@ -124,7 +132,7 @@ def _breakable(scope: Scope, node: Node, code: Code, leave: object) -> Code:
 
 @builds("while", "until", "while_modifier", "until_modifier")
 def while_loop(scope: Scope, node: Node) -> Code:
-    condition = scope.compile(field(node, "condition"))
+    condition = _condition(scope, node)
     once, leave = _loop(scope, node)
     goes_on, runs_first = node.type.startswith("while"), field(node, "body").type == "begin"
 
@@ -141,9 +149,14 @@ def while_loop(scope: Scope, node: Node) -> Code:
 def for_loop(scope: Scope, node: Node) -> Code:
     store, collection = compile_target(scope, field(node, "pattern")), scope.compile(field(node, "value"))
     once, leave = _loop(scope, node)
+    each, takes_several = caller(scope, node, "each"), field(node, "pattern").type == "left_assignment_list"
 
     def run(frame: Frame) -> Value:
-        return send(collection(frame), "each", [], lambda item: (store(frame, item), once(frame)))
+        def visit(*args: Value) -> None:
+            store(frame, list(args) if takes_several and len(args) > 1 else args[0] if args else None)
+            once(frame)
+
+        return each(collection(frame), [], visit)
 
     return _breakable(scope, node, run, leave)
 
@@ -165,6 +178,6 @@ def jump(scope: Scope, node: Node) -> Code:
     def run(frame: Frame) -> Value:
         values = items(frame)
         target = loop or (scope if leaves_call else frame.up(levels))
-        raise Jump(target, values[0] if single else values or None)
+        raise Jump(target, values[0] if single else values if given else None)
 
     return run

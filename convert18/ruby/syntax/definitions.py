@@ -8,7 +8,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from convert18.ruby.core.coerce import wrong_type
-from convert18.ruby.core.kernel import CORE_CLASSES
+from convert18.ruby.core.kernel import is_core
 from convert18.ruby.core.modules import alias_method
 from convert18.ruby.errors import Fault, Refused, Unevaluable
 from convert18.ruby.limits import MAX_CALL_DEPTH, meter, spend
@@ -34,7 +34,7 @@ class _Definition(Span):
         if meter.journal is not None:
             raise Unevaluable("a method cannot be defined here", self.location)
         owner.define(name, RubyMethod(name, owner, nesting, self))
-        if owner.shares_methods:
+        if owner.next_visibility == "module_function":
             owner.singleton.define(name, RubyMethod(name, owner.singleton, nesting, self))
         return symbol(name)
 
@@ -88,7 +88,7 @@ def alias(scope: Scope, node: Node) -> Code:
 def _changeable(module: Value) -> Module:
     if not isinstance(module, Module):
         raise wrong_type(module, "a class or module")
-    if CORE_CLASSES.get(module.name) is module:
+    if is_core(module):
         raise Unevaluable(f"changing the core class {module.name} is not supported")
     return module
 
@@ -103,11 +103,11 @@ class Body:
         self._nodes = nodes
         self._statements = list(map(scope.compile, nodes))
 
-    def run(self, receiver: Value, nesting: tuple[Module, ...]) -> None:
-        frame = Frame(receiver, Activation(nesting))
+    def run(self, receiver: Value, nesting: tuple[Module, ...]) -> Value:
+        frame, value = Frame(receiver, Activation(nesting)), None
         for node, statement in zip(self._nodes, self._statements, strict=True):
             try:
-                statement(frame)
+                value = statement(frame)
             except Unevaluable as fault:
                 fault.place(self._source.locate(node))
                 nesting[0].faults.append(fault)
@@ -116,6 +116,8 @@ class Body:
             except Refused as fault:
                 fault.place(self._source.locate(node))
                 raise
+        nesting[0].next_visibility = "public"
+        return value
 
 
 def _inner_body(scope: Scope, node: Node) -> Body:
@@ -134,7 +136,7 @@ class _Opening(Span):
         self._parent = scope.compile(parents[0]) if parents else None
         self._body = _inner_body(scope, node)
 
-    def run(self, frame: Frame) -> None:
+    def run(self, frame: Frame) -> Value:
         nesting = frame.activation.nesting
         try:
             home = _changeable(self._container(frame)) if self._container else nesting[0]
@@ -142,7 +144,9 @@ class _Opening(Span):
             module = self._create(frame, home) if is_new else _changeable(home.constants[self._name])
             module.spans.append(self)
             module.nesting = (module, *nesting)
-            self._body.run(module, module.nesting)
+            if is_new and module.superclass and (hook := module.superclass.singleton.find_method("inherited")):
+                hook.invoke(module.superclass, [module], None)
+            return self._body.run(module, module.nesting)
         except Fault as fault:
             fault.place(self.location)
             raise

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Callable
 from typing import Any
 
 from tree_sitter import Node
 
 from convert18.ruby.core.coerce import mapping, splat, wrong_type
+from convert18.ruby.core.ranges import make_range
 from convert18.ruby.equality import to_key
 from convert18.ruby.errors import Fault, Unevaluable
 from convert18.ruby.limits import reserve, spend
 from convert18.ruby.objects import Holder, Module, look_up
+from convert18.ruby.patterns import make_regexp
 from convert18.ruby.syntax.literals import LITERAL_TYPES, NotLiteral, fresh, is_nested, read_literal, trace, unescape
 from convert18.ruby.syntax.scope import BUILDERS, Code, Frame, Scope, builds, constant_code, field, parts
-from convert18.ruby.text import join, make_regexp, to_s
-from convert18.ruby.values import Range, Value, symbol
+from convert18.ruby.text import join, to_s
+from convert18.ruby.values import Value, symbol
 
 
 def located(scope: Scope, node: Node, code: Code) -> Code:
@@ -49,7 +50,7 @@ def _inside_delimiters(scope: Scope, node: Node, decode: Callable[[str], str] = 
     return _pieces(scope, node, decode, node.children[0].end_byte, node.children[-1].start_byte)
 
 
-def _joined(scope: Scope, node: Node, pieces: list[Code], finish: Callable[[str], Value] = str) -> Code:
+def joined(scope: Scope, node: Node, pieces: list[Code], finish: Callable[[str], Value] = str) -> Code:
     def run(frame: Frame) -> Value:
         return trace(scope.source, node, finish(join([to_s(piece(frame)) for piece in pieces])))
 
@@ -57,8 +58,8 @@ def _joined(scope: Scope, node: Node, pieces: list[Code], finish: Callable[[str]
 
 
 def _word(scope: Scope, node: Node) -> Code:
-    pieces = _pieces(scope, node, unescape, node.start_byte, node.end_byte)
-    return _joined(scope, node, pieces, str if node.type == "bare_string" else symbol)
+    pieces = _pieces(scope, node, lambda raw: unescape(raw, keeps_newlines=True), node.start_byte, node.end_byte)
+    return joined(scope, node, pieces, str if node.type == "bare_string" else symbol)
 
 
 def compile_items(scope: Scope, nodes: list[Node]) -> Callable[[Frame], list[Value]]:
@@ -116,9 +117,9 @@ def compile_entries(scope: Scope, nodes: list[Node]) -> Callable[[Frame], dict[A
 
 
 _COMPOSITES: dict[str, Callable[[Scope, Node], Code]] = {
-    "string": lambda scope, node: _joined(scope, node, _inside_delimiters(scope, node)),
-    "delimited_symbol": lambda scope, node: _joined(scope, node, _inside_delimiters(scope, node), symbol),
-    "chained_string": lambda scope, node: _joined(scope, node, [scope.compile(part) for part in parts(node)]),
+    "string": lambda scope, node: joined(scope, node, _inside_delimiters(scope, node)),
+    "delimited_symbol": lambda scope, node: joined(scope, node, _inside_delimiters(scope, node), symbol),
+    "chained_string": lambda scope, node: joined(scope, node, [scope.compile(part) for part in parts(node)]),
     "array": lambda scope, node: located(scope, node, compile_items(scope, parts(node))),
     "string_array": lambda scope, node: compile_items(scope, parts(node)),
     "symbol_array": lambda scope, node: compile_items(scope, parts(node)),
@@ -152,43 +153,25 @@ def bare_list(scope: Scope, node: Node) -> Code:
     return compile_items(scope, parts(node))
 
 
-@builds("heredoc_beginning")
-def heredoc(scope: Scope, node: Node) -> Code:
-    source, opening = scope.source, scope.source.text(node)
-    line_end = source.content.find(b"\n", node.end_byte)
-    body = source.root.descendant_for_byte_range(line_end + 1, line_end + 1)
-    while body is not None and body.type != "heredoc_body":
-        body = body.parent
-    if body is None or "`" in opening or source.text(body.children[-1]).strip() != re.sub(r"\W", "", opening):
-        raise Unevaluable("this here-document is not supported")
-    end = source.content.rfind(b"\n", 0, body.end_byte) + 1
-    raw = source.content[line_end + 1 : end].decode()
-    indents = [len(line) - len(line.lstrip(" ")) for line in raw.split("\n") if line.strip()]
-    margin = min(indents, default=0) if "~" in opening else 0
-    if "'" in opening:
-        return constant_code(textwrap.dedent(raw) if margin else raw)
-    pieces = _pieces(scope, body, lambda text: unescape(re.sub(f"\n {{0,{margin}}}", "\n", text)), line_end, end)
-    return _joined(scope, node, pieces, lambda text: text[1:])
+def _regex_source(raw: str, delimiters: str) -> str:
+    """Ruby drops an escaped line end, and the backslash before a delimiter that means nothing in a pattern."""
+    plain = set(delimiters) - set("$*+.?^|)]}>([{<")
+    return re.sub(r"(?s)\\(.)", lambda m: "" if m[1] == "\n" else m[1] if m[1] in plain else m[0], raw)
 
 
 @builds("regex")
 def regex(scope: Scope, node: Node) -> Code:
-    pieces = _inside_delimiters(scope, node, str)
-    options = scope.source.text(node.children[-1])[1:]
-
-    def run(frame: Frame) -> Value:
-        text = join([to_s(piece(frame)) for piece in pieces])
-        spend(len(text))
-        return make_regexp(text, options)
-
-    return located(scope, node, run)
+    closing = scope.source.text(node.children[-1])
+    pieces = _inside_delimiters(scope, node, lambda raw: _regex_source(raw, closing[0]))
+    options = closing[1:] if len(pieces) > 1 else closing[1:].replace("o", "")
+    return located(scope, node, lambda frame: make_regexp(join([to_s(piece(frame)) for piece in pieces]), options))
 
 
 @builds("range")
 def range_(scope: Scope, node: Node) -> Code:
     first, last = (scope.compile(node.child_by_field_name(end)) for end in ("begin", "end"))
     exclusive = field(node, "operator").type == "..."
-    return lambda frame: Range(first(frame), last(frame), exclusive)
+    return located(scope, node, lambda frame: make_range(first(frame), last(frame), exclusive))
 
 
 @builds("subshell")
@@ -252,4 +235,12 @@ def compile_container(scope: Scope, node: Node) -> Callable[[Frame], Module]:
 @builds("scope_resolution")
 def scoped_constant(scope: Scope, node: Node) -> Code:
     container, name = compile_container(scope, node), scope.source.text(field(node, "name"))
-    return located(scope, node, lambda frame: container(frame).constant(name))
+
+    def run(frame: Frame) -> Value:
+        module = container(frame)
+        value, owner = module.constant(name), module.owner_of(name)
+        if owner and name in owner.private_constants:
+            raise Unevaluable(f"the constant {module.name}::{name} is private")
+        return value
+
+    return located(scope, node, run)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from tree_sitter import Node
 
-from convert18.ruby.dispatch import class_name, plain_methods, send
+from convert18.ruby.dispatch import KERNEL_FUNCTIONS, check_visible, class_name, plain_methods, send
 from convert18.ruby.errors import Fault, Location, Refused, Unevaluable
 from convert18.ruby.limits import reserve
 from convert18.ruby.objects import Instance, Native
@@ -22,11 +22,12 @@ WRONG_ARGUMENTS = (TypeError, ValueError, LookupError, AttributeError, Arithmeti
 _SIZED = frozenset({str, list, dict})
 
 
-def caller(scope: Scope, node: Node, name: str, dispatch: Send | None = None) -> Call:
+def caller(scope: Scope, node: Node, name: str, dispatch: Send | None = None, *, is_outside: bool = False) -> Call:
+    """A call `is_outside` if it names a receiver other than `self`, and so cannot reach a private method."""
     source, line = scope.source, node.start_point[0] + 1
-    is_lookup = name in ("[]", "freeze")
+    is_lookup = name in ("[]", "fetch", "dig")
     # Most calls are to a core method without a block, or to an object's own method. Both skip the general dispatch.
-    core = {} if dispatch else plain_methods(name)
+    core = {} if dispatch or name in KERNEL_FUNCTIONS else plain_methods(name)
     general = dispatch or send
 
     def call(receiver: Value, args: list[Value], block: Block | None) -> Value:
@@ -34,11 +35,15 @@ def caller(scope: Scope, node: Node, name: str, dispatch: Send | None = None) ->
             if block is None and (function := core.get(type(receiver))):
                 result = function(receiver, *args)
             elif not dispatch and isinstance(receiver, Instance) and (method := receiver.cls.find_method(name)):
+                if is_outside and receiver.cls.spans:
+                    check_visible(receiver, name)
                 if type(method) is Native and not method.takes_block:
                     result = method.function(receiver, *args)
                 else:
                     result = method.invoke(receiver, args, block)
             else:
+                if is_outside and not dispatch:
+                    check_visible(receiver, name)
                 result = general(receiver, name, args, block)
             if type(result) in _SIZED and len(result) > 64:
                 # A call that hands back what was there already is cheap, unless that has grown very large.

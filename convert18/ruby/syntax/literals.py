@@ -15,6 +15,8 @@ from convert18.ruby.values import ArrayKey, Value, symbol, traced
 
 _SIMPLE_ESCAPES = dict(zip("ntrsabefv\n", [*"\n\t\r \a\b\x1b\f\v", ""], strict=True))
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F ]+)\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{1,2})|([0-7]{1,3})|(.))", re.DOTALL)
+_WORD = re.compile(r"(?:\\.|\S)+", re.DOTALL | re.ASCII)
+_WORD_WITH_CODE = re.compile(r"(?:\\.|#\{[^{}]*\}|\S)+", re.DOTALL | re.ASCII)
 _CONTAINERS = frozenset({list, dict, ArrayKey})
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -23,13 +25,13 @@ class NotLiteral(Exception):
     """The node holds something that must be evaluated."""
 
 
-def unescape(raw: str) -> str:
+def unescape(raw: str, *, keeps_newlines: bool = False) -> str:
     """The text between double quotes."""
 
     def character(found: re.Match[str]) -> str:
         braced, unicode, hexadecimal, octal, other = found.groups()
         if other is not None and other not in "cCMux":
-            return _SIMPLE_ESCAPES.get(other, other)
+            return other if keeps_newlines and other == "\n" else _SIMPLE_ESCAPES.get(other, other)
         codes = [int(octal, 8)] if octal else [int(c, 16) for c in (braced or unicode or hexadecimal or "").split()]
         limit = 0x110000 if braced or unicode else 0x80
         if other or any(code >= limit or 0xD800 <= code < 0xE000 for code in codes):
@@ -62,12 +64,16 @@ def _words(source: Source, node: Node, depth: int) -> list[Value]:
     if "\\" not in text and "#" not in text and text.isascii() and not source.tracing:
         words: list[Value] = text[3:-1].split()
         return words if node.type == "string_array" else [symbol(word) for word in words]
+    # The parser can run two words into one, or drop one, beside a backslash.
+    word_pattern = _WORD_WITH_CODE if text[1].isupper() else _WORD
+    if "\\" in text and list(map(source.text, node.named_children)) != word_pattern.findall(text[3:-1]):
+        raise Unevaluable("where these words begin and end is not clear: write them as strings")
     words = []
     for child in node.named_children:
         if any(piece.type == "interpolation" for piece in child.children):
             raise NotLiteral
         raw = source.text(child)
-        word = unescape(raw) if text[1].isupper() else unquote(raw, text[2], " \t\n")
+        word = unescape(raw, keeps_newlines=True) if text[1].isupper() else unquote(raw, text[2], " \t\n")
         words.append(trace(source, child, word if node.type == "string_array" else symbol(word)))
     return words
 

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from convert18.ruby.core.coerce import array
 from convert18.ruby.errors import Unevaluable
+from convert18.ruby.limits import walk
 from convert18.ruby.objects import MISSING
 from convert18.ruby.syntax.assignments import compile_target
 from convert18.ruby.syntax.scope import Code, Frame, Scope, Store, field, parts
@@ -22,18 +23,24 @@ class Parameters:
         self.other_keywords: str | None = None
         self.block: str | None = None
         scope.names.update(implicit)
+        own_variables = node.children_by_field_name("locals") if node else []
+        scope.names.update(scope.source.text(variable) for variable in own_variables if variable.is_named)
         for parameter in parts(node):
-            self._add(scope, parameter)
+            if parameter not in own_variables:
+                self._add(scope, parameter)
         self.names = [name for name, _ in self.positional]
         self.optional = sum(default is not None for _, default in self.positional)
         self.required = len(self.positional) - self.optional - (self.rest is not None)
-        self.spreads = lenient and (len(self.positional) > 1 or (node is not None and node.children[-2].type == ","))
+        takes_several = len(self.positional) > 1 and (self.required > 0 or self.optional > 1)
+        self.spreads = lenient and (takes_several or (node is not None and node.children[-2].type == ","))
         extras = self.unpacked or self.keywords or self.other_keywords or self.block
         self.simple = self.required == len(self.positional) and not extras
 
     def _add(self, scope: Scope, node: Node) -> None:
         named = node if node.type == "identifier" else node.child_by_field_name("name")
-        name = scope.source.text(named) if named else f"{node.type} {len(self.positional)}"
+        name = scope.source.text(named) if named else ""
+        if not name or any(name == earlier for earlier, _ in self.positional):  # The first `_` is the one that is read.
+            name = f"{node.type} {len(self.positional)}"
         scope.names.add(name)
         match node.type:
             case "identifier":
@@ -65,6 +72,7 @@ class Parameters:
             frame.locals = dict(zip(self.names, args))  # noqa: B905 - the lengths were just compared
             return
         values, keywords = list(args), {}
+        walk(values)
         if values and type(values[-1]) is Keywords:
             if self.keywords or self.other_keywords:
                 keywords = dict(values.pop())

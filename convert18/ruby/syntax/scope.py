@@ -72,6 +72,13 @@ def parts(node: Node | None) -> list[Node]:
     return [] if node is None else [child for child in node.named_children if child.type not in NOT_CODE]
 
 
+def bare(node: Node) -> Node:
+    """Without the parentheses around it."""
+    while node.type == "parenthesized_statements" and len(parts(node)) == 1:
+        node = parts(node)[0]
+    return node
+
+
 def field(node: Node, name: str) -> Node:
     child = node.child_by_field_name(name)
     if child is None:
@@ -105,6 +112,7 @@ class Scope:
         self.names: set[str] = set()
         self.loops: list[tuple[object, object]] = []
         self.is_lambda = False
+        self.has_implicit_it = False
         self.repeats: bool = outer is not None
         # The arguments that a bare `super` passes on. Only a method's scope has them.
         self.own_arguments: Callable[[Frame], list[Value]] | None = None
