@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from typing_extensions import override
 
-from convert18.engine import journal, turns
+from convert18.engine import journal, seats, turns
 from convert18.engine.actions import Action, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.notation import reading, snapshot
@@ -69,6 +69,11 @@ class Game:
         return None if self.state.finished else turns.acting(self.state)
 
     @property
+    def decider(self) -> Player | None:
+        """The player who must decide now, whoever or whatever is `acting`."""
+        return seats.decider(self.state)
+
+    @property
     def finished(self) -> bool:
         return self.state.finished
 
@@ -91,14 +96,28 @@ class Game:
         """As a game file has it."""
         return deepcopy(dict(self._history[1])) if self._history else None
 
-    def legal_actions(self) -> list[Action]:
-        """Every distinct choice, for every entity that may act."""
+    def legal_actions(self, player: Player | int | str | None = None) -> list[Action]:
+        """Every distinct choice, for every entity that may act; or what one player may do with nobody's consent."""
+        seat = None if player is None else self._seat(player)
         if self.finished:
             return []
         state = self.state.scratch()
-        return [
+        listed = [
             BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in state.round.moves(state)
         ]
+        seats.mark_deals(state, listed)
+        if seat is None:
+            return listed
+        return [each for each in listed if not each.consent and seats.decider_for(state, each.entity) is seat]
+
+    def _seat(self, player: Player | int | str) -> Player:
+        """A player goes by their id, so that one from another copy or process will do."""
+        wanted = player.id if isinstance(player, Player) else str(player)
+        for seat in self._seated:
+            if seat.id == wanted:
+                return seat
+        ids = ", ".join(seat.id for seat in self._seated)
+        raise Convert18Error(f"{player!r:.60} is not a player of this game, whose players have the ids {ids}")
 
     def apply(self, action: Action | Mapping[str, Any], *, trust: bool = False) -> None:
         """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""

@@ -2,7 +2,7 @@
 
 from typing_extensions import override
 
-from convert18.engine import board, chance, events, money, ownership, routes, trains, turns
+from convert18.engine import board, chance, events, money, ownership, routes, seats, secrecy, trains, turns
 from convert18.engine.actions import (
     Action,
     Assign,
@@ -259,6 +259,8 @@ __all__ = [
     "sale_timing",
     "schedule",
     "searching",
+    "seats",
+    "secrecy",
     "snapshot",
     "standard",
     "standard_events",

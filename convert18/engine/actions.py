@@ -8,11 +8,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 from typing_extensions import override
 
-from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator
+from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator, Player
 from convert18.errors import IllegalAction
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class Action:
     offered_as: ClassVar[builtins.type[Action]]  # The class by which steps name its kind.
     typed_fields: ClassVar[tuple[str, ...]] = ()  # Those that game files follow with a `<field>_type`.
     entity: Entity
+    consent = cast("Player | None", None)  # The rival who must agree to it. It is set when the action is listed.
 
     @override
     def __init_subclass__(cls, abstract: bool = False, named: str | None = None) -> None:
@@ -102,7 +103,9 @@ class Priced(Action, abstract=True):
         return range(self.price, (self.price if self.max_price is None else self.max_price) + 1, self.price_step)
 
     def at_price(self, price: int) -> Self:
-        return dataclasses.replace(self, price=price, max_price=None)
+        priced = dataclasses.replace(self, price=price, max_price=None)
+        priced.consent = self.consent
+        return priced
 
 
 class Pass(Action):

@@ -5,10 +5,13 @@
 
 Values must be immutable, since copies of a game share them.
 A variable returns to its default when its turn or round ends.
+Declare it at the top of a module: positions and pickles know it by that name.
 """
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Hashable
 from typing import Any, Generic, TypeVar
 
@@ -20,11 +23,41 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class _Variable(Generic[Value]):
-    __slots__ = ("default",)
+_OWN_PACKAGES = re.compile(r"^convert18\.(engine|mechanics|rules(\.families)?)\.")
+
+
+class Variable:
+    """What all variables and tables share: a default, and the name under which a module declares them."""
+
+    __slots__ = ("_line", "_name", "_namespace", "default")
+
+    def __init__(self, default: Any) -> None:
+        self.default = default
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_globals.get("__name__") in (__name__, "typing"):
+            frame = frame.f_back
+        self._namespace, self._line, self._name = frame.f_globals, frame.f_lineno, ""
+
+    @property
+    def module(self) -> str:
+        return str(self._namespace.get("__name__"))
+
+    @property
+    def name(self) -> str:
+        """Such as "loans.held" for `HELD` in `mechanics.loans`."""
+        if not self._name:
+            names = (name for name, value in self._namespace.items() if value is self)
+            own = next(names, f"line_{self._line}").strip("_").lower()
+            self._name = f"{_OWN_PACKAGES.sub('', self.module)}.{own}"
+        return self._name
+
+
+class _Variable(Variable, Generic[Value]):
+    __slots__ = ()
+    default: Value
 
     def __init__(self, default: Value) -> None:
-        self.default = default
+        super().__init__(default)
 
 
 class GameVar(_Variable[Value]):
@@ -66,13 +99,14 @@ class TurnVar(_Variable[Value]):
         game.turn_vars[self] = value
 
 
-class _Table(Generic[Key, Value]):
+class Table(Variable, Generic[Key, Value]):
     """One value for each key."""
 
-    __slots__ = ("default",)
+    __slots__ = ()
+    default: Value
 
     def __init__(self, default: Value) -> None:
-        self.default = default
+        super().__init__(default)
 
     def _store(self, game: State) -> dict[Hashable, Any]:
         raise NotImplementedError
@@ -93,7 +127,7 @@ class _Table(Generic[Key, Value]):
         self._store(game).pop(self, None)
 
 
-class GameTable(_Table[Key, Value]):
+class GameTable(Table[Key, Value]):
     """A value for each key, for the whole game."""
 
     __slots__ = ()
@@ -103,7 +137,7 @@ class GameTable(_Table[Key, Value]):
         return game.game_vars
 
 
-class RoundTable(_Table[Key, Value]):
+class RoundTable(Table[Key, Value]):
     """A value for each key, until the round ends."""
 
     __slots__ = ()
