@@ -30,9 +30,12 @@ __all__ = [
     "OpenDraftStep",
     "SnakeDraftStep",
     "close_undrafted",
+    "ends_early",
     "is_blank",
+    "may_pass",
     "shuffle",
     "shuffled_deck",
+    "snake",
 ]
 
 PRICE_CUT = 10  # Off the last company, each time that it is refused.
@@ -59,6 +62,27 @@ def is_blank(game: State, company: Company) -> bool:
     return False
 
 
+@rule
+def ends_early(game: State) -> bool:
+    """Whether an open draft is over although companies are left."""
+    return False
+
+
+@rule
+def may_pass(game: State) -> bool:
+    """Whether a player may take nothing. A hidden draft does not ask."""
+    return True
+
+
+def snake(game: State) -> None:
+    """Move the turn on, to and fro along the order. At each end it stays once."""
+    ahead = turns.earlier(game)[::-1] if _HEADING_BACK[game] else turns.later(game)
+    if ahead:
+        turns.give_turn_to(game, ahead[0])
+    else:
+        _HEADING_BACK[game] = not _HEADING_BACK[game]
+
+
 class Draft(Step):
     """What all drafts share. The price in a `bid` is not read, since there is no choice of it."""
 
@@ -73,14 +97,14 @@ class Draft(Step):
     def is_over(self, game: State) -> bool:
         return not DECK[game]
 
-    def may_pass(self, game: State) -> bool:
-        return True
+    def allows_pass(self, game: State) -> bool:
+        return may_pass(game)
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is not self.actor(game) or self.is_over(game):
             return ()
-        return (Bid, Pass) if self.may_pass(game) else (Bid,)
+        return (Bid, Pass) if self.allows_pass(game) else (Bid,)
 
     def list_bid(self, game: State, player: Entity) -> Iterable[Bid]:
         return self.workable(game, (Bid(player, self.price(game, each), each) for each in self.on_offer(game)))
@@ -141,7 +165,7 @@ class HiddenDraftStep(Draft):
         return len(deck) < self.hand_size(game) and all(is_blank(game, card) for card in deck)
 
     @override
-    def may_pass(self, game: State) -> bool:
+    def allows_pass(self, game: State) -> bool:
         return len(DECK[game]) == 1
 
     @override
@@ -183,7 +207,7 @@ class OpenDraftStep(Draft):
 
     @override
     def is_over(self, game: State) -> bool:
-        return not DECK[game] or turns.everyone_passed(game)
+        return not DECK[game] or turns.everyone_passed(game) or ends_early(game)
 
     @override
     def on_bid(self, game: State, bid: Bid) -> None:
@@ -202,11 +226,7 @@ class SnakeDraftStep(OpenDraftStep):
 
     @override
     def next_player(self, game: State) -> None:
-        beyond = game.position + (-1 if _HEADING_BACK[game] else 1)
-        if 0 <= beyond < len(game.order):
-            game.position = beyond
-        else:
-            _HEADING_BACK[game] = not _HEADING_BACK[game]
+        snake(game)
 
     @override
     def on_bid(self, game: State, bid: Bid) -> None:

@@ -1,12 +1,12 @@
-"""A first stock round whose player order is not settled as the later ones are."""
+"""First rounds whose order of play is not settled as that of the later ones is."""
 
-from convert18.kit import PlayerOrder, Rulebook, State, schedule, standard
+from convert18.kit import Operator, PlayerOrder, Rulebook, State, operators, schedule, standard
 
-__all__ = ["order_after_auction"]
+__all__ = ["cheapest_operates_first", "order_after_auction"]
 
 
 def order_after_auction(book: Rulebook, method: PlayerOrder) -> None:
-    """Settle the first stock round's order by a method of its own."""
+    """How the priority for the first stock round is settled."""
 
     def reorder(game: State) -> None:
         if game.round.name == "initial":
@@ -16,3 +16,16 @@ def order_after_auction(book: Rulebook, method: PlayerOrder) -> None:
             standard(schedule.reorder_players)(game)
 
     book.replace(schedule.reorder_players, reorder)
+
+
+def cheapest_operates_first(book: Rulebook) -> None:
+    """In the game's first operating round only. Minors still lead."""
+
+    def order(game: State, usual: list[Operator]) -> list[Operator]:
+        if (game.turn, game.round_number) != (1, 1):
+            return usual
+        return sorted(
+            usual, key=lambda each: (game.price[each].price, game.arrival[each]) if each in game.price else ()
+        )
+
+    book.adjust(operators.operating_order, order)

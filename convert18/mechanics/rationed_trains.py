@@ -1,30 +1,30 @@
 """Buying one train of each kind in a turn, with a president who helps only an empty treasury to buy second-hand."""
 
-from convert18.kit import BANK, BuyTrainStep, OneOfEachTrainStep, Operator, State, Train, buying, override, trains
+from collections.abc import Callable
 
-__all__ = ["RationedTrainStep"]
+from convert18.kit import BANK, DEPOT, BuyTrainStep, Operator, Rulebook, State, Train, buying, trains
+
+__all__ = ["one_of_each_kind"]
 
 
-class RationedTrainStep(OneOfEachTrainStep):
-    """The operator buys at most one train of each kind from the depot."""
+def one_of_each_kind(book: Rulebook, *, but_for: Callable[[State, Train], bool]) -> None:
+    """`but_for(game, train)` says whether the depot sells a train to a buyer that has just had one of its kind."""
 
-    window = "buy_train"
+    def ration(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+        if game.train_owner[train] is not DEPOT:
+            return allowed and (buying.LAST_SALE[game] is None or game.cash[buyer] != 0)
+        return allowed and (but_for(game, train) or all(had.symbol != train.symbol for had in buying.FROM_DEPOT[game]))
 
-    def is_unrationed(self, game: State, train: Train) -> bool:
-        """Whether the depot sells a train to a buyer that has already had one of its kind."""
-        return False
+    book.adjust(buying.may_buy, ration)
+    book.replace(buying.spend_range, _treasury_or_president)
+    book.adjust(buying.has_done_buying, _or_nothing_is_left)
 
-    @override
-    def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
-        rationed = super().depot_trains(game, buyer)
-        on_offer = BuyTrainStep.depot_trains(self, game, buyer)
-        return [train for train in on_offer if train in rationed or self.is_unrationed(game, train)]
 
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        has_sold = buying.LAST_SALE[game] is not None
-        return [] if has_sold and not game.cash[buyer] else super().other_trains(game, buyer)
+def _treasury_or_president(game: State, buyer: Operator, train: Train, budget: int) -> tuple[int, int]:
+    return 1, game.cash[buyer] or min(trains.model(game, train).price, game.cash[game.owner[buyer] or BANK])
 
-    @override
-    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
-        return 1, game.cash[buyer] or min(trains.model(game, train).price, game.cash[game.owner[buyer] or BANK])
+
+def _or_nothing_is_left(game: State, buyer: Operator, usual: bool, done: bool) -> bool:
+    """Only a purchase from the depot closes the step for that reason."""
+    from_depot = game.trains[buyer][-1:] == buying.FROM_DEPOT[game][-1:]
+    return done or (from_depot and not game.round.step(BuyTrainStep).buyable_trains(game, buyer))

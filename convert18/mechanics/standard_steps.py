@@ -21,7 +21,6 @@ from convert18.kit import (
     Pass,
     RemoveToken,
     Round,
-    RoundVar,
     StandingBid,
     State,
     Step,
@@ -40,11 +39,11 @@ from convert18.kit import (
     trading,
     turns,
 )
+from convert18.mechanics import draft
 from convert18.mechanics.auctions import SelectionAuctionStep
 
-__all__ = ["CorporateSellStep"]
+__all__ = ["CorporateSellStep", "DraftRound"]
 
-_HEADING_BACK = RoundVar(False)
 _BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
 
 
@@ -55,17 +54,14 @@ class DraftRound(Round):
 
     @override
     def advance(self, game: State) -> None:
-        last = len(game.order) - 1
-        if self.options.get("rotating_order") and game.position == last:
-            game.order = (*game.order[1:], game.order[0])
+        if self.options.get("rotating_order") and not turns.later(game):
+            turns.reorder(game, (*game.order[1:], game.order[0]), game.order[0])
             if not self.options.get("reverse_order"):
                 game.players = (*game.players[1:], game.players[0])  # The site turns the seats along with the order.
-        if not self.options.get("snake_order"):
-            super().advance(game)
-        elif game.position == (0 if _HEADING_BACK[game] else last):
-            _HEADING_BACK[game] = not _HEADING_BACK[game]
+        if self.options.get("snake_order"):
+            draft.snake(game)
         else:
-            game.position += -1 if _HEADING_BACK[game] else 1
+            super().advance(game)
 
 
 class OneEachDraftStep(Step):
@@ -147,7 +143,7 @@ class NominationAuctionStep(Bidding):
         turns.withdraw_pass(game, bid.entity)
         self.place_bid(game, bid)
         if opens:  # The others hold token bids, which set the order in which they are asked.
-            seats = game.order[game.position + 1 :] + game.order[: game.position]
+            seats = (*turns.later(game), *turns.earlier(game))
             rivals = [rival for rival in seats if game.cash[rival] > bid.price]
             auction.BIDS[game] += tuple(
                 StandingBid(rival, bid.lot, place - len(rivals)) for place, rival in enumerate(rivals)

@@ -1,8 +1,26 @@
 """Variations on what an incrementally capitalised corporation gets for the shares that it has not sold."""
 
-from convert18.kit import BANK, POOL, Bundle, Corporation, Rulebook, State, certificates, money, payouts, trading
+from convert18.kit import (
+    BANK,
+    POOL,
+    Bundle,
+    Corporation,
+    Rulebook,
+    State,
+    certificates,
+    issues,
+    money,
+    payouts,
+    trading,
+)
 
-__all__ = ["capitalize_fully", "market_shares_pay_the_corporation"]
+__all__ = [
+    "affordable_in_market",
+    "capitalize_fully",
+    "fitting_in_market",
+    "issues_lower_the_price",
+    "market_shares_pay_the_corporation",
+]
 
 
 def market_shares_pay_the_corporation(book: Rulebook) -> None:
@@ -17,3 +35,20 @@ def capitalize_fully(game: State, corporation: Corporation, shares: int) -> None
     game.note("{} receives {:$}, and its unsold shares go to the market", corporation, amount)
     if unsold := certificates.held(game, corporation, corporation):
         trading.transfer(game, Bundle.of(corporation, *unsold), POOL)
+
+
+def fitting_in_market(game: State, corporation: Corporation) -> list[Bundle]:
+    """The blocks of its own shares for which the market has room."""
+    unsold = certificates.bundles(game, corporation, corporation)
+    return [bundle for bundle in unsold if certificates.fits_in_pool(game, bundle)]
+
+
+def affordable_in_market(game: State, corporation: Corporation) -> list[Bundle]:
+    """The blocks of its own shares in the market that it could pay for, at the share price."""
+    in_market = certificates.bundles(game, POOL, corporation)
+    return [bundle for bundle in in_market if certificates.price_of(game, bundle) <= game.cash[corporation]]
+
+
+def issues_lower_the_price(book: Rulebook) -> None:
+    """An issue moves the share price like any other sale."""
+    book.replace(issues.issue, trading.sell_and_drop_price)

@@ -1,13 +1,11 @@
 """1888: destinations, a mine, companies that lay tiles of their own, and an exchange for Beijing's corporations."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from convert18.kit import (
-    Action,
     Bonus,
     Bundle,
-    BuyShares,
     Company,
     CompanyTrackStep,
     DividendStep,
@@ -22,13 +20,13 @@ from convert18.kit import (
     SellShares,
     State,
     Tile,
-    TrackStep,
     Train,
     board,
-    flow,
+    company_track,
+    exchanges,
+    laying,
     opening,
     operators,
-    override,
     routes,
     running,
     stations,
@@ -36,7 +34,7 @@ from convert18.kit import (
     tiles,
     upgrades,
 )
-from convert18.mechanics import company_prices
+from convert18.mechanics import company_powers, company_prices
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.train_export import export_after_each_set
 
@@ -47,14 +45,19 @@ _PROTOTYPE_FLOAT_PERCENT = 50
 
 
 def rules(book: Rulebook) -> None:
-    exchange = _ExchangeAsPurchaseStep if book.has_option("north") else _ExchangeStep
-    book.use_steps(Exchange=exchange, SpecialTrack=_CompanyTrackStep, Track=_TrackStep, Dividend=DividendStep)
+    book.use_steps(Exchange=ExchangeStep, SpecialTrack=CompanyTrackStep, Dividend=DividendStep)
+    book.replace(company_track.rotation_objection, _ferry_crosses_the_strait)
+    book.adjust(laying.layable_tiles, _only_its_company_lays_the_mine)
+    book.adjust(exchanges.exchangeable, _with_a_station_in_beijing)
+    if book.has_option("north"):
+        company_powers.exchange_is_a_purchase(book)
+        book.adjust(exchanges.exchangeable, _not_after_a_sale)
     company_prices.within_half_of_face_value(book)
     export_after_each_set(book, ("2", "3", "4"))
     book.replace(routes.route_subsidy, _mine_subsidy)
     if book.has_option("east"):
         _pay_destinations(book, "EAST")
-        book.after(flow.after_action, _rename_town_as_mine)
+        book.after_taking(RunRoutes, _rename_town_as_mine)
     else:
         _pay_destinations(book, "NORTH")
         _allow_landmark_tiles(book)
@@ -83,10 +86,10 @@ def _mine_subsidy(game: State, route: Route) -> int:
     return constants["MINE_SUBSIDY"] if any(stop.hex.id == constants["MINE_HEX"] for stop in route.paid) else 0
 
 
-def _rename_town_as_mine(game: State, action: Action) -> None:
+def _rename_town_as_mine(game: State, action: RunRoutes) -> None:
     """The east map has a town where the north has its mine. The site pays for it, and then calls its tile the mine."""
     constants = game.rules.constants
-    if isinstance(action, RunRoutes) and running.LATEST_TAKINGS[game].subsidy:
+    if running.LATEST_TAKINGS[game].subsidy:
         laid = board.tile_on(game, constants["MINE_HEX"])
         mine = tiles.tile_at(replace(laid.tile.design, name=constants["MINE_TILE"]), laid.tile.rotation)
         spare_copy = len(game.supply[mine.name])  # The real mine never leaves the supply on this map.
@@ -109,43 +112,26 @@ def _landmarks_in_any_phase(game: State, tile: Tile, hex: Hex, layer: Entity, al
     return allowed or (isinstance(layer, Company) and layer.id in (_FERRY, _ARMY))
 
 
-class _CompanyTrackStep(CompanyTrackStep):
-    @override
-    def rotation_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> str | None:
-        if layer.id == _FERRY:
-            return "the ferry must cross the strait" if tile.rotation else None
-        return super().rotation_objection(game, layer, laid, tile, open_edges)
+def _ferry_crosses_the_strait(
+    game: State, company: Entity, laid: LaidTile, tile: Tile, usual: str | None
+) -> str | None:
+    if company.id == _FERRY:
+        return "the ferry must cross the strait" if tile.rotation else None
+    return usual
 
 
-class _TrackStep(TrackStep):
-    """Only its company lays the mine."""
-
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        mine = game.rules.constants["MINE_TILE"]
-        return [tile for tile in super().candidate_tiles(game, layer, laid) if tile.name != mine]
+def _only_its_company_lays_the_mine(
+    game: State, layer: Entity, laid: LaidTile, usual: Sequence[Tile]
+) -> Sequence[Tile]:
+    return [tile for tile in usual if tile.name != game.rules.constants["MINE_TILE"]]
 
 
-class _ExchangeStep(ExchangeStep):
-    """The share must be of a corporation with a station in Beijing."""
-
-    @override
-    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
-        beijing = game.rules.constants["BEIJING_HEX"]
-        for bundle in super().on_offer(game, company):
-            if any(city.hex.id == beijing for city in stations.cities_of(game, bundle.corporation)):
-                yield bundle
+def _with_a_station_in_beijing(game: State, company: Entity, bundles: Iterable[Bundle]) -> Iterable[Bundle]:
+    beijing = game.rules.constants["BEIJING_HEX"]
+    for bundle in bundles:
+        if any(city.hex.id == beijing for city in stations.cities_of(game, bundle.corporation)):
+            yield bundle
 
 
-class _ExchangeAsPurchaseStep(_ExchangeStep):
-    """The exchange is the whole of a player's turn."""
-
-    @override
-    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
-        if not any(isinstance(trade, SellShares) for trade in stock_turn.TRADES[game]):
-            yield from super().on_offer(game, company)
-
-    @override
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        super().on_buy_shares(game, action)
-        stock_turn.TRADES[game] += (action,)
+def _not_after_a_sale(game: State, company: Entity, bundles: Iterable[Bundle]) -> Iterable[Bundle]:
+    return () if any(isinstance(trade, SellShares) for trade in stock_turn.TRADES[game]) else bundles

@@ -1,13 +1,14 @@
 """1889: the seller of the Ehime Railway lays its tile, and there is a beginner's game."""
 
 from convert18.kit import Rulebook, State, abilities, chance, companies, company_sales, opening
-from convert18.mechanics.sale_track import SellerLaysTrackStep
+from convert18.mechanics import sale_track
 
 FINGERPRINT = "bd57949961d04029"
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(SpecialTrack=SellerLaysTrackStep)
+    book.use_steps(SpecialTrack=sale_track.TrackOnSaleStep)
+    sale_track.seller_pays(book)
     if book.has_option("beginner_game"):
         book.after(opening.set_up, _deal_plain_companies)
     elif book.players == 2:

@@ -1,9 +1,9 @@
 """18AL: historical objectives, the Warrior Coal Field, named trains and a lumber terminal."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     Assign,
@@ -20,6 +20,7 @@ from convert18.kit import (
     RunBonus,
     State,
     StockTurnStep,
+    TokenStep,
     abilities,
     as_operator,
     board,
@@ -28,7 +29,6 @@ from convert18.kit import (
     money,
     opening,
     operators,
-    override,
     reach,
     routes,
     stations,
@@ -45,16 +45,17 @@ _COAL_COMPANY, _COAL_BONUS = "SNAR", 10
 _OBJECTIVE_REWARD = 100
 _LUMBER_TERMINAL = "445"
 _NAMED_TRAINS = {frozenset({"G8", "G4"}): 20, frozenset({"Q2", "A4"}): 40}  # Each pays for joining two hexes.
-_NASHVILLE_AS_OFFBOARD = "offboard=revenue:yellow_40|brown_50;path=a:0,b:_0;path=a:1,b:_0"
 
 _NAMED_TRAINS_OWNER = GameVar[Entity | None](None)
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(Assign=_CoalFieldStep, BuyCompany=BuyCompanyStep, BuySellParShares=StockTurnStep)
+    book.use_steps(Assign=AssignStep, BuyCompany=BuyCompanyStep, BuySellParShares=StockTurnStep, Token=TokenStep)
     company_prices.within_half_of_face_value(book)
     reward_objectives(book, _pay_reward)
     bonuses.hex_bonuses(book)
+    book.forbid(Assign, _coal_field_objection)
+    book.after_taking(Assign, _open_coal_field)
     book.on_event("remove_tokens", _close_coal_field)
     book.after(companies.sell_to_operator, _hand_over_named_trains)
     book.replace(routes.run_bonuses, _named_train_bonuses)
@@ -73,20 +74,21 @@ def _pay_reward(game: State, operator: Operator) -> None:
     game.note("{} receives {:$}", operator, _OBJECTIVE_REWARD)
 
 
-class _CoalFieldStep(AssignStep):
-    """A corporation with a train opens the field in a city that it reaches. The bonus outlasts the company."""
+def _coal_field_objection(game: State, action: Assign) -> str | None:
+    operator, hex = as_operator(game.owner[action.entity]), action.target
+    if not game.trains[operator]:
+        return f"{operator} needs a train to open the coal field"
+    if not isinstance(hex, Hex) or not (game.trusting or hex in reach.of(game, operator).hexes):
+        return f"{operator} has no route to {hex}"
+    return None
 
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        operator, hex = as_operator(game.owner[action.entity]), action.target
-        if not game.trains[operator]:
-            raise IllegalAction(f"{operator} needs a train to open the coal field")
-        if not isinstance(hex, Hex) or not (game.trusting or hex in reach.of(game, operator).hexes):
-            raise IllegalAction(f"{operator} has no route to {hex}")
-        super().on_assign(game, action)
-        abilities.grant(game, abilities.new(operator, "hex_bonus", hexes=(hex.id,), amount=_COAL_BONUS))
-        for marked in list(game.icons):
-            board.remove_icons(game, marked, "coal")
+
+def _open_coal_field(game: State, action: Assign) -> None:
+    """The bonus outlasts the company."""
+    operator = as_operator(game.owner[action.entity])
+    abilities.grant(game, abilities.new(operator, "hex_bonus", hexes=(action.target.id,), amount=_COAL_BONUS))
+    for marked in list(game.icons):
+        board.remove_icons(game, marked, "coal")
 
 
 def _close_coal_field(game: State) -> None:
@@ -119,10 +121,17 @@ def _lumber_terminal_stays(game: State, laid: LaidTile) -> tuple[str, ...] | Non
 
 
 def _move_home_to_decatur(game: State) -> None:
-    """The L&N starts in Decatur, and a tile with no slot covers Nashville."""
-    corporation, nashville, decatur = game.rules.corporations["L&N"], board.tile_on(game, "A4"), game.rules.hexes["C4"]
+    """The L&N starts in Decatur, and its printed home becomes an offboard."""
+    corporation = game.rules.corporations["L&N"]
+    home = board.tile_on(game, game.charter[corporation].homes[0])
+    decatur = next(hex for hex in game.laid if hex.location_name == "Decatur")
     stations.delete_reservations(game, corporation)
-    offboard = Tile.from_code(nashville.tile.name, nashville.tile.color, _NASHVILLE_AS_OFFBOARD)
-    board.replace_tile(game, nashville.hex.with_tile(tiles.tile_at(offboard, 0), 0))
+    board.replace_tile(game, home.hex.with_tile(tiles.tile_at(_as_offboard(home.tile.design), 0), 0))
     stations.reserve(game, decatur, corporation)
     operators.amend(game, corporation, homes=(decatur.id,))
+
+
+def _as_offboard(city: Tile) -> Tile:
+    """With the same revenue and exits, and no slot."""
+    stop = replace(city.stops[0], kind="offboard", slots=0)
+    return replace(city, parts=(stop, *(replace(path, terminal=0) for path in city.paths)))

@@ -47,6 +47,7 @@ def rules(book: Rulebook) -> None:
     export_after_each_set(book, ("2", "3", "4"))
     book.use_steps(BuySellParGiftShares=_GivingTurnStep, Track=TrackStep)
     share_register.follow_the_register(book)
+    book.replace(stock_turn.purchase_objection, _presidency_leaves_the_market_last)
     book.replace(routes.route_bonuses, _egg_nog_bonus)
     _pay_for_rooms(book)
     book.on_event("d_trigger", lambda game: game.note("The game will end after the next set of operating rounds"))
@@ -79,6 +80,13 @@ def _pay_for_rooms(book: Rulebook) -> None:
     book.replace(routes.run_bonuses, bonuses)
 
 
+def _presidency_leaves_the_market_last(game: State, buyer: Entity, bundle: Bundle) -> str | None:
+    if bundle.holder is POOL and bundle.presidents_cert and not game.trusting:
+        if certificates.percent_held(game, POOL, bundle.corporation) > bundle.percent:
+            return "a president's certificate is the last to be bought from the market"
+    return None
+
+
 class _GivingTurnStep(StockTurnStep):
     """After the first stock round, a president may give certificates to players who hold none of that corporation."""
 
@@ -88,13 +96,6 @@ class _GivingTurnStep(StockTurnStep):
             yield from (kind, Pass)  # Even a player who is over a limit may pass.
         if entity is self.actor(game) and any(self.gifts(game, entity)):
             yield from (Choose, Pass)
-
-    @override
-    def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
-        if bundle.holder is POOL and bundle.presidents_cert and not game.trusting:
-            if certificates.percent_held(game, POOL, bundle.corporation) > bundle.percent:
-                return "a president's certificate is the last to be bought from the market"
-        return super().purchase_objection(game, buyer, bundle)
 
     def gifts(self, game: State, giver: Entity) -> Iterator[tuple[str, Bundle | None, Entity]]:
         """Each choice as game files name it, what it gives and to whom. The site names some with nothing to give."""

@@ -1,18 +1,14 @@
 """18GA: a free 2 train, a free station in Waycross, and border cities in which nobody can build one."""
 
 from convert18.kit import (
-    Ability,
     BuyCompanyStep,
     Company,
     CompanyTokenStep,
     Entity,
-    Offers,
     Operator,
-    Pass,
     PlaceToken,
     Rulebook,
     State,
-    Stop,
     Token,
     TokenPlacing,
     TokenStep,
@@ -21,27 +17,30 @@ from convert18.kit import (
     companies,
     depot,
     opening,
-    override,
     phases,
     stations,
     tokens,
     trains,
     turns,
 )
-from convert18.mechanics import company_prices, extra_lays, rusting
+from convert18.mechanics import company_powers, company_prices, extra_lays, rusting
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.several_homes import station_on_every_home
 
 FINGERPRINT = "8fecac06ff6aedfe"
 
 _FREE_TRAIN = "2-5"
-_WAYCROSS, _WAYCROSS_COMPANY = "I9", "W&SR"
+_WAYCROSS_COMPANY = "W&SR"
 _BORDER_CITIES = ("E1", "J4")
 _UPGRADES = {("D10", "yellow"): "453a", ("G13", "yellow"): "454a", ("I11", "green"): "457a", ("F6", "green"): "458a"}
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(SpecialToken=_WaycrossTokenStep, Token=_TokenStep, BuyCompany=BuyCompanyStep)
+    book.use_steps(SpecialToken=CompanyTokenStep, Token=TokenStep, BuyCompany=BuyCompanyStep)
+    book.round("operating").only_if(CompanyTokenStep, _is_time_for_free_station)
+    book.replace(tokens.waits_for_station, lambda game, operator, waits: waits or _has_free_station(game, operator))
+    company_powers.stations_only_through_the_company(book)
+    book.after_taking(PlaceToken, _clear_waycross_if_used)
     company_prices.within_half_of_face_value(book)
     upgrade_only_to(book, _UPGRADES)
     book.after(opening.set_up, _set_up)
@@ -81,42 +80,26 @@ def _hand_over_free_train(game: State, company: Company, buyer: Entity, price: i
             game.unbuyable |= {train}
 
 
-def _can_use_waycross_company(game: State, operator: Entity | None) -> bool:
+def _has_free_station(game: State, operator: Entity | None) -> bool:
     company = game.rules.companies[_WAYCROSS_COMPANY]
     if game.owner[company] is not operator or not isinstance(operator, Operator) or tokens.TOKENED[game]:
         return False
-    city = board.tile_on(game, _WAYCROSS).cities[0]
-    return bool(abilities.usable(game, company, "token")) and not stations.token_objection(game, city, operator)
+    cities = (board.tile_on(game, ability.hexes[0]).cities[0] for ability in abilities.usable(game, company, "token"))
+    return any(not stations.token_objection(game, city, operator) for city in cities)
+
+
+def _is_time_for_free_station(game: State, company: Entity) -> bool:
+    """It is the turn's one station, and is placed when that would be."""
+    if company.id != _WAYCROSS_COMPANY or not isinstance(turns.waiting_step(game), TokenPlacing):
+        return False
+    return _has_free_station(game, turns.acting(game))
 
 
 def _clear_waycross(game: State) -> None:
-    board.remove_icons(game, game.rules.hexes[_WAYCROSS], "wsr")
+    for hex in list(game.icons):
+        board.remove_icons(game, hex, "wsr")
 
 
-class _WaycrossTokenStep(CompanyTokenStep):
-    """The free station is the turn's one station, and is placed when that would be."""
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        if entity.id == _WAYCROSS_COMPANY and isinstance(turns.waiting_step(game), TokenPlacing):
-            return (PlaceToken,) if _can_use_waycross_company(game, turns.acting(game)) else ()
-        return ()
-
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        super().on_place_token(game, action)
+def _clear_waycross_if_used(game: State, action: PlaceToken) -> None:
+    if action.entity.id == _WAYCROSS_COMPANY:
         _clear_waycross(game)
-
-
-class _TokenStep(TokenStep):
-    """It also waits while the free station could be placed, and never uses that up itself."""
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        if entity is not self.actor(game):
-            return ()
-        return super().offers(game, entity) or ((Pass,) if _can_use_waycross_company(game, entity) else ())
-
-    @override
-    def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
-        return None

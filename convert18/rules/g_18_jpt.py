@@ -8,21 +8,23 @@ from convert18.kit import (
     BuyTrainStep,
     Entity,
     GameTable,
-    LayTile,
+    LaidTile,
     Operator,
     Rulebook,
     State,
     Stop,
+    Tile,
     TileLay,
+    TokenStep,
     TrackStep,
     Train,
     TurnVar,
     abilities,
     certificates,
     construction,
+    laying,
     money,
     opening,
-    override,
     routes,
     stations,
     trains,
@@ -41,12 +43,13 @@ _LAYS_EARNED = TurnVar(0)
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(Track=_TrackStep, BuyTrain=BuyTrainStep)
+    book.use_steps(Track=TrackStep, Token=TokenStep, BuyTrain=BuyTrainStep)
     upgrade_only_to(book, {("F92", "green"): "611"})
     reward_objectives(book, _unlock_power)
     book.after(opening.set_up, _offer_tobu_in_market)
     book.after(stations.place_home_token, _place_tobus_second_home)
     book.adjust(construction.tile_lays, _add_extra_lays)
+    book.after(laying.count_lay, _reward_lay)
     book.adjust(routes.stop_bonus, _double_own_destinations)
 
 
@@ -72,19 +75,14 @@ def _add_extra_lays(game: State, entity: Entity, lays: Sequence[TileLay]) -> Seq
     return [*lays] * (1 + _LAYS_TWICE[game, entity] + _LAYS_EARNED[game])
 
 
-class _TrackStep(TrackStep):
+def _reward_lay(game: State, payer: Entity, old: LaidTile, tile: Tile, is_upgrade: bool) -> None:
     """Towns earn Tokyu another lay and Seibu a subsidy. Green T tiles earn one for the owner of the TMGBT."""
-
-    @override
-    def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
-        has_town, tile = bool(game.laid[action.hex].tile.towns), action.tile
-        super().use_ordinary_lay(game, action, payer)
-        if (tile.color, tile.label) == ("green", "T") and game.owner[game.rules.companies["TMGBT"]] is payer:
-            _subsidise(game, payer, game.rules.constants["T_TILE_SUBSIDY"])
-        if has_town and payer.id == _SEIBU:
-            _subsidise(game, payer, game.rules.constants["TOWN_TILE_SUBSIDY"])
-        if has_town and payer.id == _TOKYU:
-            _LAYS_EARNED[game] += 1
+    if (tile.color, tile.label) == ("green", "T") and game.owner[game.rules.companies["TMGBT"]] is payer:
+        _subsidise(game, payer, game.rules.constants["T_TILE_SUBSIDY"])
+    if old.tile.towns and payer.id == _SEIBU:
+        _subsidise(game, payer, game.rules.constants["TOWN_TILE_SUBSIDY"])
+    if old.tile.towns and payer.id == _TOKYU:
+        _LAYS_EARNED[game] += 1
 
 
 def _subsidise(game: State, operator: Entity, amount: int) -> None:

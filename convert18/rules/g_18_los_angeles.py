@@ -12,7 +12,6 @@ from convert18.kit import (
     PlaceToken,
     Rulebook,
     State,
-    Stop,
     Token,
     Train,
     Work,
@@ -22,14 +21,13 @@ from convert18.kit import (
     markers,
     opening,
     operators,
-    override,
     routes,
     snapshot,
     stations,
 )
 from convert18.mechanics import draft
 from convert18.rules.families.g_1846 import removals, revenue
-from convert18.rules.families.g_1846.los_angeles import TokenByCompanyStep, los_angeles_rules
+from convert18.rules.families.g_1846.los_angeles import los_angeles_rules
 
 FINGERPRINT = "aa2f1809599ace75"
 
@@ -42,8 +40,8 @@ _DUMPED = GameVar[tuple[Operator, Hex] | None](None)  # Whose token became the d
 
 def rules(book: Rulebook) -> None:
     los_angeles_rules(book)
-    book.round("initial").replace("DraftDistribution", _LimitedDraftStep)
-    book.round("operating").replace("SpecialToken", _TokenStep)
+    book.replace(draft.ends_early, _enough_are_drafted)
+    book.after_taking(PlaceToken, _note_special_token)
     book.after(opening.prepare, _set_out_corporations)
     book.replace(stations.home_choices, _any_open_city_on_list)
     book.after(operators.after_par, _count_start)
@@ -59,11 +57,8 @@ def _limit(game: State, table: str) -> int:
     return limit
 
 
-class _LimitedDraftStep(draft.SnakeDraftStep):
-    @override
-    def is_over(self, game: State) -> bool:
-        drafted = len(game.companies) - len(draft.DECK[game])
-        return drafted >= _limit(game, "COMPANY_DRAFT_LIMIT") or super().is_over(game)
+def _enough_are_drafted(game: State) -> bool:
+    return len(game.companies) - len(draft.DECK[game]) >= _limit(game, "COMPANY_DRAFT_LIMIT")
 
 
 def _set_out_corporations(game: State) -> None:
@@ -104,25 +99,15 @@ def _excavation_discount(game: State, work: Work, cost: int) -> int:
     return cost
 
 
-class _TokenStep(TokenByCompanyStep):
+def _note_special_token(game: State, action: PlaceToken) -> None:
     """The Redondo Junction's token lasts until phase IV, and the Angeles Public Dump's belongs to nobody."""
-
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        super().on_place_token(game, action)
-        token = stations.tokens_in(game, action.city)[-1]  # The site takes the last in the city for the new one.
-        if action.entity.id == "RJ":
-            _JUNCTION_TOKEN[game] = token
-        elif action.entity.id == "APD":
-            _turn_into_dump(game, token, action.city)
-
-
-def _turn_into_dump(game: State, token: Token, city: Stop) -> None:
-    dump = Token(_DUMP)
-    game.slots[city] = tuple(dump if each is token else each for each in game.slots[city])
-    game.placed[dump] = city
-    _destroy(game, token)
-    _DUMPED[game] = (token.owner, city.hex)
+    token = stations.tokens_in(game, action.city)[-1]  # The site takes the last in the city for the new one.
+    if action.entity.id == "RJ":
+        _JUNCTION_TOKEN[game] = token
+    elif action.entity.id == "APD":
+        stations.substitute(game, token, Token(_DUMP))
+        _destroy(game, token)
+        _DUMPED[game] = (token.owner, action.city.hex)
 
 
 def _destroy(game: State, token: Token) -> None:

@@ -7,6 +7,7 @@ from convert18.kit import (
     Bundle,
     BuyShares,
     BuyTrain,
+    BuyTrainStep,
     Certificate,
     Company,
     CompanyBuyTrainStep,
@@ -20,7 +21,6 @@ from convert18.kit import (
     Round,
     Rulebook,
     State,
-    Stop,
     TrainModel,
     abilities,
     buying,
@@ -31,12 +31,10 @@ from convert18.kit import (
     override,
     routes,
     standard,
-    tokens,
     trains,
 )
-from convert18.mechanics import bonuses, draft
-from convert18.rules.families.g_1846 import family_rules, removals, revenue
-from convert18.rules.families.g_1846.train_buying import TrainStep
+from convert18.mechanics import bonuses, company_powers, draft
+from convert18.rules.families.g_1846 import family_rules, removals, revenue, train_buying
 
 FINGERPRINT = "5bdd4f7755dc296e"
 
@@ -57,9 +55,12 @@ def rules(book: Rulebook) -> None:
 
     book.after(opening.prepare, _leave_some_out)
     book.use_rounds(Draft=Round)
-    book.use_steps(DraftPurchase=_RowDraftStep, Exchange=_ExchangeStep, SpecialToken=_HalfPriceTokenStep)
+    book.use_steps(DraftPurchase=_RowDraftStep, Exchange=ExchangeStep, SpecialToken=CompanyTokenStep)
     book.use_steps(SpecialBuyTrain=_DiscountStep)
-    book.round("operating").replace("BuyTrain", _TrainStep)
+    company_powers.stations_need_a_route(book)
+    book.replace(train_buying.best_price, _with_train_discount)
+    book.replace(train_buying.means, lambda game, buyer: game.cash[buyer])
+    book.after_taking(BuyShares, _note_exchange)
     book.replace(certificates.bundles, _without_exchanged_share)
 
 
@@ -103,10 +104,8 @@ class _RowDraftStep(draft.Draft):
         self.next_player(game)
 
 
-class _ExchangeStep(ExchangeStep):
-    @override
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        super().on_buy_shares(game, action)
+def _note_exchange(game: State, action: BuyShares) -> None:
+    if isinstance(action.entity, Company):
         _EXCHANGED[game] = action.shares.certs[0]
 
 
@@ -119,23 +118,9 @@ def _without_exchanged_share(game: State, holder: Entity, corporation: Corporati
     return standard(certificates.bundles)(game, holder, corporation)
 
 
-class _HalfPriceTokenStep(CompanyTokenStep):
-    @override
-    def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        return super().cities(game, operator, ability) if game.trusting else list(tokens.token_reach(game, operator))
-
-
-class _TrainStep(TrainStep):
-    """The choice of sides goes by the Train Discount's prices, and by the corporation's cash alone."""
-
-    @override
-    def best_price(self, game: State, buyer: Operator, model: TrainModel) -> int:
-        discount = abilities.first_usable(game, buyer, "train_discount", times=self.discount_times)
-        return buying.discounted(discount, model) if discount else model.price
-
-    @override
-    def means(self, game: State, buyer: Operator) -> int:
-        return game.cash[buyer]
+def _with_train_discount(game: State, buyer: Operator, model: TrainModel) -> int:
+    discount = abilities.first_usable(game, buyer, "train_discount", times=BuyTrainStep.discount_times)
+    return buying.discounted(discount, model) if discount else model.price
 
 
 class _DiscountStep(CompanyBuyTrainStep):
@@ -150,6 +135,6 @@ class _DiscountStep(CompanyBuyTrainStep):
 
     @override
     def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
-        if self.must_issue_first(game, buyer) and model.price > game.cash[buyer]:
+        if buying.must_issue_first(game, buyer) and model.price > game.cash[buyer]:
             return f"{buyer} must issue shares first"
         return super().offer_objection(game, buyer, action, model)

@@ -1,15 +1,13 @@
 """18Texas: all companies are auctioned at once, tokens are paid for on floating, and shares are issued at market."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
-    POOL,
     Bid,
     Bidding,
     Bundle,
     Company,
-    CompanyTokenStep,
     CompanyTrackStep,
     Corporation,
     DiscardTrainStep,
@@ -19,21 +17,18 @@ from convert18.kit import (
     IssueStep,
     LaidTile,
     Offers,
-    Operator,
     PendingParStep,
     Rulebook,
-    SellShares,
     State,
     Tile,
-    TileLay,
     abilities,
     auction,
     board,
     certificates,
     company_sales,
+    company_track,
     construction,
     gifts,
-    issues,
     market,
     money,
     opening,
@@ -41,11 +36,11 @@ from convert18.kit import (
     override,
     presumed_routes,
     stations,
+    tokens,
     trading,
     turns,
 )
-from convert18.mechanics import dividends
-from convert18.mechanics.extra_lays import EXTRA_YELLOW
+from convert18.mechanics import dividends, extra_lays, treasury_shares
 
 FINGERPRINT = "6402c695cde0f2c3"
 
@@ -54,22 +49,24 @@ def rules(book: Rulebook) -> None:
     book.use_steps(
         SimultaneousAuction=_SimultaneousAuctionStep,
         CompanyPendingPar=PendingParStep,
-        SpecialTrack=_CompanyTrackStep,
-        SpecialToken=_PresidentsTokenStep,
+        SpecialTrack=CompanyTrackStep,
         Dividend=DividendStep,
         DiscardTrain=DiscardTrainStep,
-        IssueShares=_IssueStep,
+        IssueShares=IssueStep,
     )
     book.after(gifts.draw_gift_shares, _match_gifts_to_the_presidency)
     book.after(opening.set_up, _keep_track_rights_for_green)
     book.replace(operators.float_corporation, _rise_and_buy_tokens)
-    book.adjust(construction.tile_lays, _add_second_yellow)
+    extra_lays.extra_yellow(book)
+    book.adjust(company_track.may_replace, _green_needs_no_yellow)
+    book.replace(tokens.beneficiary, lambda game, company: game.operator)  # Companies stay with the players.
     book.replace(construction.is_upgrade, lambda game, laid, tile: tile.color != "yellow")
     book.before(board.lay, _remember_route_between_twin_cities)
     dividends.half_pay(book)
     dividends.price_follows_dividend(book, dividends.multiples_of_price(1))
     book.replace(trading.issuable, _issuable)
     book.replace(trading.redeemable, _redeemable)
+    treasury_shares.issues_lower_the_price(book)
 
 
 def _match_gifts_to_the_presidency(game: State) -> None:
@@ -95,8 +92,11 @@ def _rise_and_buy_tokens(game: State, corporation: Corporation) -> None:
     market.move(game, corporation, "up")
 
 
-def _add_second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
-    return (*lays, EXTRA_YELLOW)
+def _green_needs_no_yellow(
+    game: State, company: Entity, laid: LaidTile, tile: Tile, special: bool, usual: bool
+) -> bool:
+    """For the New Orleans Pacific's tile."""
+    return usual or (company.id == "NOPR" and laid.tile.color == "white")
 
 
 def _remember_route_between_twin_cities(game: State, hex: Hex, tile: Tile, copy: int) -> None:
@@ -109,19 +109,12 @@ def _remember_route_between_twin_cities(game: State, hex: Hex, tile: Tile, copy:
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
     run = game.last_run.get(corporation)
-    if run is None or run.ordinal == 1:
-        return []
-    unsold = certificates.bundles(game, corporation, corporation)
-    return [bundle for bundle in unsold if certificates.fits_in_pool(game, bundle)]
+    return treasury_shares.fitting_in_market(game, corporation) if run and run.ordinal > 1 else []
 
 
 def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
     room = game.rules.constants["TREASURY_SHARE_LIMIT"] - certificates.percent_held(game, corporation, corporation)
-    return [
-        bundle
-        for bundle in certificates.bundles(game, POOL, corporation)
-        if bundle.percent <= room and certificates.price_of(game, bundle) <= game.cash[corporation]
-    ]
+    return [bundle for bundle in treasury_shares.affordable_in_market(game, corporation) if bundle.percent <= room]
 
 
 class _SimultaneousAuctionStep(Bidding):
@@ -155,30 +148,3 @@ class _SimultaneousAuctionStep(Bidding):
             return
         while self.actor(game) in leaders:
             turns.advance(game)
-
-
-class _CompanyTrackStep(CompanyTrackStep):
-    @override
-    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
-        """The New Orleans Pacific's green tile needs no yellow one under it."""
-        if layer.id == "NOPR" and laid.tile.color == "white":
-            return True
-        return super().may_replace(game, layer, laid, tile, special)
-
-
-class _PresidentsTokenStep(CompanyTokenStep):
-    """Companies stay with players, who use them for the corporation that is operating."""
-
-    @override
-    def beneficiary(self, game: State, company: Entity) -> Operator | None:
-        return game.operator
-
-
-class _IssueStep(IssueStep):
-    """An issue lowers the share price like any sale."""
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        assert isinstance(action.entity, Corporation)
-        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, trading.issuable(game, action.entity)))
-        self.finish(game)

@@ -20,18 +20,18 @@ from convert18.kit import (
     RouteStep,
     Rulebook,
     State,
-    TileLay,
     TokenStep,
     TrackStep,
     abilities,
     companies,
-    construction,
+    company_steps,
     opening,
-    override,
+    payouts,
     routes,
     schedule,
 )
 from convert18.mechanics import company_prices, extra_lays, presidencies
+from convert18.mechanics.dividends import Moves
 
 FINGERPRINT = "25792f3a42d577d6"
 
@@ -43,30 +43,34 @@ def rules(book: Rulebook) -> None:
     book.set_round("operating", _operating_round())
     book.after(opening.set_up, _set_up)
 
-    book.adjust(construction.tile_lays, _add_second_yellow)
+    extra_lays.extra_yellow(book)
     if book.has_option("triple_yellow_first_or"):
         extra_lays.extra_yellow_in_first_turn(book)
 
     company_prices.priced_between(book, lambda value: (value, value))
     book.after(schedule.after_operating_round, _free_company_prices)
     book.adjust(companies.for_sale, _one_early_sale_a_player)
+    book.adjust(company_steps.can_buy_company, _one_early_purchase)
     book.before(companies.sell_to_operator, _note_seller)
 
     book.on_event("civil_war", _begin_civil_war)
     book.replace(routes.forfeit, _poorest_route_in_war)
+    book.adjust(payouts.price_moves, _no_move_for_a_lost_run)
+    book.after(payouts.settle, _make_peace)
 
 
 def _operating_round() -> OperatingRound:
+    """The title's file has none, since the Ruby reprices the companies as it builds the round."""
     return OperatingRound(
         [
             BankruptStep(),
             CompanyTrackStep(),
-            _EarlyBuyCompanyStep(),
+            BuyCompanyStep(),
             HomeTokenStep(),
             TrackStep(),
             TokenStep(),
             RouteStep(),
-            _WarDividendStep(),
+            DividendStep(),
             DiscardTrainStep(),
             OneDepotTrainStep(),
             BuyCompanyStep(blocks=True),
@@ -79,23 +83,16 @@ def _set_up(game: State) -> None:
     abilities.grant(game, abilities.new(game.rules.companies["LNR"], "close", when=("par",), corporation="L&N"))
 
 
-def _add_second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
-    return (*lays, extra_lays.EXTRA_YELLOW)
-
-
 def _is_early_sale(game: State) -> bool:
     first_round = game.turn == 1 and game.round.kind == "operating"
     return first_round and "can_buy_companies_operation_round_one" in game.phase.status
 
 
-class _EarlyBuyCompanyStep(BuyCompanyStep):
+def _one_early_purchase(game: State, buyer: Entity, waits: bool, usual: bool) -> bool:
     """Before companies are on general sale, a corporation may buy one in the first operating round."""
-
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        if _is_early_sale(game):
-            return not game.privates[buyer] and any(self.list_buy_company(game, buyer))
-        return super().can_buy_any(game, buyer)
+    if not waits and _is_early_sale(game):
+        return not game.privates[buyer] and any(company_steps.affordable_purchases(game, buyer))
+    return usual
 
 
 def _free_company_prices(game: State) -> None:
@@ -124,15 +121,12 @@ def _poorest_route_in_war(game: State, operator: Operator, run: Sequence[Route])
     return 0
 
 
-class _WarDividendStep(DividendStep):
-    @override
-    def settle(self, game: State, operator: Operator, kind: str) -> None:
-        super().settle(game, operator, kind)
-        _AT_WAR[game] -= {operator}
+def _no_move_for_a_lost_run(game: State, operator: Operator, paid_out: int, moves: Moves) -> Moves:
+    if operator in _AT_WAR[game] and len(game.trains[operator]) == 1:
+        game.note("{} has lost its only run to the war, and its share price stays", operator)
+        return ()
+    return moves
 
-    @override
-    def move_price(self, game: State, operator: Operator, paid_out: int) -> None:
-        if operator in _AT_WAR[game] and len(game.trains[operator]) == 1:
-            game.note("{} has lost its only run to the war, and its share price stays", operator)
-        else:
-            super().move_price(game, operator, paid_out)
+
+def _make_peace(game: State, operator: Operator, kind: str) -> None:
+    _AT_WAR[game] -= {operator}

@@ -61,13 +61,16 @@ def rules(book: Rulebook) -> None:
         company_prices.up_to_face_value(book)
         if not book.has_option("snake_draft"):
             book.after(opening.set_up, _offer_companies_in_stock_rounds)
+    if book.has_option("snake_draft"):
+        book.round("initial").on_end(_end_draft)
     book.use_steps(DraftDistribution=draft.SnakeDraftStep, BuySellParShares=StockTurnStep, BuyCompany=BuyCompanyStep)
 
     book.after(companies.sell_to_operator, _put_company_to_work)
     book.adjust(routes.route_bonuses, _fish_market)
     book.adjust(routes.run_bonuses, _sleeper_train)
 
-    book.replace(schedule.next_round, _next_round)
+    book.replace(schedule.reorder_players, _only_after_a_stock_round)
+    book.round("stock").on_end(_note_stock_round)
     book.after(schedule.after_operating_set, _export_up_to_first_diesel)
     book.on_event("signal_end_game", _call_last_stock_round)
     book.adjust(ending.is_due, _not_before_last_stock_round)
@@ -132,16 +135,18 @@ def _to_first_with_most_cities(run: Sequence[Route]) -> list[int]:
     return [_SLEEPER_PER_CITY * count if index == best else 0 for index, count in enumerate(counts)]
 
 
-def _next_round(game: State) -> None:
-    if game.round.kind == "other":
-        if "snake_draft" in game.rules.setup.optional_rules:
-            draft.close_undrafted(game)
-            game.players = game.players[::-1]
-        schedule.begin_round(game, "stock", 1)
-        return
+def _end_draft(game: State) -> None:
+    draft.close_undrafted(game)
+    game.players = game.players[::-1]
+
+
+def _only_after_a_stock_round(game: State) -> None:
     if game.round.kind == "stock":
-        _LAST_STOCK_ROUND_DUE[game] = False
-    standard(schedule.next_round)(game)
+        standard(schedule.reorder_players)(game)
+
+
+def _note_stock_round(game: State) -> None:
+    _LAST_STOCK_ROUND_DUE[game] = False
 
 
 def _export_up_to_first_diesel(game: State) -> None:

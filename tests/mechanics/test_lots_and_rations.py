@@ -12,8 +12,9 @@ from convert18.engine.play import flow, opening, schedule
 from convert18.engine.play.auction import LOTS
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
+from convert18.engine.trains import buying
 from convert18.mechanics import priority
-from convert18.mechanics.rationed_trains import RationedTrainStep
+from convert18.mechanics.rationed_trains import one_of_each_kind
 from convert18.mechanics.simultaneous_auction import SimultaneousAuctionStep
 
 
@@ -25,10 +26,11 @@ class SellOrMarkDown(SimultaneousAuctionStep):
 
 
 @cache
-def rules():
+def rules(unrationed=()):
     book = Rulebook(Corpus.bundled()["18Lakes"].setup(players=3))
     book.use_steps(WaterfallAuction=SellOrMarkDown)
     priority.order_after_auction(book, "most_cash")
+    one_of_each_kind(book, but_for=lambda game, train: train.symbol in unrationed)
     return Ruleset(book)
 
 
@@ -82,16 +84,13 @@ def test_cash_decides_the_order_after_the_auction_and_not_later(game):
 def test_a_used_train_is_paid_for_by_the_treasury_or_the_president_but_not_both(game, treasury, president, most):
     buyer, player = game.corporations[0], game.players[0]
     game.owner[buyer], game.cash[buyer], game.cash[player] = player, treasury, president
-    assert RationedTrainStep().spend_range(game, buyer, game.upcoming[0]) == (1, most)
+    assert buying.spend_range(game, buyer, game.upcoming[0], treasury) == (1, most)
 
 
-def test_the_depot_sells_a_second_train_of_a_kind_only_if_it_is_unrationed(game):
-    class Unrationed(RationedTrainStep):
-        def is_unrationed(self, game, train):
-            return True
-
-    buyer = game.corporations[0]
+@pytest.mark.parametrize(("unrationed", "on_offer"), [((), []), (("2",), ["2"])])
+def test_the_depot_sells_a_second_train_of_a_kind_only_if_it_is_unrationed(unrationed, on_offer):
+    game = opening.new_game(rules(unrationed), [Player(name) for name in "ABC"], 1)
+    buyer, step = game.corporations[0], buying.BuyTrainStep()
     game.cash[buyer] = 500
-    RationedTrainStep().buy(game, buyer, BuyTrain(buyer, 80, game.upcoming[0]))
-    assert RationedTrainStep().depot_trains(game, buyer) == []
-    assert Unrationed().depot_trains(game, buyer) == [game.upcoming[0]]
+    step.buy(game, buyer, BuyTrain(buyer, 80, game.upcoming[0]))
+    assert [train.symbol for train in step.depot_trains(game, buyer)] == on_offer

@@ -16,14 +16,14 @@ from convert18.engine.routes import Bonus, Takings
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
 from convert18.engine.stock import certificates, stock_turn
-from convert18.engine.track import construction, upgrades
+from convert18.engine.track import company_track, construction, upgrades
 from convert18.engine.track.tokens import TokenStep
 from convert18.engine.trains import depot, phases, progress
 from convert18.mechanics import extra_lays, player_sales, presidencies, rusting
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.objectives import reward_objectives
 from convert18.mechanics.ports import port_bonus
-from convert18.mechanics.sale_track import SellerLaysTrackStep
+from convert18.mechanics.sale_track import TrackOnSaleStep, seller_pays
 from convert18.mechanics.train_export import export_after_each_set
 from convert18.title.tile import Tile
 
@@ -125,7 +125,11 @@ def test_a_port_pays_its_bonus_but_needs_two_other_stops():
 
 
 def test_play_waits_for_the_tile_of_a_company_that_was_just_sold():
-    game = game_with(lambda book: book.use_steps(SpecialTrack=SellerLaysTrackStep))
+    def rules(book):
+        book.use_steps(SpecialTrack=TrackOnSaleStep)
+        seller_pays(book)
+
+    game = game_with(rules)
     seller, buyer, company = game.players[0], game.corporations[0], game.companies[0]
     companies.give(game, company, seller)
     abilities.grant(game, abilities.new(company, "tile_lay", when=("sold",), hexes=(), tiles=("9",), count=1))
@@ -135,6 +139,6 @@ def test_play_waits_for_the_tile_of_a_company_that_was_just_sold():
 
     flow.perform(game, BuyCompany(buyer, 20, company))
     assert turns.acting(game) is company
-    assert game.round.step(SellerLaysTrackStep).payer(game, company) is seller
+    assert company_track.payer_for(game, company) is seller
     flow.perform(game, Pass(company))
     assert turns.acting(game) is buyer

@@ -33,6 +33,7 @@ __all__ = [
     "reserve",
     "slot_for",
     "strike_off",
+    "substitute",
     "token_objection",
     "tokens_in",
     "unplaced",
@@ -226,6 +227,13 @@ def lift(game: State, token: Token) -> None:
     if city := game.placed.pop(token, None):
         game.slots[city] = tuple(None if each is token else each for each in game.slots[city])
         game.reaches = None
+
+
+def substitute(game: State, old: Token, new: Token) -> None:
+    """Put a token in the very place of another, which returns to its charter."""
+    city = game.placed[new] = game.placed.pop(old)
+    game.slots[city] = tuple(new if each is old else each for each in game.slots[city])
+    game.reaches = None
 
 
 def ask_for_city(game: State, chooser: Entity, token: Token, hexes: Sequence[Hex]) -> None:

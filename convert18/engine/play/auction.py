@@ -20,7 +20,7 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
-__all__ = ["BIDS", "LOTS", "PRICE_CUT", "bids_on", "highest_bid", "opening_lots", "withdraw_bid"]
+__all__ = ["BIDS", "LOTS", "PRICE_CUT", "bids_on", "highest_bid", "lot_to_mark_down", "opening_lots", "withdraw_bid"]
 
 PRICE_CUT = 5  # Off the cheapest company, each time that everyone passes.
 
@@ -42,6 +42,13 @@ _CHEAPEST = RoundVar[Company | None](None)
 def opening_lots(game: State) -> Sequence[Company]:
     """The companies in the opening auction."""
     return game.companies
+
+
+@rule
+def lot_to_mark_down(game: State) -> Company | None:
+    """The company whose price falls when everyone passes in a waterfall. With none, the companies pay their owners."""
+    cheapest = _CHEAPEST[game]
+    return cheapest if cheapest in LOTS[game] else None
 
 
 def bids_on(game: State, lot: Entity) -> list[StandingBid]:
@@ -188,9 +195,8 @@ class WaterfallAuctionStep(Bidding):
         turns.advance(game)
 
     def all_passed(self, game: State) -> None:
-        cheapest = _CHEAPEST[game]
-        if cheapest in LOTS[game] and cheapest:
-            self.cut_price(game, cheapest, PRICE_CUT)
+        if lot := lot_to_mark_down(game):
+            self.cut_price(game, lot, PRICE_CUT)
         else:
             companies.pay_revenues(game)
             schedule.after_operating_set(game)

@@ -23,6 +23,7 @@ __all__ = [
     "amend",
     "first_usable",
     "grant",
+    "has",
     "new",
     "occasion_holds",
     "remove",

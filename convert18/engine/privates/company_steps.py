@@ -20,7 +20,14 @@ from convert18.engine.step import CompanyStep, Offers, Step
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
-__all__ = ["JUST_SOLD", "LAST_SELLER", "assignable_hexes", "assignable_operators", "can_buy_company"]
+__all__ = [
+    "JUST_SOLD",
+    "LAST_SELLER",
+    "affordable_purchases",
+    "assignable_hexes",
+    "assignable_operators",
+    "can_buy_company",
+]
 
 JUST_SOLD = RoundVar[Company | None](None)  # The company that an operator has just bought.
 LAST_SELLER = RoundVar[Entity | None](None)  # Who sold it.
@@ -33,6 +40,15 @@ def can_buy_company(game: State, buyer: Entity, waits: bool) -> bool:
         return False
     prices = (game.terms[company].min_price for company in companies.for_sale(game, buyer))
     return any(price <= money.budget(game, buyer, "company") for price in prices)
+
+
+def affordable_purchases(game: State, buyer: Entity) -> Iterator[BuyCompany]:
+    """Each company that is for sale to a corporation, with the prices that it could pay, whatever the phase."""
+    for company in companies.for_sale(game, buyer):
+        least, most = companies.price_range(game, company, buyer)
+        least, most = max(least, 1), min(most, money.funds(game, buyer, "company"))
+        if least <= most:
+            yield BuyCompany(buyer, least, company, max_price=most)
 
 
 @rule
@@ -66,11 +82,7 @@ class BuyCompanyStep(Step):
         return can_buy_company(game, buyer, self.blocks)
 
     def list_buy_company(self, game: State, buyer: Entity) -> Iterator[BuyCompany]:
-        for company in companies.for_sale(game, buyer):
-            least, most = companies.price_range(game, company, buyer)
-            least, most = max(least, 1), min(most, self.funds(game, buyer))
-            if least <= most:
-                yield BuyCompany(buyer, least, company, max_price=most)
+        return affordable_purchases(game, buyer)
 
     def on_buy_company(self, game: State, action: BuyCompany) -> None:
         company, buyer = action.company, action.entity

@@ -19,7 +19,7 @@ from convert18.engine.stock import market
 from convert18.engine.trains import depot, fleet
 from convert18.errors import IllegalAction
 
-__all__ = ["DividendStep", "dividend_kinds", "pay_shareholders", "price_moves", "treasury_stake", "withheld"]
+__all__ = ["DividendStep", "dividend_kinds", "pay_shareholders", "price_moves", "settle", "treasury_stake", "withheld"]
 
 
 @rule
@@ -62,6 +62,39 @@ def treasury_stake(game: State, corporation: Corporation) -> int:
     return game.percent[corporation].get(holder, 0)
 
 
+@rule
+def settle(game: State, operator: Operator, kind: str) -> None:
+    """Record the run, share out its takings and move the share price. An operator that has not run withholds."""
+    takings, previous = TAKINGS[game], game.last_run.get(operator)
+    kept = withheld(game, operator, kind, takings.revenue)
+    ordinal = previous.ordinal + (previous[:2] != (game.turn, game.round_number)) if previous else 1
+    game.last_run[operator] = Run(game.turn, game.round_number, ordinal, takings, kind)
+    if takings.routes:
+        companies.close_on(game, operator, "ran_train")
+    _retire_trains(game, operator)
+    TAKINGS[game] = Takings()
+
+    paid_out = takings.revenue - kept
+    game.tell(events.DividendDeclared(operator, kind, paid_out, kept + takings.subsidy))
+    money.pay(game, BANK, kept + takings.subsidy, operator)
+    if paid_out > 0:
+        pay_shareholders(game, operator, paid_out)
+    if operator in game.price:
+        for direction, times in price_moves(game, operator, paid_out):
+            market.move(game, operator, direction, times)
+    if ordinal == 1:
+        companies.close_on(game, operator, "operated")
+
+
+def _retire_trains(game: State, operator: Operator) -> None:
+    """Mark the trains as having run. Obsolete ones have now had their last run."""
+    game.has_run = game.has_run.union(game.trains[operator])
+    for train in game.trains[operator]:
+        if train in game.obsolete:
+            game.tell(events.TrainRusted(operator, fleet.model(game, train).name))
+            depot.rust(game, train)
+
+
 class DividendStep(Step):
     """The president pays out or withholds. Skipping it withholds."""
 
@@ -81,43 +114,12 @@ class DividendStep(Step):
         operator = as_operator(action.entity)
         if action.kind not in (kinds := dividend_kinds(game, operator)):
             raise IllegalAction(f"a dividend is one of {', '.join(kinds)}")
-        self.settle(game, operator, action.kind)
+        settle(game, operator, action.kind)
+        self.finish(game)
 
     @override
     def skip(self, game: State) -> None:
         operator = as_operator(self.actor(game))
         kinds = dividend_kinds(game, operator)
-        self.settle(game, operator, kinds[0] if len(kinds) == 1 and TAKINGS[game].revenue > 0 else "withhold")
-
-    def settle(self, game: State, operator: Operator, kind: str) -> None:
-        takings, previous = TAKINGS[game], game.last_run.get(operator)
-        kept = withheld(game, operator, kind, takings.revenue)
-        ordinal = previous.ordinal + (previous[:2] != (game.turn, game.round_number)) if previous else 1
-        game.last_run[operator] = Run(game.turn, game.round_number, ordinal, takings, kind)
-        if takings.routes:
-            companies.close_on(game, operator, "ran_train")
-        self.retire_trains(game, operator)
-        TAKINGS[game] = Takings()
-
-        paid_out = takings.revenue - kept
-        game.tell(events.DividendDeclared(operator, kind, paid_out, kept + takings.subsidy))
-        money.pay(game, BANK, kept + takings.subsidy, operator)
-        if paid_out > 0:
-            pay_shareholders(game, operator, paid_out)
-        self.move_price(game, operator, paid_out)
-        if ordinal == 1:
-            companies.close_on(game, operator, "operated")
+        settle(game, operator, kinds[0] if len(kinds) == 1 and TAKINGS[game].revenue > 0 else "withhold")
         self.finish(game)
-
-    def retire_trains(self, game: State, operator: Operator) -> None:
-        """Mark the trains as having run. Obsolete ones have now had their last run."""
-        game.has_run = game.has_run.union(game.trains[operator])
-        for train in game.trains[operator]:
-            if train in game.obsolete:
-                game.tell(events.TrainRusted(operator, fleet.model(game, train).name))
-                depot.rust(game, train)
-
-    def move_price(self, game: State, operator: Operator, paid_out: int) -> None:
-        if operator in game.price:
-            for direction, times in price_moves(game, operator, paid_out):
-                market.move(game, operator, direction, times)

@@ -9,13 +9,20 @@ from typing_extensions import override
 from convert18.engine import money
 from convert18.engine.actions import BuyShares, Pass, SellShares
 from convert18.engine.entities import Corporation, Entity
+from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.step import Offers, Step
 from convert18.engine.stock import certificates, trading
 from convert18.engine.stock.certificates import Bundle
 from convert18.errors import IllegalAction
 
-__all__ = ["one_of"]
+__all__ = ["issue", "one_of"]
+
+
+@rule
+def issue(game: State, bundle: Bundle) -> None:
+    """Sell a corporation's own shares in its turn. Usually that leaves the share price where it is."""
+    trading.sell(game, bundle)
 
 
 class IssueStep(Step):
@@ -44,7 +51,7 @@ class IssueStep(Step):
 
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         assert isinstance(action.entity, Corporation)
-        trading.sell(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
+        issue(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
         self.finish(game)
 
 

@@ -24,7 +24,7 @@ from convert18.engine.track.laying import TrackLaying
 from convert18.engine.track.tokens import TELEPORTED
 from convert18.errors import IllegalAction
 
-__all__ = ["lay_abilities", "may_replace", "open_edges", "rotation_objection"]
+__all__ = ["lay_abilities", "may_replace", "open_edges", "payer_for", "rotation_objection"]
 
 _TIMES = (
     abilities.THIS_STEP,
@@ -72,6 +72,16 @@ def rotation_objection(game: State, company: Entity, laid: LaidTile, tile: Tile,
     return usual
 
 
+@rule
+def payer_for(game: State, company: Entity) -> Entity:
+    """Who pays for a company's tile: the owning corporation, or else whoever's turn it is."""
+    owner = game.owner[company]
+    payer = owner if isinstance(owner, Corporation) else owner and turns.acting_afresh(game)
+    if payer is None:
+        raise IllegalAction(f"nobody owns {company}")
+    return (game.operator or turns.current(game)) if isinstance(payer, Company) else payer
+
+
 class CompanyTrackStep(CompanyStep, TrackLaying):
     """A private company lays a tile by its ability."""
 
@@ -101,19 +111,11 @@ class CompanyTrackStep(CompanyStep, TrackLaying):
             return ()
         return (LayTile, Pass) if entity is self.holds_for(game) and not found[0].blocks else (LayTile,)
 
-    def payer(self, game: State, company: Entity) -> Entity:
-        """The owning corporation, or else whoever's turn it is."""
-        owner = game.owner[company]
-        payer = owner if isinstance(owner, Corporation) else owner and turns.acting_afresh(game)
-        if payer is None:
-            raise IllegalAction(f"nobody owns {company}")
-        return (game.operator or game.order[game.position]) if isinstance(payer, Company) else payer
-
     @override
     def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
         ability = self.lay_abilities(game, layer)[0]
         must_connect = ability.reachable or (ability.consume_tile_lay and not ability.hexes)
-        return open_edges(game, ability, self.payer(game, layer) if must_connect else None)
+        return open_edges(game, ability, payer_for(game, layer) if must_connect else None)
 
     @override
     def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
@@ -152,7 +154,7 @@ class CompanyTrackStep(CompanyStep, TrackLaying):
         busy = LAYING_TOGETHER[game]
         if busy and busy is not company and any(each.must_lay_all for each in game.abilities[busy]):
             raise IllegalAction(f"{busy} must first lay all its tiles")
-        ability, payer = self.lay_abilities(game, company)[0], self.payer(game, company)
+        ability, payer = self.lay_abilities(game, company)[0], payer_for(game, company)
         if ability.kind == "teleport" or ability.consume_tile_lay:
             self.use_ordinary_lay(game, action, payer)
         else:

@@ -29,6 +29,8 @@ __all__ = [
     "after_placing",
     "beneficiary",
     "covering_ability",
+    "has_free_city",
+    "slot_objection",
     "token_price",
     "token_reach",
     "waits_for_station",
@@ -62,6 +64,22 @@ def _reduced_price(ability: Ability, price: int) -> int:
 def token_reach(game: State, operator: Operator) -> Sequence[Stop]:
     """The cities in which an operator may place a station, slots permitting."""
     return [*(stop for stop in reach.of(game, operator).stops if stop.is_city), *reach.teleport_cities(game, operator)]
+
+
+@rule
+def has_free_city(game: State, operator: Operator) -> bool:
+    """Whether a city within an operator's reach could take its token."""
+    return any(not stations.token_objection(game, city, operator) for city in token_reach(game, operator))
+
+
+@rule
+def slot_objection(
+    game: State, city: Stop, operator: Operator, token: Token, squeeze: bool, beside: bool
+) -> str | None:
+    """Why a city cannot take the token that an operator places. Another's token may share a hex with its own."""
+    return stations.token_objection(
+        game, city, operator, squeeze=squeeze, beside=beside, same_hex=token.owner is not operator
+    )
 
 
 @rule
@@ -139,20 +157,13 @@ class TokenPlacing(Step):
         if ability:
             abilities.remove(game, ability)
         if not special or special.check_tokenable:
-            refuse_if(self.slot_objection(game, city, operator, token, squeeze, beside))
+            refuse_if(slot_objection(game, city, operator, token, squeeze, beside))
         self.pay_for_token(game, operator, city, price)
         if ability and price != token.price:
             token = stations.reprice(game, token, price)  # Should it be lifted, it goes down again at this price.
         stations.place(game, token, city, squeeze=squeeze, beside=beside)
         TOKENED[game] = TOKENED[game] or not extra
         after_placing(game, operator, token, city)
-
-    def slot_objection(
-        self, game: State, city: Stop, operator: Operator, token: Token, squeeze: bool, beside: bool
-    ) -> str | None:
-        return stations.token_objection(
-            game, city, operator, squeeze=squeeze, beside=beside, same_hex=token.owner is not operator
-        )
 
     def pay_for_token(self, game: State, operator: Operator, city: Stop, price: int) -> None:
         if price > 0:
@@ -188,9 +199,7 @@ class TokenStep(TokenPlacing):
     def has_placement(self, game: State, operator: Operator) -> bool:
         if TOKENED[game] or not (tokens := stations.unplaced(game, operator)):
             return False
-        return self.lowest_price(game, tokens) <= self.buying_power(game, operator) and self.has_free_city(
-            game, operator
-        )
+        return self.lowest_price(game, tokens) <= self.buying_power(game, operator) and has_free_city(game, operator)
 
     def lowest_price(self, game: State, tokens: Sequence[Token]) -> int:
         """The least that the next token of any kind might cost."""
@@ -200,9 +209,6 @@ class TokenStep(TokenPlacing):
             if ability.teleport_price is not None:
                 prices.append(ability.teleport_price)
         return min(prices)
-
-    def has_free_city(self, game: State, operator: Operator) -> bool:
-        return any(not stations.token_objection(game, city, operator) for city in token_reach(game, operator))
 
     def list_place_token(self, game: State, operator: Operator) -> Iterator[PlaceToken]:
         cities = token_reach(game, operator)

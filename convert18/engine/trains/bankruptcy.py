@@ -16,7 +16,7 @@ from convert18.engine.stock.emergency import emergency_issuable
 from convert18.engine.trains import depot
 from convert18.engine.trains.buying import BuyTrainStep, must_buy_train
 
-__all__ = ["BankruptStep", "declare_bankrupt", "emergency_funds", "largest_sale", "liquidity"]
+__all__ = ["BankruptStep", "declare_bankrupt", "emergency_funds", "largest_sale", "liquidity", "wind_up"]
 
 
 @rule
@@ -44,6 +44,16 @@ def emergency_funds(game: State, president: Entity, operator: Operator) -> int:
     issues = emergency_issuable(game, operator) if isinstance(operator, Corporation) else []
     issue = certificates.price_of(game, max(issues, key=lambda bundle: bundle.percent)) if issues else 0
     return liquidity(game, president) + game.cash[operator] + issue
+
+
+@rule
+def wind_up(game: State, president: Entity, operator: Operator) -> None:
+    """What becomes of a bankrupt's holdings: all that may be sold is, and the cash goes to the bank."""
+    for corporation in market.by_share_price(game, game.corporations):
+        while bundle := largest_sale(game, president, corporation):
+            trading.sell_and_drop_price(game, bundle)
+    operators.reorder_remaining_operators(game)
+    money.surrender_cash(game, president)
 
 
 @rule
@@ -85,13 +95,5 @@ class BankruptStep(Step):
         refuse_if(self.objection(game, operator))
         president = game.owner[operator]
         assert president
-        self.wind_up(game, president, operator)
+        wind_up(game, president, operator)
         declare_bankrupt(game, president)
-
-    def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
-        """Sell all that may be sold, and give up the cash."""
-        for corporation in market.by_share_price(game, game.corporations):
-            while bundle := largest_sale(game, president, corporation):
-                trading.sell_and_drop_price(game, bundle)
-        operators.reorder_remaining_operators(game)
-        money.surrender_cash(game, president)

@@ -27,13 +27,16 @@ from convert18.engine.variables import TurnVar
 
 __all__ = [
     "CORPORATIONS_SOLD",
+    "FROM_DEPOT",
     "HAS_ISSUED",
     "LAST_SALE",
     "buys_trains",
     "complete_purchase",
     "discounted",
+    "face_value_only",
     "has_done_buying",
     "may_buy",
+    "may_refuse_help",
     "must_buy_train",
     "must_issue_first",
     "president_may_pay",
@@ -106,6 +109,12 @@ def president_may_pay(game: State, operator: Operator) -> bool:
 
 
 @rule
+def may_refuse_help(game: State, operator: Operator) -> bool:
+    """Whether an operator may pass although its president would pay."""
+    return False
+
+
+@rule
 def must_issue_first(game: State, operator: Operator) -> bool:
     """Whether an operator has shares that it must issue before its president helps."""
     if not game.settings.must_emergency_issue_before_ebuy or HAS_ISSUED[game]:
@@ -122,6 +131,16 @@ def spend_range(game: State, buyer: Operator, train: Train, budget: int) -> tupl
     together, last_sale = budget + game.cash.get(game.owner[buyer] or DEPOT, 0), LAST_SALE[game]
     least = 1 if last_sale is None else together - last_sale + 1
     return least, min(face, together) if policy == "value" else together
+
+
+@rule
+def face_value_only(game: State, buyer: Operator, train: Train) -> bool:
+    """Whether another operator's train changes hands only at its printed price."""
+    return game.settings.always_buy_trains_at_face_value or any(
+        ability.face_value
+        for party in (buyer, game.train_owner[train])
+        for ability in abilities.usable(game, party, "train_buy")[:1]
+    )
 
 
 @rule
@@ -179,7 +198,7 @@ class BuyTrainStep(EmergencySelling):
             return (SellShares,) if in_need and game.settings.ebuy_can_sell_shares else ()
         if entity is not operator or not self.takes_part(game, operator):
             return ()
-        if self.president_may_pay(game, operator):
+        if self.president_may_pay(game, operator) and not may_refuse_help(game, operator):
             return (BuyTrain,)
         return (BuyTrain, Pass) if self.can_buy(game, operator) else ()
 
@@ -267,13 +286,6 @@ class BuyTrainStep(EmergencySelling):
     def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
         return spend_range(game, buyer, train, self.buying_power(game, buyer))
 
-    def face_value_only(self, game: State, buyer: Operator, train: Train) -> bool:
-        return game.settings.always_buy_trains_at_face_value or any(
-            ability.face_value
-            for party in (buyer, game.train_owner[train])
-            for ability in abilities.usable(game, party, "train_buy")[:1]
-        )
-
     def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
         tries, seen = [], set()
         for train in self.buyable_trains(game, buyer) if self.has_room(game, buyer) else ():
@@ -292,7 +304,7 @@ class BuyTrainStep(EmergencySelling):
 
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         """The range of prices for another operator's train."""
-        if self.face_value_only(game, buyer, train):
+        if face_value_only(game, buyer, train):
             return BuyTrain(buyer, model.price, train, model.name)
         least, most = self.spend_range(game, buyer, train)
         if not self.president_may_pay(game, buyer):
@@ -324,7 +336,7 @@ class BuyTrainStep(EmergencySelling):
                 return (
                     f"{buyer} may pay from {money.as_text(game, least)} to {money.as_text(game, most)} for that train"
                 )
-            if action.price != model.price and self.face_value_only(game, buyer, train):
+            if action.price != model.price and face_value_only(game, buyer, train):
                 return "that train changes hands only at face value"
         return (None if game.trusting else self.offer_objection(game, buyer, action, model)) or self.payment_objection(
             game, buyer, action, model

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from convert18.kit import (
+    DEPOT,
     Bonus,
     DividendStep,
+    OneOfEachTrainStep,
     OperatingRound,
     Operator,
     Rulebook,
     State,
     StockRound,
     Train,
+    buying,
     routes,
     trains,
 )
@@ -25,7 +28,8 @@ _EXPRESS = "6E"  # It carries no coal.
 
 def rules(book: Rulebook) -> None:
     book.use_rounds(Stock=StockRound, Operating=OperatingRound)
-    book.use_steps(Dividend=DividendStep)
+    book.use_steps(Dividend=DividendStep, BuySingleTrainOfType=OneOfEachTrainStep)
+    book.adjust(buying.may_buy, _second_hand_only_later)
     shares.share_rules(book)
     draft.draft_until_all_are_sold(book)
     investors.investor_shares(book)
@@ -34,6 +38,10 @@ def rules(book: Rulebook) -> None:
     several_homes.station_on_every_home(book)
     treasury_shares.market_shares_pay_the_corporation(book)
     book.replace(routes.route_bonuses, _route_bonuses)
+
+
+def _second_hand_only_later(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    return allowed and (game.train_owner[train] is DEPOT or "can_buy_trains" in game.phase.status)
 
 
 def _route_bonuses(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:

@@ -25,6 +25,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics.draft import DECK, OpenDraftStep
+from convert18.mechanics.standard_steps import DraftRound
 from convert18.rules.g_1847_ae.works import WORKS
 
 _PRICED_FROM_THE_START = ("L", "Saar", WORKS)
@@ -33,10 +34,11 @@ _ONLY_SHARES = ("PLP", "LFKC")  # These companies close as soon as their certifi
 
 
 def draft_until_all_are_sold(book: Rulebook) -> None:
-    book.set_round("initial", _DraftRound([_DraftStep()], reverse_order=True))
-    book.set_round("draft", _DraftRound([_DraftStep()]))
+    book.use_rounds(Draft=DraftRound)
+    book.use_steps(Draft=_DraftStep)
+    book.set_round("draft", DraftRound([_DraftStep()]))
     book.after(opening.set_up, _set_up)
-    book.replace(schedule.next_round, _next_round)
+    book.replace(schedule.begin_usual_round, _alternate_with_the_draft)
     book.replace(company_sales.hand_out_gifts, _hand_out_shares)
 
 
@@ -50,17 +52,14 @@ def _set_up(game: State) -> None:
     stations.place_home_token(game, corporation)
 
 
-def _next_round(game: State) -> None:
-    if game.turn > 0:
-        standard(schedule.next_round)(game)
-    elif game.round.kind == "operating":
-        schedule.begin_round(game, "draft", game.round_number + 1)
-    elif DECK[game]:
-        schedule.reorder_players(game)
-        schedule.begin_round(game, "operating", game.round_number)
-    else:
+def _alternate_with_the_draft(game: State, last: Round) -> None:
+    if game.turn == 0:
+        if last.kind == "operating":
+            return schedule.begin_round(game, "draft", game.round_number + 1)
+        if DECK[game]:
+            return schedule.begin_round(game, "operating", game.round_number)
         game.turn = 1
-        standard(schedule.next_round)(game)
+    return standard(schedule.begin_usual_round)(game, last)
 
 
 def _hand_out_shares(game: State, company: Company, player: Entity) -> None:
@@ -75,10 +74,6 @@ def _hand_out_shares(game: State, company: Company, player: Entity) -> None:
         companies.close(game, company)
 
 
-class _DraftRound(Round):
-    title = "Draft round"
-
-
 class _DraftStep(OpenDraftStep):
     """The very first time round the table is backwards. A player who can afford nothing passes."""
 
@@ -90,8 +85,8 @@ class _DraftStep(OpenDraftStep):
     @override
     def next_player(self, game: State) -> None:
         turns.advance(game)
-        if game.position == 0:
-            game.order = game.players
+        if not turns.earlier(game):
+            turns.reorder(game, game.players, None)
 
     @override
     def take(self, game: State, player: Entity, company: Company) -> None:

@@ -1,6 +1,6 @@
 """Investor companies, each of which is exchanged for a share that its railway holds back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from convert18.kit import (
     BANK,
@@ -16,22 +16,24 @@ from convert18.kit import (
     State,
     certificates,
     companies,
+    exchanges,
     money,
     opening,
-    override,
-    schedule,
-    stock_turn,
     trading,
 )
+from convert18.mechanics import company_powers
 
 _MUST_EXCHANGE = GameVar(False)
 
 
 def investor_shares(book: Rulebook) -> None:
-    book.use_steps(Exchange=_ExchangeStep)
+    book.use_steps(Exchange=ExchangeStep)
+    company_powers.exchange_is_a_purchase(book)
+    book.adjust(exchanges.exchangeable, _once_floated)
+    book.after_taking(BuyShares, _release_share)
     book.after(opening.set_up, _reserve_shares)
     book.on_event("must_exchange_investor_companies", _call_in_investors)
-    book.before(schedule.begin_round, _exchange_the_rest)
+    book.round("stock").on_begin(_exchange_the_rest)
 
 
 def _open_investors(game: State) -> Iterator[tuple[Company, Corporation]]:
@@ -61,8 +63,8 @@ def _call_in_investors(game: State) -> None:
     _MUST_EXCHANGE[game] = True
 
 
-def _exchange_the_rest(game: State, round_name: str, number: int) -> None:
-    if round_name == "stock" and _MUST_EXCHANGE[game]:
+def _exchange_the_rest(game: State) -> None:
+    if _MUST_EXCHANGE[game]:
         for company, corporation in _open_investors(game):
             cert = next(cert for cert in certificates.held(game, corporation, corporation) if not cert.buyable)
             trading.buy(game, game.owner[company] or BANK, Bundle.of(corporation, cert), 0)
@@ -70,16 +72,12 @@ def _exchange_the_rest(game: State, round_name: str, number: int) -> None:
             companies.close(game, company)
 
 
-class _ExchangeStep(ExchangeStep):
-    """The exchange is the turn's purchase."""
+def _once_floated(game: State, company: Entity, bundles: Iterable[Bundle]) -> Iterable[Bundle]:
+    if "investor_exchange" not in game.phase.status:
+        return ()
+    return (bundle for bundle in bundles if bundle.corporation in game.floated)
 
-    @override
-    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
-        if "investor_exchange" in game.phase.status:
-            yield from (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.floated)
 
-    @override
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        super().on_buy_shares(game, action)
+def _release_share(game: State, action: BuyShares) -> None:
+    if isinstance(action.entity, Company):
         _set_buyable(game, action.shares.certs[0], True)
-        stock_turn.TRADES[game] += (action,)

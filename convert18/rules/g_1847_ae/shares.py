@@ -1,10 +1,9 @@
 """Stock rounds: the order in which railways open, double certificates, and buying out the other shareholders."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 from convert18.kit import (
-    POOL,
     Bundle,
     BuyShares,
     Cell,
@@ -14,13 +13,11 @@ from convert18.kit import (
     Entity,
     Player,
     Rulebook,
-    SellShares,
     State,
     StockTurnStep,
     certificates,
     money,
     operators,
-    override,
     presidency,
     standard,
     stock_turn,
@@ -34,13 +31,17 @@ _NATIONALIZING_STAKE, _NATIONALIZING_PRICE = 70, 150  # Percentages of the corpo
 
 
 def share_rules(book: Rulebook) -> None:
-    book.use_steps(BuySellParShares=_StockStep)
+    book.use_steps(BuySellParShares=StockTurnStep)
     book.replace(operators.par_cells, _fixed_par)
     book.adjust(operators.can_start, _waits_its_turn)
     book.replace(stock_turn.companies_for_players, _companies_for_players)
     book.replace(certificates.bundles, _bundles)
     book.replace(presidency.certs_for_swap, _singles_or_a_double)
     book.replace(trading.may_buy_from_player, lambda game, buyer, bundle: _controls(game, buyer, bundle.corporation))
+    book.adjust(stock_turn.sellers, _and_those_bought_out)
+    book.adjust(stock_turn.purchase_price, _premium_for_a_buyout)
+    book.replace(stock_turn.holds_turn_open, _seems_to_have_a_buyout)
+    book.forbid(BuyShares, _out_of_turn_for_sale)
     share_register.follow_the_register(book)
 
 
@@ -94,53 +95,37 @@ def _controls(game: State, player: Entity, corporation: Corporation) -> bool:
     return stake >= _NATIONALIZING_STAKE and corporation.id != works.WORKS
 
 
-def _is_next_on_sale(game: State, cert: Certificate) -> bool:
+def _and_those_bought_out(
+    game: State, buyer: Entity, corporation: Corporation, usual: Sequence[Entity]
+) -> Sequence[Entity]:
+    if not _controls(game, buyer, corporation):
+        return usual
+    return (*usual, *(player for player in game.players if player is not buyer))
+
+
+def _premium_for_a_buyout(game: State, buyer: Entity, bundle: Bundle, price: int) -> int:
+    return money.percent_of(price, _NATIONALIZING_PRICE) if isinstance(bundle.holder, Player) else price
+
+
+def _seems_to_have_a_buyout(game: State, player: Entity) -> bool:
+    """The site does not look at whether anyone is left to buy out."""
+    return not game.round.step(StockTurnStep).has_bought(game) and any(
+        money.percent_of(game.price[corporation].price, _NATIONALIZING_PRICE) <= game.cash[player]
+        for corporation in game.corporations
+        if _controls(game, player, corporation)
+    )
+
+
+def _out_of_turn_for_sale(game: State, action: BuyShares) -> str | None:
     """A treasury sells one double certificate last. If it has two, it sells the other first."""
-    unsold = [each for each in certificates.held(game, cert.corporation, cert.corporation) if each.buyable]
-    return len(unsold) == 1 or _is_double(cert) == (sum(map(_is_double, unsold)) == 2)
-
-
-class _StockStep(StockTurnStep):
-    @override
-    def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
-        others = [player for player in game.players if player is not buyer and _controls(game, buyer, corporation)]
-        return (corporation, POOL, *others)
-
-    @override
-    def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
-        price = super().purchase_price(game, buyer, bundle)
-        return money.percent_of(price, _NATIONALIZING_PRICE) if isinstance(bundle.holder, Player) else price
-
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        """The site looks neither at which certificate is next, nor at whether anyone is left to buy out."""
-        if next(super().list_buy_shares(game, buyer), None):
-            return True
-        return not self.has_bought(game) and any(
-            money.percent_of(game.price[corporation].price, _NATIONALIZING_PRICE) <= game.cash[buyer]
-            for corporation in game.corporations
-            if _controls(game, buyer, corporation)
-        )
-
-    @override
-    def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
-        return (each for each in super().list_buy_shares(game, buyer) if not self.offer_objection(game, each))
-
-    @override
-    def offer_objection(self, game: State, action: BuyShares) -> str | None:
-        bundle = action.shares
-        if bundle.holder is bundle.corporation and bundle.certs[0].buyable:
-            if not _is_next_on_sale(game, bundle.certs[0]):
-                return "a certificate of another size is next on sale"
-        return super().offer_objection(game, action)
-
-    @override
-    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
-        if bundle.corporation.id == works.WORKS and bundle.holder is seller and not self.has_bought(game):
-            return None
-        return super().sale_objection(game, seller, bundle)
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        super().on_sell_shares(game, action)
-        works.after_sale(game, action)
+    corporation, cert = action.shares.corporation, action.shares.certs[0]
+    if (
+        game.trusting
+        or isinstance(action.entity, Company)
+        or action.shares.holder is not corporation
+        or not cert.buyable
+    ):
+        return None
+    unsold = [each for each in certificates.held(game, corporation, corporation) if each.buyable]
+    is_next = len(unsold) == 1 or _is_double(cert) == (sum(map(_is_double, unsold)) == 2)
+    return None if is_next else "a certificate of another size is next on sale"

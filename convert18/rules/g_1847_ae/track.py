@@ -1,8 +1,9 @@
 """Track: building regions in the first phases, extra lays, and the title's own upgrades of double towns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from convert18.kit import (
+    Company,
     Corporation,
     Entity,
     GameVar,
@@ -17,8 +18,8 @@ from convert18.kit import (
     board,
     companies,
     construction,
+    laying,
     operators,
-    override,
     phases,
     schedule,
     upgrades,
@@ -34,7 +35,8 @@ _REGIONS_OPEN = GameVar(False)
 
 
 def track_rules(book: Rulebook) -> None:
-    book.use_steps(Track=_TrackStep)
+    book.use_steps(Track=TrackStep)
+    book.adjust(laying.hex_objection, _not_yet_open)
     book.replace(construction.tile_lays, _tile_lays)
     book.after(operators.float_corporation, _note_newcomer)
     book.after(schedule.after_operating_round, _forget_newcomers)
@@ -56,7 +58,8 @@ def _note_newcomer(game: State, corporation: Corporation) -> None:
 
 
 def _forget_newcomers(game: State) -> None:
-    _NEWLY_FLOATED[game] = frozenset()
+    if game.turn:  # The rounds between the drafts do not count.
+        _NEWLY_FLOATED[game] = frozenset()
 
 
 def _end_second_lay(game: State) -> None:
@@ -93,19 +96,13 @@ def _open_quarry(game: State, hex: Hex, tile: Tile, copy: int) -> None:
         companies.amend(game, game.rules.companies[_QUARRY_COMPANY], revenue=_QUARRY_REVENUE)
 
 
-class _TrackStep(TrackStep):
-    def closure(self, game: State, layer: Entity, hex: Hex) -> str | None:
-        """Why an operator may not yet build on a hex."""
-        if hex.id == _QUARRY_HEX and not phases.has_reached(game, _QUARRY_PHASE):
-            return f"{hex.id} opens in phase {_QUARRY_PHASE}"
-        if _REGIONS_OPEN[game] or _region(game, layer) in [icon.name for icon in game.icons.get(hex, ())]:
-            return None
-        return f"{layer} may build only on {_region(game, layer)} hexes for now"
-
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        return () if self.closure(game, layer, laid.hex) else super().candidate_tiles(game, layer, laid)
-
-    @override
-    def placement_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> str | None:
-        return self.closure(game, layer, laid.hex) or super().placement_objection(game, layer, laid, tile)
+def _not_yet_open(game: State, layer: Entity, hex: Hex, objection: str | None) -> str | None:
+    """Companies build where their cards say."""
+    if isinstance(layer, Company):
+        return objection
+    if hex.id == _QUARRY_HEX and not phases.has_reached(game, _QUARRY_PHASE):
+        return f"{hex.id} opens in phase {_QUARRY_PHASE}"
+    region = _region(game, layer)
+    if _REGIONS_OPEN[game] or region in [icon.name for icon in game.icons.get(hex, ())]:
+        return objection
+    return f"{layer} may build only on {region} hexes for now"

@@ -1,24 +1,23 @@
 """1877 Stockholm Tramways: corporations are auctioned and absorb each other, until SL forms and building stops."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from convert18.kit import (
+    BuyTrainStep,
     DividendStep,
-    Entity,
     GameVar,
-    Offers,
     OperatingRound,
     Rulebook,
     State,
-    Step,
     TokenStep,
     TrackStep,
+    buying,
+    ending,
     opening,
-    override,
     payouts,
     routes,
     schedule,
-    standard,
+    stock_turn,
     trading,
     turns,
 )
@@ -34,14 +33,17 @@ _SL_IS_DUE = GameVar(False)
 def rules(book: Rulebook) -> None:
     book.after(opening.set_up, stock.deal_corporations)
     book.replace(trading.price_drop, stock.price_drop)
+    book.replace(stock_turn.purchase_objection, stock.presidency_is_not_for_sale)
+    book.replace(buying.president_may_pay, purchases.has_no_train)
+    book.replace(buying.spend_range, purchases.spend_range)
     book.use_steps(
         BuySellParShares=stock.StockTurn,
-        AcquireStart=_AcquireLaterStep,
-        Track=_TrackStep,
-        Token=_TokenStep,
+        AcquireStart=partial(acquisitions.AcquireStep, turns.later),
+        Track=TrackStep,
+        Token=TokenStep,
         Dividend=DividendStep,
-        BuyTrain=_BuyTrainStep,
-        AcquireEnd=_AcquireEarlierStep,
+        BuyTrain=purchases.BuyTramStep,
+        AcquireEnd=partial(acquisitions.AcquireStep, turns.earlier),
     )
 
     # A train's length counts hex edges. Trains may share track, but each stop pays only once.
@@ -53,59 +55,32 @@ def rules(book: Rulebook) -> None:
     book.replace(payouts.treasury_stake, lambda game, corporation: 0)
 
     book.on_event("sl_trigger", _announce_sl)
-    book.set_round("last_trains", OperatingRound([purchases.LastChanceStep()]))
-    book.replace(schedule.next_round, _next_round)
+    book.round("operating").on_end(_form_sl)
+    book.set_round("last_trains", OperatingRound([purchases.BuyTramStep()]))
+    book.round("last_trains").only_if(BuyTrainStep, purchases.has_no_train).on_end(_remove_the_trainless)
+    for step in (acquisitions.AcquireStep, TrackStep, TokenStep, BuyTrainStep):
+        book.round("operating").only_if(step, lambda game, entity: not SL_HAS_FORMED[game])
     book.end_when("sl_formed", lambda game: SL_HAS_FORMED[game])
+    book.adjust(ending.closes_operations, lambda game, usual: usual and game.round.name != "last_trains")
 
 
 def _announce_sl(game: State) -> None:
     _SL_IS_DUE[game] = True
 
 
-def _next_round(game: State) -> None:
-    """When SL forms, the trainless corporations have one chance to buy a train before they are removed."""
-    if game.round.name == "last_trains":
-        game.turn += 1
-        for corporation in game.corporations:
-            if not game.trains[corporation]:
-                acquisitions.dissolve(game, corporation)
-        schedule.begin_round(game, "stock", 1)
-    elif _SL_IS_DUE[game]:
+def _form_sl(game: State) -> None:
+    """That ends the set. The trainless corporations have one chance to buy a train before they are removed."""
+    if _SL_IS_DUE[game]:
         game.note("SL forms")
         _SL_IS_DUE[game], SL_HAS_FORMED[game] = False, True
         for corporation in game.corporations:
             if corporation not in game.started:
                 acquisitions.dissolve(game, corporation)
-        schedule.begin_round(game, "last_trains", 1)
-    else:
-        standard(schedule.next_round)(game)
+        schedule.play_next(game, "last_trains")
 
 
-class _UntilSL(Step):
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return () if SL_HAS_FORMED[game] else super().offers(game, entity)
-
-
-class _AcquireLaterStep(_UntilSL, acquisitions.AcquireStep):
-    @override
-    def within_reach(self, game: State) -> Sequence[Entity]:
-        return turns.later(game)
-
-
-class _AcquireEarlierStep(_UntilSL, acquisitions.AcquireStep):
-    @override
-    def within_reach(self, game: State) -> Sequence[Entity]:
-        return turns.earlier(game)
-
-
-class _TrackStep(_UntilSL, TrackStep):
-    pass
-
-
-class _TokenStep(_UntilSL, TokenStep):
-    pass
-
-
-class _BuyTrainStep(_UntilSL, purchases.BuyTramStep):
-    pass
+def _remove_the_trainless(game: State) -> None:
+    game.set_length = game.round_number
+    for corporation in game.corporations:
+        if not game.trains[corporation]:
+            acquisitions.dissolve(game, corporation)

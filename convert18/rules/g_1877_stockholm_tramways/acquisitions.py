@@ -1,6 +1,7 @@
 """A corporation absorbs a connected one, if its president has the majority of the players' shares in the two."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -95,17 +96,16 @@ def _take_assets(game: State, buyer: Corporation, target: Corporation) -> None:
     for old in game.tokens[target]:
         city, new = game.placed.get(old), stations.next_token(game, buyer)
         if city and new and all(own.hex is not city.hex for own in stations.cities_of(game, buyer)):
-            game.slots[city] = tuple(new if each is old else each for each in game.slots[city])
-            game.placed[new] = game.placed.pop(old)
-    game.reaches = None
+            stations.substitute(game, old, new)
 
 
 class AcquireStep(Step):
     task = "acquire a corporation"
 
-    def within_reach(self, game: State) -> Sequence[Entity]:
-        """The part of the operating order from which this step may acquire."""
-        raise NotImplementedError
+    def __init__(self, within_reach: Callable[[State], Sequence[Entity]], **options: Any) -> None:
+        """`within_reach` gives the part of the operating order from which this step may acquire."""
+        super().__init__(**options)
+        self.within_reach = within_reach
 
     def buyer(self, game: State) -> Corporation:
         buyer = turns.current(game)

@@ -10,6 +10,7 @@ from convert18.kit import (
     State,
     Train,
     TrainModel,
+    buying,
     depot,
     money,
     override,
@@ -30,6 +31,15 @@ def _means(game: State, buyer: Operator) -> int:
     return game.cash[buyer] + (0 if game.trains[buyer] else game.cash[game.owner[buyer] or buyer])
 
 
+def has_no_train(game: State, entity: Entity) -> bool:
+    return isinstance(entity, Operator) and not game.trains[entity]
+
+
+def spend_range(game: State, buyer: Operator, train: Train, budget: int) -> tuple[int, int]:
+    least = _lowest_price(game, train)
+    return least, max(least, budget)
+
+
 class BuyTramStep(BuyTrainStep):
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -39,10 +49,6 @@ class BuyTramStep(BuyTrainStep):
         if not game.trains[buyer] and self.depot_trains(game, buyer):
             return (BuyTrain,)
         return (BuyTrain, Pass) if self.can_buy(game, buyer) else ()
-
-    @override
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        return not game.trains[operator]
 
     @override
     def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
@@ -58,13 +64,8 @@ class BuyTramStep(BuyTrainStep):
         ]
 
     @override
-    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
-        least = _lowest_price(game, train)
-        return least, max(least, game.cash[buyer])
-
-    @override
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
-        (least, most), step = self.spend_range(game, buyer, train), _price_step(game)
+        (least, most), step = spend_range(game, buyer, train, game.cash[buyer]), _price_step(game)
         return BuyTrain(buyer, least, train, model.name, max_price=most - most % step, price_step=step)
 
     @override
@@ -78,11 +79,5 @@ class BuyTramStep(BuyTrainStep):
         """The president of a corporation that is left with no train gives it all their cash."""
         operator = self.operator(game)
         if not game.trains[operator] and (president := game.owner[operator]) and game.cash[president]:
-            self.take_from_president(game, operator, game.cash[president])
+            buying.take_from_president(game, operator, game.cash[president])
         super().finish(game)
-
-
-class LastChanceStep(BuyTramStep):
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return () if game.trains[self.operator(game)] else super().offers(game, entity)

@@ -49,6 +49,12 @@ def price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Directi
     return "left", 0 if SL_HAS_FORMED[game] else (certificates.share_count(game, bundle) + 1) // 2
 
 
+def presidency_is_not_for_sale(game: State, buyer: Entity, bundle: Bundle) -> str | None:
+    if bundle.presidents_cert and bundle.corporation in game.started and not game.trusting:
+        return "the president's certificate is not for sale"
+    return None
+
+
 class StockTurn(StockTurnWithBids):
     """Like the site's engine, it lets an auction's winner start any corporation and then buy into any."""
 
@@ -115,7 +121,8 @@ class StockTurn(StockTurnWithBids):
             raise IllegalAction(f"{winner.bidder} would win {lot}, but is at the certificate limit")
         game.note("{} pays {:$} for the right to start {}", winner.bidder, winner.price, lot)
         money.pay(game, winner.bidder, winner.price)
-        _WON[game], game.position = lot, game.order.index(winner.bidder)
+        _WON[game] = lot
+        turns.give_turn_to(game, winner.bidder)
 
     @override
     def founding_bundle(self, game: State, corporation: Corporation, cell: Cell | None = None) -> Bundle:
@@ -142,12 +149,6 @@ class StockTurn(StockTurnWithBids):
         return _WON[game] is not None and len(bundle.certs) == 1 and stake < _FOUNDERS_LIMIT
 
     @override
-    def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
-        if bundle.presidents_cert and bundle.corporation in game.started and not game.trusting:
-            return "the president's certificate is not for sale"
-        return super().purchase_objection(game, buyer, bundle)
-
-    @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         super().on_buy_shares(game, action)
         self._finish_unless_more_to_buy(game, action.entity, action.shares.corporation)
@@ -161,5 +162,6 @@ class StockTurn(StockTurnWithBids):
     def finish(self, game: State) -> None:
         """Play goes on from the player who opened the auction."""
         if _WON[game]:
-            _WON[game], game.position = None, game.order.index(OPENER[game])
+            _WON[game] = None
+            turns.give_turn_to(game, OPENER[game])
         super().finish(game)

@@ -4,12 +4,8 @@ from collections.abc import Sequence
 
 from convert18.kit import (
     Bonus,
-    BuyTrain,
     BuyTrainStep,
-    Entity,
-    Offers,
     Operator,
-    Pass,
     Rulebook,
     State,
     Train,
@@ -18,7 +14,6 @@ from convert18.kit import (
     auction,
     buying,
     opening,
-    override,
     reach,
     routes,
 )
@@ -26,12 +21,15 @@ from convert18.rules.g_1882 import neutral_tokens, rebellion, saskatchewan_centr
 
 FINGERPRINT = "904ad84f3c309e07"
 
-_FISHING_GROUND = "B6"
+_FISHING_ICON = "fish"
 _HUDSON_BAY_RUN = (Bonus(100, ("I1", "B2"), "B12"),)
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(WaterfallAuction=_FallingPriceAuctionStep, BuyTrain=_FishingBuyTrainStep)
+    book.use_steps(WaterfallAuction=WaterfallAuctionStep, BuyTrain=BuyTrainStep)
+    book.replace(auction.lot_to_mark_down, lambda game: auction.LOTS[game][0])
+    book.adjust(buying.president_may_pay, _or_to_go_fishing)
+    book.replace(buying.may_refuse_help, lambda game, operator: not buying.must_buy_train(game, operator))
     neutral_tokens.add_to(book)
     saskatchewan_central.add_to(book)
     rebellion.add_to(book)
@@ -47,28 +45,9 @@ def _hudson_bay_run(game: State, operator: Operator, train: Train) -> Sequence[B
     return _HUDSON_BAY_RUN
 
 
-class _FallingPriceAuctionStep(WaterfallAuctionStep):
-    """When everyone passes, the next company gets cheaper, whichever it is."""
-
-    @override
-    def all_passed(self, game: State) -> None:
-        self.cut_price(game, auction.LOTS[game][0], auction.PRICE_CUT)
-
-
-class _FishingBuyTrainStep(BuyTrainStep):
+def _or_to_go_fishing(game: State, operator: Operator, usual: bool) -> bool:
     """A route to the fishing ground obliges nobody to buy a train, but lets the president help with one."""
-
-    @override
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        if game.trains[operator]:
-            return False
-        return (
-            buying.must_buy_train(game, operator) or game.rules.hexes[_FISHING_GROUND] in reach.of(game, operator).hexes
-        )
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        operator = self.operator(game)
-        if entity is operator and not buying.must_buy_train(game, operator):
-            return (BuyTrain, Pass) if self.can_buy(game, operator) else ()
-        return super().offers(game, entity)
+    if usual or game.trains[operator]:
+        return usual
+    icons = (icon for hex in reach.of(game, operator).hexes for icon in game.icons.get(hex, ()))
+    return any(icon.name == _FISHING_ICON for icon in icons)

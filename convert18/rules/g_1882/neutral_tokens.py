@@ -1,24 +1,13 @@
 """Neutral tokens: free, blocking nobody, and once placed the stations of the Canadian National."""
 
-from convert18.kit import (
-    Ability,
-    Operator,
-    Rulebook,
-    State,
-    Stop,
-    Token,
-    TokenPlacing,
-    TokenStep,
-    opening,
-    override,
-    stations,
-    tokens,
-)
+from convert18.kit import Operator, Rulebook, State, Stop, Token, opening, stations, tokens
 
 
 def add_to(book: Rulebook) -> None:
-    book.use_steps(Token=_TokenStep)
     book.after(opening.set_up, _hand_out)
+    book.replace(tokens.slot_objection, _judged_as_its_owners)
+    book.replace(tokens.has_free_city, _for_either_kind)
+    book.after(tokens.after_placing, _pass_to_the_national)
 
 
 def national(game: State) -> Operator:
@@ -39,35 +28,20 @@ def _hand_out(game: State) -> None:
             )
 
 
-class NeutralPlacing(TokenPlacing):
+def _judged_as_its_owners(
+    game: State, city: Stop, operator: Operator, token: Token, squeeze: bool, beside: bool
+) -> str | None:
     """A neutral token counts as the Canadian National's, whoever places it."""
-
-    @override
-    def slot_objection(
-        self, game: State, city: Stop, operator: Operator, token: Token, squeeze: bool, beside: bool
-    ) -> str | None:
-        return stations.token_objection(game, city, token.owner)
-
-    @override
-    def place(
-        self,
-        game: State,
-        operator: Operator,
-        city: Stop,
-        token: Token | None,
-        *,
-        special: Ability | None = None,
-        extra: bool = False,
-    ) -> None:
-        super().place(game, operator, city, token, special=special, extra=extra)
-        if token and token.kind == "neutral":
-            stations.strike_off(game, operator, token)
-            game.tokens[token.owner] += (token,)
+    return stations.token_objection(game, city, token.owner)
 
 
-class _TokenStep(NeutralPlacing, TokenStep):
-    @override
-    def has_free_city(self, game: State, operator: Operator) -> bool:
-        owners = {token.owner for token in stations.unplaced(game, operator)}
-        cities = tokens.token_reach(game, operator)
-        return any(not stations.token_objection(game, city, owner) for city in cities for owner in owners)
+def _for_either_kind(game: State, operator: Operator) -> bool:
+    owners = {token.owner for token in stations.unplaced(game, operator)}
+    cities = tokens.token_reach(game, operator)
+    return any(not stations.token_objection(game, city, owner) for city in cities for owner in owners)
+
+
+def _pass_to_the_national(game: State, operator: Operator, token: Token, city: Stop) -> None:
+    if token.kind == "neutral":
+        stations.strike_off(game, operator, token)
+        game.tokens[token.owner] += (token,)

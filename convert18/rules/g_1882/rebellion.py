@@ -20,6 +20,7 @@ from convert18.kit import (
     RemoveToken,
     Rulebook,
     State,
+    TokenPlacing,
     TrackLaying,
     TrackStep,
     Train,
@@ -40,7 +41,7 @@ from convert18.kit import (
     routes,
     stations,
 )
-from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national, neutral_token
+from convert18.rules.g_1882.neutral_tokens import national, neutral_token
 
 _ICON = _COMPANY = "NWR"
 _TRACK_BONUS = 20
@@ -99,7 +100,7 @@ def _restore_rivers(game: State, hex: Hex) -> None:
             )
 
 
-class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
+class _MoveStationStep(CompanyStep, TokenPlacing, TrackLaying):
     """The company lifts one of its corporation's stations, sets it down in the North West, and may lay a tile there."""
 
     task = "move a station to the North West"
@@ -154,13 +155,13 @@ class _MoveStationStep(CompanyStep, NeutralPlacing, TrackLaying):
         is_home = token is game.tokens[owner][0]
         if not game.trusting:
             refuse_if(self.removal_objection(game, city.hex, is_home))
-        stations.lift(game, token)
         game.note("{} lifts its station from {}", owner, city.hex)
         if is_home:
             neutral = neutral_token(game)
             game.tokens[neutral.owner] += (neutral,)
-            game.slots[city] = tuple(neutral if at == action.slot else each for at, each in enumerate(game.slots[city]))
-            game.placed[neutral] = city
+            stations.substitute(game, token, neutral)
+        else:
+            stations.lift(game, token)
         _MOVING[game] = True
         if not game.trusting and not any(self.list_place_token(game, action.entity)):
             raise IllegalAction(f"no city in the North West has room for {owner}")

@@ -27,8 +27,9 @@ from convert18.kit import (
     operators,
     override,
     stations,
+    stock_turn,
 )
-from convert18.rules.g_1882.neutral_tokens import NeutralPlacing, national
+from convert18.rules.g_1882.neutral_tokens import national
 
 _SYMBOL = "SC"  # Of both the company and the corporation.
 _SPARE_KINDS = ("3", "4", "5", "6")
@@ -37,9 +38,10 @@ _SPARE_TRAINS = GameVar[tuple[Train, ...]](())
 
 
 def add_to(book: Rulebook) -> None:
-    book.use_steps(BuySellParShares=_StockTurnStep, HomeToken=_HomeTokenStep)
+    book.use_steps(BuySellParShares=StockTurnStep, HomeToken=_HomeTokenStep)
     book.after(opening.prepare, _set_trains_aside)
     book.adjust(operators.can_start, _only_by_its_owner)
+    book.adjust(stock_turn.purchase_price, _company_pays_for_one_share)
     book.after(operators.after_par, _convert)
     book.replace(stations.home_choices, _open_hexes)
     book.after(companies.close, _lapse)
@@ -91,16 +93,12 @@ def _open_hexes(game: State, operator: Operator) -> Sequence[Hex]:
     return list({city.hex: None for city in game.slots for _ in _home_slots(game, city, operator)})
 
 
-class _StockTurnStep(StockTurnStep):
-    @override
-    def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
-        """The company stands in for one of the president's two shares."""
-        if bundle.corporation.id == _SYMBOL and bundle.corporation not in game.started:
-            return certificates.unit_price(game, bundle)
-        return certificates.price_of(game, bundle)
+def _company_pays_for_one_share(game: State, buyer: Entity, bundle: Bundle, price: int) -> int:
+    is_founding = bundle.corporation.id == _SYMBOL and bundle.corporation not in game.started
+    return certificates.unit_price(game, bundle) if is_founding else price
 
 
-class _HomeTokenStep(NeutralPlacing, HomeTokenStep):
+class _HomeTokenStep(HomeTokenStep):
     """The home that is chosen in a stock round may displace a neutral token."""
 
     @override

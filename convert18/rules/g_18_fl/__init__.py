@@ -7,6 +7,7 @@ from convert18.kit import (
     Assign,
     AssignStep,
     Bonus,
+    BuyTrainStep,
     Cell,
     Corporation,
     Direction,
@@ -19,6 +20,7 @@ from convert18.kit import (
     Train,
     board,
     companies,
+    laying,
     markers,
     market,
     money,
@@ -31,8 +33,7 @@ from convert18.kit import (
     trains,
     turns,
 )
-from convert18.mechanics import bonuses, conversion, dividends
-from convert18.mechanics.rationed_trains import RationedTrainStep
+from convert18.mechanics import bonuses, conversion, dividends, rationed_trains
 from convert18.rules.g_18_fl import starting, tokens
 
 FINGERPRINT = "3fd93829109e8185"
@@ -45,7 +46,9 @@ _KEYS = ("M26", "M24")
 def rules(book: Rulebook) -> None:
     book.use_rounds(Operating=OperatingRound)
     book.use_steps(BuyCert=starting.SealedBidStep, BuySellParShares=starting.SizingStockStep)
-    book.use_steps(Assign=_PortStep, Track=_TrackStep, Dividend=DividendStep, BuyTrain=_BuyTrainStep)
+    book.use_steps(Assign=_PortStep, Track=TrackStep, Dividend=DividendStep, BuyTrain=BuyTrainStep)
+    book.replace(laying.waits_for_track, _or_while_track_company_is_open)
+    rationed_trains.one_of_each_kind(book, but_for=_is_unlimited)
     book.after(opening.set_up, _place_homes)
     tokens.stations_and_hotels(book)
 
@@ -77,18 +80,13 @@ def _cap_five_share_price(game: State, operator: Operator, cell: Cell, direction
     return cell if capped else beyond
 
 
-class _TrackStep(TrackStep):
-    """It waits for as long as the Tallahassee Railroad is open, whoever owns that."""
-
-    @override
-    def can_lay(self, game: State, operator: Operator) -> bool:
-        return game.rules.companies[_TRACK_COMPANY] not in game.closed or super().can_lay(game, operator)
+def _or_while_track_company_is_open(game: State, operator: Operator, waits: bool) -> bool:
+    """Whoever owns it."""
+    return waits or game.rules.companies[_TRACK_COMPANY] not in game.closed
 
 
-class _BuyTrainStep(RationedTrainStep):
-    @override
-    def is_unrationed(self, game: State, train: Train) -> bool:
-        return train.unlimited and trains.model(game, train) is train.front
+def _is_unlimited(game: State, train: Train) -> bool:
+    return train.unlimited and trains.model(game, train) is train.front
 
 
 class _PortStep(AssignStep):

@@ -104,4 +104,4 @@ class SizingStockStep(StockTurnStep):
         if action.choice != game.charter[corporation].total_shares:
             standard(conversion.convert)(game, corporation)  # The new shares bring no money.
         _UNSIZED[game] = None
-        game.done |= {self}  # Not `finish`: on the site, a founder who had passed before still counts as having passed.
+        turns.end_turn(game)  # Not `finish`: on the site, a founder who had passed before still counts as passed.

@@ -47,6 +47,7 @@ _SPENT_ON_HOTELS = GameTable[Operator, tuple[str, ...]](())  # A token stays spe
 
 def stations_and_hotels(book: Rulebook) -> None:
     book.use_steps(Token=_TokenStep, SpecialToken=_TerminalStep)
+    book.replace(tokens.beneficiary, lambda game, company: game.operator)
     book.replace(routes.stop_bonus, _hotel_bonus)
     book.adjust(snapshot.token_hexes, lambda game, operator, hexes: [*hexes, *_SPENT_ON_HOTELS[game, operator]])
 
@@ -82,15 +83,12 @@ class _TokenStep(TokenStep):
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
-        return (PlaceToken, Pass, HexToken) if super().offers(game, entity) else ()
-
-    @override
-    def can_place(self, game: State, operator: Operator) -> bool:
-        if tokens.TOKENED[game]:
-            return False
-        token = stations.next_token(game, operator)
-        affordable = token is not None and token.price <= game.cash[operator]
-        return affordable or game.rules.companies[PORT_COMPANY] not in game.closed
+        if entity is not self.actor(game) or tokens.TOKENED[game]:
+            return ()
+        token = stations.next_token(game, as_operator(entity))
+        affordable = token is not None and token.price <= game.cash[entity]
+        waits = affordable or game.rules.companies[PORT_COMPANY] not in game.closed
+        return (PlaceToken, Pass, HexToken) if waits else ()
 
     def cost(self, game: State, operator: Operator, stop: Stop) -> int | None:
         token = stations.next_token(game, operator)
@@ -154,10 +152,6 @@ class _TerminalStep(CompanyTokenStep):
     """The Terminal Company gives the operator a free token beside a city's slots, as the turn's one station."""
 
     @override
-    def beneficiary(self, game: State, company: Entity) -> Operator | None:
-        return game.operator
-
-    @override
     def offers(self, game: State, entity: Entity) -> Offers:
         track, route = game.round.step(TrackStep), game.round.step(RouteStep)
         is_time = track in game.done and route not in game.done and not tokens.TOKENED[game]
@@ -168,7 +162,7 @@ class _TerminalStep(CompanyTokenStep):
         company, city, operator = action.entity, action.city, as_operator(turns.acting_afresh(game))
         ability = self.ability(game, company)
         assert ability and isinstance(company, Company)
-        if city not in self.cities(game, operator, ability):
+        if city not in tokens.ability_cities(game, operator, ability):
             raise IllegalAction(f"{company} cannot place a token on {city.hex.id}")
         refuse_if(stations.token_objection(game, city, operator, beside=True))
         stations.place(game, stations.add_token(game, operator), city, beside=True)

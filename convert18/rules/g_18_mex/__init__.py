@@ -4,26 +4,27 @@ from collections.abc import Sequence
 
 from convert18.kit import (
     BANK,
-    BuyCompany,
+    DEPOT,
     BuyCompanyStep,
     Company,
     Corporation,
     Entity,
     Minor,
-    Offers,
     OneDepotTrainStep,
     Operator,
-    Par,
     Rulebook,
     State,
+    StockTurnStep,
     Train,
     TrainModel,
+    buying,
     companies,
+    company_steps,
     money,
     opening,
     operating_round,
-    override,
     routes,
+    stock_turn,
 )
 from convert18.mechanics import company_prices, rusting
 from convert18.rules.g_18_mex import merger, minors, national_shares, track
@@ -36,7 +37,7 @@ _MAIL_COACH = TrainModel("mail", 0, 1)  # A city's plain value, whatever the tra
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(BuyCompany=_EarlyBuyCompanyStep, BuySellParShares=_StockTurnStep, SingleDepotTrainBuy=_BuyTrainStep)
+    book.use_steps(BuyCompany=BuyCompanyStep, SingleDepotTrainBuy=OneDepotTrainStep)
     minors.add_to(book)
     national_shares.add_to(book)
     merger.add_to(book)
@@ -45,6 +46,9 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, _set_opening_prices)
     book.on_event("companies_buyable", _set_usual_prices)
     book.adjust(companies.for_sale, _restrict_sales)
+    book.adjust(company_steps.can_buy_company, _early_without_waiting)
+    book.replace(stock_turn.holds_turn_open, _seems_to_have_a_purchase)
+    book.adjust(buying.may_buy, _only_with_face_value_in_hand)
     if book.has_option("hard_rust_t4"):
         rusting.swap_rusting_and_obsolescence(book, "4")
 
@@ -84,33 +88,20 @@ def _restrict_sales(game: State, buyer: Entity, for_sale: list[Company]) -> list
     return [company for company in for_sale if company.id in early] if early else for_sale
 
 
-class _EarlyBuyCompanyStep(BuyCompanyStep):
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        if _sold_early(game) and not self.blocks:
-            return any(self.list_buy_company(game, buyer))
-        return super().can_buy_any(game, buyer)
+def _early_without_waiting(game: State, buyer: Entity, waits: bool, usual: bool) -> bool:
+    return any(company_steps.affordable_purchases(game, buyer)) if not waits and _sold_early(game) else usual
 
 
-class _StockTurnStep(national_shares.SwappingTurnStep):
+def _seems_to_have_a_purchase(game: State, player: Entity) -> bool:
     """In two cases the site holds a turn open for a purchase that cannot be made."""
-
-    @override
-    def open_kinds(self, game: State, player: Entity) -> Offers:
-        yield from super().open_kinds(game, player)
-        if not self.has_bought(game):
-            if game.cash[player] > 0 and any(company.id in _sold_early(game) for company in game.privates[player]):
-                yield BuyCompany
-            if merger.seems_startable(game, player):
-                yield Par
+    if game.round.step(StockTurnStep).has_bought(game):
+        return False
+    owns_early_one = any(company.id in _sold_early(game) for company in game.privates[player])
+    return (owns_early_one and game.cash[player] > 0) or merger.seems_startable(game, player)
 
 
-class _BuyTrainStep(OneDepotTrainStep):
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        """Those that go only at face value are not on offer to a buyer who lacks it."""
-        return [
-            train
-            for train in super().other_trains(game, buyer)
-            if train.front.price <= game.cash[buyer] or not self.face_value_only(game, buyer, train)
-        ]
+def _only_with_face_value_in_hand(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    """A second-hand train that goes only at face value is not on offer to a buyer who lacks it."""
+    if game.train_owner[train] is DEPOT or train.front.price <= game.cash[buyer]:
+        return allowed
+    return allowed and not buying.face_value_only(game, buyer, train)

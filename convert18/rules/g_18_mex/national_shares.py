@@ -40,8 +40,10 @@ FOR_MERGER = (_NATIONAL, 9)
 
 
 def add_to(book: Rulebook) -> None:
+    book.use_steps(BuySellParShares=_SwappingTurnStep)
     book.after(opening.set_up, _hold_back)
     book.replace(trading.gain_objection, _gain_objection)
+    book.replace(stock_turn.sale_objection, _sale_objection)
     book.adjust(certificates.bundles, _halves_go_alone)
     book.adjust(bankruptcy.liquidity, _count_mixed_sales)
     book.replace(presidency.certs_for_swap, _newest_whole_shares)
@@ -81,6 +83,10 @@ def _gain_objection(game: State, buyer: Entity, bundle: Bundle, by_exchange: boo
     return standard(trading.gain_objection)(game, buyer, bundle, exempt)
 
 
+def _sale_objection(game: State, seller: Entity, bundle: Bundle) -> str | None:
+    return _NOT_YET if _is_closed_to_trade(game, bundle.corporation) else None
+
+
 def _half_share(game: State, holder: Entity) -> Bundle | None:
     held = certificates.held(game, holder, national(game))
     return next((Bundle.of(holder, cert) for cert in held if cert.percent == _HALF), None)
@@ -111,7 +117,7 @@ def _newest_whole_shares(game: State, president: Entity, corporation: Corporatio
     return sorted(certificates.held(game, president, corporation), key=lambda cert: cert.percent)[::-1][:2]
 
 
-class SwappingTurnStep(StockTurnStep):
+class _SwappingTurnStep(StockTurnStep):
     """A half share may be given as change, either way, when whole shares are traded with the market."""
 
     @override
@@ -145,12 +151,6 @@ class SwappingTurnStep(StockTurnStep):
             game, buyer, bundle, certificates.price_of(game, bundle) - certificates.price_of(game, half)
         )
         stock_turn.TRADES[game] += (action,)
-
-    @override
-    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
-        if _is_closed_to_trade(game, bundle.corporation):
-            return _NOT_YET
-        return super().sale_objection(game, seller, bundle)
 
     @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:

@@ -23,6 +23,7 @@ from convert18.kit import (
     companies,
     construction,
     flow,
+    laying,
     operators,
     override,
     schedule,
@@ -39,8 +40,9 @@ _JUST_FLOATED = GameVar[frozenset[Entity]](frozenset())  # Since the last operat
 
 
 def add_to(book: Rulebook) -> None:
-    book.use_steps(Track=_TrackStep, SpecialTrack=CompanyTrackStep)
+    book.use_steps(Track=_DoubleHexStep, SpecialTrack=CompanyTrackStep)
     book.adjust(construction.tile_lays, _lays)
+    book.replace(laying.waits_for_track, _minor_must_afford_its_home)
     book.adjust(upgrades.restriction_objection, _puebla_follows_mexico_city)
     book.replace(upgrades.named_upgrades, lambda game, laid: () if laid.tile.name == _CANYON_TILE else None)
     book.after(flow.after_action, _settle_canyon_rights)
@@ -53,6 +55,15 @@ def _lays(game: State, entity: Entity, usual: Sequence[TileLay]) -> Sequence[Til
     if isinstance(entity, Minor):
         return _MINORS_LAYS
     return (*usual, EXTRA_YELLOW, EXTRA_YELLOW) if entity in _JUST_FLOATED[game] else (*usual, EXTRA_YELLOW)
+
+
+def _minor_must_afford_its_home(game: State, operator: Operator, waits: bool) -> bool:
+    """A minor with no tile at home builds only if it could pay for one there."""
+    if isinstance(operator, Minor):
+        home = board.tile_on(game, game.charter[operator].homes[0]).tile
+        if home.color == "white":
+            return home.cost <= game.cash[operator]
+    return waits
 
 
 def _note_float(game: State, corporation: Corporation) -> None:
@@ -80,15 +91,8 @@ def _settle_canyon_rights(game: State, action: Action) -> None:
             abilities.remove(game, ability)
 
 
-class _TrackStep(TrackStep):
-    @override
-    def can_lay(self, game: State, operator: Operator) -> bool:
-        """A minor with no tile at home builds only if it could pay for one there."""
-        if isinstance(operator, Minor):
-            home = board.tile_on(game, game.charter[operator].homes[0]).tile
-            if home.color == "white":
-                return home.cost <= game.cash[operator]
-        return super().can_lay(game, operator)
+class _DoubleHexStep(TrackStep):
+    """A tile on one half of the double hex brings its other half with it."""
 
     @override
     def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from convert18.kit import (
     BANK,
-    Ability,
     Bonus,
     CompanyTrackStep,
     Entity,
@@ -13,7 +12,6 @@ from convert18.kit import (
     PlaceToken,
     Rulebook,
     State,
-    Stop,
     TileLay,
     TokenStep,
     TrackStep,
@@ -22,7 +20,6 @@ from convert18.kit import (
     as_operator,
     construction,
     money,
-    override,
     reach,
     routes,
 )
@@ -39,12 +36,13 @@ _NEW_ORLEANS_TRADERS = GameVar[frozenset[Operator]](frozenset())
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(Track=TrackStep, SpecialTrack=CompanyTrackStep, Token=_TokenStep)
+    book.use_steps(Track=TrackStep, SpecialTrack=CompanyTrackStep, Token=TokenStep)
     timetable.add_to(book)
     private_companies.add_to(book)
     train_finance.add_to(book)
     _give_first_turn_more_lays(book)
     book.after(construction.pay_tile_income, _reward_first_to_chattanooga)
+    book.after_taking(PlaceToken, _reward_station_in_new_orleans)
     book.replace(routes.route_bonuses, _new_orleans_run)
     book.on_event("remove_tokens", _end_new_orleans_trade)
 
@@ -80,19 +78,9 @@ def _end_new_orleans_trade(game: State) -> None:
     _NEW_ORLEANS_TRADERS[game] = frozenset()
 
 
-class _TokenStep(TokenStep):
-    @override
-    def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
-        """A company's discount is had only by placing through the company."""
-        return None
-
-    def reward_new_orleans(self, game: State, operator: Operator) -> None:
-        _reward(game, operator, _NEW_ORLEANS, _NEW_ORLEANS_REWARD)
+def _reward_station_in_new_orleans(game: State, action: PlaceToken) -> None:
+    """Not for one that a company places."""
+    if action.city.hex.id == _NEW_ORLEANS and isinstance(action.entity, Operator):
+        _reward(game, action.entity, _NEW_ORLEANS, _NEW_ORLEANS_REWARD)
         if game.phase.name != "6":  # The site gives the route bonus again in phase D, and never ends it.
-            _NEW_ORLEANS_TRADERS[game] |= {operator}
-
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        super().on_place_token(game, action)
-        if action.city.hex.id == _NEW_ORLEANS:
-            self.reward_new_orleans(game, as_operator(action.entity))
+            _NEW_ORLEANS_TRADERS[game] |= {action.entity}

@@ -1,30 +1,32 @@
 """The companies: each player drafts one, and can sell it only to a corporation of their own."""
 
 from convert18.kit import (
-    Ability,
     BuyCompanyStep,
     Company,
     CompanyTokenStep,
     Entity,
-    Operator,
     Rulebook,
     State,
-    Stop,
     as_operator,
     companies,
+    company_steps,
     depot,
     opening,
-    override,
-    tokens,
     trains,
 )
-from convert18.mechanics.draft import DECK, OpenDraftStep
+from convert18.mechanics import company_powers, draft
 
 _TRAIN_COMPANY, _ITS_TRAIN, _ITS_LAST_TURN = "MC", "2+-4", 2
 
 
 def add_to(book: Rulebook) -> None:
-    book.use_steps(SimpleDraft=_OneEachDraftStep, BuyCompany=_BuyCompanyStep, SpecialToken=_ConnectedTokenStep)
+    book.use_steps(SimpleDraft=draft.OpenDraftStep, BuyCompany=BuyCompanyStep, SpecialToken=CompanyTokenStep)
+    book.replace(draft.may_pass, lambda game: False)
+    book.replace(draft.ends_early, lambda game: all(game.privates[player] for player in game.players))
+    book.round("initial").on_end(_remove_undrafted)
+    company_powers.stations_need_a_route(book)
+    company_powers.stations_only_through_the_company(book)
+    book.adjust(company_steps.can_buy_company, _early_without_waiting)
     book.adjust(companies.for_sale, _presidents_own)
     book.after(opening.set_up, _set_train_aside)
     book.after(companies.sell_to_operator, _exchange_for_train)
@@ -55,32 +57,11 @@ def _exchange_for_train(game: State, company: Company, buyer: Entity, price: int
         companies.close(game, company)
 
 
-class _OneEachDraftStep(OpenDraftStep):
-    @override
-    def is_over(self, game: State) -> bool:
-        return all(game.privates[player] for player in game.players)
-
-    @override
-    def may_pass(self, game: State) -> bool:
-        return False
-
-    @override
-    def take(self, game: State, player: Entity, company: Company) -> None:
-        super().take(game, player, company)
-        if self.is_over(game):
-            for left_over in DECK[game]:
-                companies.remove_from_game(game, left_over)
+def _remove_undrafted(game: State) -> None:
+    for company in draft.DECK[game]:
+        companies.remove_from_game(game, company)
 
 
-class _BuyCompanyStep(BuyCompanyStep):
+def _early_without_waiting(game: State, buyer: Entity, waits: bool, usual: bool) -> bool:
     """In the first operating round companies may be bought, but the turn does not wait for that."""
-
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        return super().can_buy_any(game, buyer) if self.blocks else any(self.list_buy_company(game, buyer))
-
-
-class _ConnectedTokenStep(CompanyTokenStep):
-    @override
-    def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        return super().cities(game, operator, ability) if game.trusting else list(tokens.token_reach(game, operator))
+    return usual if waits else any(company_steps.affordable_purchases(game, buyer))

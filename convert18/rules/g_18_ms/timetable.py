@@ -4,14 +4,12 @@ from convert18.kit import (
     BANK,
     GameVar,
     Operator,
-    RouteStep,
     Rulebook,
     RunRoutes,
     State,
     as_operator,
     depot,
     money,
-    override,
     phases,
     schedule,
     trains,
@@ -32,7 +30,7 @@ def add_to(book: Rulebook) -> None:
     book.after(schedule.after_operating_set, _scrap_trains)
     company_prices.priced_between(book, lambda value: (value, value))
     if not book.has_option("allow_buy_rusting"):
-        book.use_steps(Route=_LastRunStep)
+        book.after_taking(RunRoutes, _keep_doomed_trains)
 
 
 def next_phase(game: State) -> None:
@@ -58,12 +56,8 @@ def _scrap_trains(game: State) -> None:
             depot.rust(game, train)
 
 
-class _LastRunStep(RouteStep):
+def _keep_doomed_trains(game: State, action: RunRoutes) -> None:
     """Trains that are about to be scrapped cannot be sold on once their owner has run."""
-
-    @override
-    def on_run_routes(self, game: State, action: RunRoutes) -> None:
-        super().on_run_routes(game, action)
-        if action.routes and game.round_number == 2:
-            owned, symbol = game.trains[as_operator(action.entity)], _RUSTS_AFTER_TURN.get(game.turn)
-            game.unbuyable |= {train for train in owned if train.symbol == symbol}
+    if action.routes and game.round_number == 2:
+        owned, symbol = game.trains[as_operator(action.entity)], _RUSTS_AFTER_TURN.get(game.turn)
+        game.unbuyable |= {train for train in owned if train.symbol == symbol}

@@ -30,6 +30,8 @@ _INTEREST_PERCENT = 50
 def add_to(book: Rulebook) -> None:
     book.use_steps(BuyTrain=_BuyTrainStep)
     book.before(schedule.begin_round, _charge_interest)
+    book.replace(buying.take_from_president, _with_a_fee)
+    book.after_taking(BuyTrain, _begin_late_phase)
 
 
 def _charge_interest(game: State, name: str, number: int) -> None:
@@ -55,6 +57,22 @@ def _most_with_help(game: State, buyer: Operator, train: Train) -> int:
     return cash + max(0, min(cash + 1, game.cash[_president(game, buyer)] - _FEE))
 
 
+def _with_a_fee(game: State, buyer: Operator, amount: int) -> None:
+    president = _president(game, buyer)
+    fee = _FEE if game.trains[buyer] or amount > game.cash[president] else 0
+    money.force_payment(game, president, amount, buyer)
+    money.force_payment(game, president, fee, BANK)
+    game.note("{} contributes {:$}, and pays a fee of {:$}", president, amount, fee)
+
+
+def _begin_late_phase(game: State, action: BuyTrain) -> None:
+    """The first 6 train and the first diesel each begin one, unless bought through a company."""
+    name = trains.model(game, action.train).name
+    phase = "D" if name.endswith("D") else name
+    if isinstance(action.entity, Operator) and phase in ("6", "D") and not phases.has_reached(game, phase):
+        next_phase(game)
+
+
 class _BuyTrainStep(BuyTrainStep):
     def needs_loan(self, game: State, buyer: Operator, price: int) -> bool:
         cash = game.cash[buyer]
@@ -75,7 +93,9 @@ class _BuyTrainStep(BuyTrainStep):
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         usual = super().bargain(game, buyer, train, model)
         if game.trains[buyer]:
-            usual.max_price = min(self.spend_range(game, buyer, train)[1], _most_with_help(game, buyer, train))
+            usual.max_price = min(
+                buying.spend_range(game, buyer, train, game.cash[buyer])[1], _most_with_help(game, buyer, train)
+            )
         return usual
 
     @override
@@ -91,19 +111,3 @@ class _BuyTrainStep(BuyTrainStep):
         if self.needs_loan(game, buyer, action.price):
             return self.loan_objection(game, buyer)
         return super().payment_objection(game, buyer, action, model)
-
-    @override
-    def take_from_president(self, game: State, buyer: Operator, amount: int) -> None:
-        president = _president(game, buyer)
-        fee = _FEE if game.trains[buyer] or amount > game.cash[president] else 0
-        money.force_payment(game, president, amount, buyer)
-        money.force_payment(game, president, fee, BANK)
-        game.note("{} contributes {:$}, and pays a fee of {:$}", president, amount, fee)
-
-    @override
-    def on_buy_train(self, game: State, action: BuyTrain) -> None:
-        super().on_buy_train(game, action)
-        name = trains.model(game, action.train).name
-        phase = "D" if name.endswith("D") else name
-        if phase in ("6", "D") and not phases.has_reached(game, phase):
-            next_phase(game)

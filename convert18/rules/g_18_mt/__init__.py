@@ -1,11 +1,9 @@
 """18MT: corporations that deal in their own and each other's shares, and take one another over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from convert18.kit import (
     Bonus,
-    Company,
-    CompanyTrackStep,
     DividendStep,
     Entity,
     LaidTile,
@@ -15,11 +13,10 @@ from convert18.kit import (
     Rulebook,
     State,
     Tile,
-    TileLay,
     TrackStep,
-    construction,
+    company_track,
     ending,
-    override,
+    laying,
     payouts,
     routes,
     upgrades,
@@ -47,8 +44,10 @@ def rules(book: Rulebook) -> None:
     book.on_event("close_companies", lambda game: None)  # Each company's own card says whether it closes.
     book.adjust(ending.worth, _without_soo_line)
 
-    book.use_steps(Track=_TrackStep, SpecialTrack=_JunctionStep, Dividend=DividendStep)
-    book.adjust(construction.tile_lays, _second_yellow)
+    book.use_steps(Track=TrackStep, Dividend=DividendStep)
+    book.adjust(laying.layable_tiles, _largest_city_and_no_junction)
+    book.replace(company_track.may_replace, _junction_on_plain_green)
+    extra_lays.extra_yellow(book, when=lambda game, entity: "extra_tile_lays" in game.phase.status)
     book.replace(payouts.price_moves, _price_moves)
     book.replace(routes.route_objection, _end_towns_count)
     coasts = [
@@ -61,10 +60,6 @@ def rules(book: Rulebook) -> None:
 def _without_soo_line(game: State, player: Player, worth: int) -> int:
     company = game.rules.companies[_WORTHLESS_COMPANY]
     return worth - game.terms[company].value if game.owner[company] is player else worth
-
-
-def _second_yellow(game: State, entity: Entity, lays: Sequence[TileLay]) -> Sequence[TileLay]:
-    return (*lays, extra_lays.EXTRA_YELLOW) if "extra_tile_lays" in game.phase.status else lays
 
 
 def _price_moves(game: State, operator: Operator, paid_out: int) -> Moves:
@@ -80,19 +75,15 @@ def _end_towns_count(game: State, route: Route) -> str | None:
     return "a town at the end of a route counts as a city" if counted > distance[0].pay else None
 
 
-class _TrackStep(TrackStep):
-    @override
-    def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
-        tiles = {tile.name: tile for tile in super().candidate_tiles(game, layer, laid) if tile.name != _JUNCTION_TILE}
+def _largest_city_and_no_junction(game: State, layer: Entity, laid: LaidTile, usual: Sequence[Tile]) -> Sequence[Tile]:
+    tiles = {tile.name: tile for tile in usual if tile.name != _JUNCTION_TILE}
 
-        def fits(name: str | None) -> bool:
-            turned = tiles[name].rotations if name in tiles else ()
-            return any(not upgrades.rotation_objection(game, laid, tile, layer) for tile in turned)
+    def fits(name: str | None) -> bool:
+        turned = tiles[name].rotations if name in tiles else ()
+        return any(not upgrades.rotation_objection(game, laid, tile, layer) for tile in turned)
 
-        return [tile for name, tile in tiles.items() if not fits(_YIELDS_TO.get(name))]
+    return [tile for name, tile in tiles.items() if not fits(_YIELDS_TO.get(name))]
 
 
-class _JunctionStep(CompanyTrackStep):
-    @override
-    def may_replace(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
-        return isinstance(layer, Company) and laid.tile.name in game.rules.constants["PLAIN_GREEN"]
+def _junction_on_plain_green(game: State, company: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
+    return laid.tile.name in game.rules.constants["PLAIN_GREEN"]

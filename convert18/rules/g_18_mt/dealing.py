@@ -23,6 +23,7 @@ from convert18.kit import (
     override,
     trading,
 )
+from convert18.mechanics import treasury_shares
 from convert18.mechanics.standard_steps import CorporateSellStep
 from convert18.rules.g_18_mt import stock, takeover
 
@@ -33,7 +34,7 @@ def corporations_deal_in_shares(book: Rulebook) -> None:
     book.use_steps(RedeemShares=_RedeemStep, IssueShares=_IssueStep)
     book.use_steps(CorporateBuyShares=_BuyStep, CorporateSellShares=_SellStep)
     book.replace(trading.issuable, _issuable)
-    book.replace(trading.redeemable, _redeemable)
+    book.replace(trading.redeemable, treasury_shares.affordable_in_market)
 
 
 def _average_price(game: State, bundle: Bundle) -> float:
@@ -43,9 +44,7 @@ def _average_price(game: State, bundle: Bundle) -> float:
 
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
-    bundles = (
-        each for each in certificates.bundles(game, corporation, corporation) if certificates.fits_in_pool(game, each)
-    )
+    bundles = treasury_shares.fitting_in_market(game, corporation)
     return [bundle._replace(share_price=int(_average_price(game, bundle))) for bundle in bundles]
 
 
@@ -54,11 +53,6 @@ def issue(game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
     issues.one_of(game, bundle._replace(share_price=None), allowed)
     is_exact = bundle.percent > 0 and bundle.share_price == _average_price(game, bundle)
     trading.sell_and_drop_price(game, bundle if is_exact else issues.one_of(game, bundle, allowed))
-
-
-def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
-    bundles = certificates.bundles(game, POOL, corporation)
-    return [bundle for bundle in bundles if certificates.price_of(game, bundle) <= game.cash[corporation]]
 
 
 class _RedeemStep(IssueStep):

@@ -32,6 +32,9 @@ _ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
 
 def share_rules(book: Rulebook) -> None:
     book.use_steps(BuySellParShares=_StockStep)
+    book.adjust(stock_turn.sellers, _and_other_corporations)
+    book.replace(stock_turn.purchase_objection, _holdings_are_for_the_president)
+    book.replace(stock_turn.sale_objection, _sale_objection)
     book.replace(presidency.contenders, _players_and_corporations)
     book.adjust(presidency.seats_apart, _players_then_dearest_corporation)
     book.replace(trading.price_drop, _price_drop)
@@ -68,20 +71,38 @@ def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direct
     return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
 
 
+def _and_other_corporations(
+    game: State, buyer: Entity, corporation: Corporation, usual: Sequence[Entity]
+) -> Sequence[Entity]:
+    return (
+        *usual,
+        *[each for each in game.certs[corporation] if type(each) is Corporation and each is not corporation],
+    )
+
+
+def _holdings_are_for_the_president(game: State, buyer: Entity, bundle: Bundle) -> str | None:
+    holder = bundle.holder
+    if isinstance(holder, Corporation) and holder is not bundle.corporation and game.owner[holder] is not buyer:
+        if "corporate_shares_open" not in game.phase.status:
+            return f"only the president of {holder} may buy its holdings in this phase"
+    return None
+
+
+def _sale_objection(game: State, seller: Entity, bundle: Bundle) -> str | None:
+    corporation = bundle.corporation
+    if any(isinstance(each, SellShares) and each.shares.corporation is corporation for each in stock_turn.TRADES[game]):
+        return "a turn's sales of one corporation must be made at once"
+    if game.owner[corporation] is seller:
+        stakes = game.percent[corporation]
+        others = (holder for holder in stakes if holder is not seller)
+        largest = max(others, key=lambda holder: (stakes[holder], isinstance(holder, Player)))
+        if isinstance(largest, Corporation) and largest is not corporation:
+            if stakes[largest] > stakes[seller] - bundle.percent:
+                return f"that would make {largest} the president"
+    return None
+
+
 class _StockStep(StockTurnStep):
-    @override
-    def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
-        holders = game.certs[corporation]
-        return (corporation, POOL, *[each for each in holders if type(each) is Corporation and each is not corporation])
-
-    @override
-    def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
-        holder = bundle.holder
-        if isinstance(holder, Corporation) and holder is not bundle.corporation and game.owner[holder] is not buyer:
-            if "corporate_shares_open" not in game.phase.status:
-                return f"only the president of {holder} may buy its holdings in this phase"
-        return super().purchase_objection(game, buyer, bundle)
-
     @override
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         """Of each corporation's holdings in others, the site looks only at the first."""
@@ -101,22 +122,3 @@ class _StockStep(StockTurnStep):
         if kind is BuyShares and any(isinstance(game.owner[each], Corporation) for each in game.corporations):
             return self.workable(game, listed)
         return listed
-
-    @override
-    def sale_objection(self, game: State, seller: Entity, bundle: Bundle) -> str | None:
-        corporation = bundle.corporation
-        if objection := super().sale_objection(game, seller, bundle):
-            return objection
-        if any(
-            isinstance(trade, SellShares) and trade.shares.corporation is corporation
-            for trade in stock_turn.TRADES[game]
-        ):
-            return "a turn's sales of one corporation must be made at once"
-        if game.owner[corporation] is seller:
-            stakes = game.percent[corporation]
-            others = (holder for holder in stakes if holder is not seller)
-            largest = max(others, key=lambda holder: (stakes[holder], isinstance(holder, Player)))
-            if isinstance(largest, Corporation) and largest is not corporation:
-                if stakes[largest] > stakes[seller] - bundle.percent:
-                    return f"that would make {largest} the president"
-        return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from convert18.kit import (
+    DEPOT,
     Bundle,
     BuyTrain,
     BuyTrainStep,
@@ -28,8 +29,11 @@ from convert18.rules.g_18_mt import dealing, takeover
 
 
 def issue_before_emergency(book: Rulebook) -> None:
-    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=_DiscountStep)
+    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=CompanyBuyTrainStep)
     book.replace(emergency.emergency_issuable, _no_more_than_needed)
+    book.replace(buying.must_issue_first, _has_shares_to_issue)
+    book.adjust(buying.president_may_pay, lambda game, buyer, usual: usual and not _has_shares_to_issue(game, buyer))
+    book.adjust(buying.may_buy, _only_new_after_an_issue)
 
 
 def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
@@ -40,36 +44,28 @@ def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
     return bundles[: 1 + sum([certificates.price_of(game, bundle) < lacking for bundle in bundles])]
 
 
-class _IssuingFirst(BuyTrainStep):
-    @override
-    def models(self, game: State, buyer: Operator, train: Train) -> Sequence[TrainModel]:
-        """A train that is beyond the treasury stays on offer, since a discount may bring it within reach."""
-        return [train.front]
-
-    @override
-    def must_issue_first(self, game: State, operator: Operator) -> bool:
-        return (
-            isinstance(operator, Corporation)
-            and not game.trains[operator]
-            and bool(emergency.emergency_issuable(game, operator))
-        )
-
-    @override
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        return super().president_may_pay(game, operator) and not self.must_issue_first(game, operator)
+def _has_shares_to_issue(game: State, operator: Operator) -> bool:
+    if not isinstance(operator, Corporation) or game.trains[operator]:
+        return False
+    return bool(emergency.emergency_issuable(game, operator))
 
 
-class _BuyTrainStep(_IssuingFirst):
+def _only_new_after_an_issue(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    return allowed and (game.train_owner[train] is DEPOT or not buying.HAS_ISSUED[game])
+
+
+class _BuyTrainStep(BuyTrainStep):
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
-        if entity is operator and self.must_issue_first(game, operator):
+        if entity is operator and buying.must_issue_first(game, operator):
             return (SellShares, BuyTrain)
         return super().offers(game, entity)
 
     @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return [] if buying.HAS_ISSUED[game] else super().other_trains(game, buyer)
+    def models(self, game: State, buyer: Operator, train: Train) -> Sequence[TrainModel]:
+        """A train that is beyond the treasury stays on offer, since a discount may bring it within reach."""
+        return [train.front]
 
     @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
@@ -86,7 +82,3 @@ class _BuyTrainStep(_IssuingFirst):
         else:
             super().on_sell_shares(game, action)
             takeover.carry_out_all(game)
-
-
-class _DiscountStep(CompanyBuyTrainStep, _IssuingFirst):
-    pass

@@ -17,8 +17,8 @@ from convert18.kit import (
     Train,
     auction,
     companies,
+    company_steps,
     opening,
-    operators,
     override,
     phases,
     routes,
@@ -35,12 +35,13 @@ _BRIDGE_COMPANY, _CREDIT_COMPANY = "P2", "P5"
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(BidAuction=_AuctionStep, BuyCompany=_BuyCompanyStep, Dividend=DividendStep)
+    book.use_steps(BidAuction=_AuctionStep, BuyCompany=BuyCompanyStep, Dividend=DividendStep)
     priority.order_after_auction(book, "most_cash")
     company_prices.within_half_of_face_value(book)
     book.after(opening.set_up, _limit_company_prices)
     book.after(phases.begin, _free_bridge_price)
     book.adjust(companies.for_sale, _bridge_company_sells_early)
+    book.replace(company_steps.can_buy_company, _in_any_phase)
     book.after(companies.close_all, _stop_revenues)
 
     stock.share_rules(book)
@@ -48,7 +49,7 @@ def rules(book: Rulebook) -> None:
     train_buying.purchase_rules(book)
     cattle.cattle_market(book)
     reopening.closed_corporations_reopen(book)
-    book.adjust(operators.operating_order, _cheapest_first_at_first)
+    priority.cheapest_operates_first(book)
     dividends.half_pay(book)
     dividends.price_follows_dividend(book, dividends.multiples_of_price(1))
 
@@ -91,22 +92,14 @@ def _bridge_company_sells_early(game: State, buyer: Entity, for_sale: list[Compa
     return for_sale if "can_buy_companies" in game.phase.status else []
 
 
-class _BuyCompanyStep(BuyCompanyStep):
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        return any(game.terms[company].min_price <= game.cash[buyer] for company in companies.for_sale(game, buyer))
+def _in_any_phase(game: State, buyer: Entity, waits: bool) -> bool:
+    return any(game.terms[company].min_price <= game.cash[buyer] for company in companies.for_sale(game, buyer))
 
 
 def _stop_revenues(game: State) -> None:
     """Those that outlast the others earn nothing more."""
     for company in game.companies:
         companies.amend(game, company, revenue=0)
-
-
-def _cheapest_first_at_first(game: State, order: list[Operator]) -> list[Operator]:
-    if (game.turn, game.round_number) != (1, 1):
-        return order
-    return sorted(order, key=lambda operator: (game.price[operator].price, game.arrival[operator]))
 
 
 def _one_chicago(game: State, route: Route) -> str | None:

@@ -25,6 +25,7 @@ from convert18.kit import (
     markers,
     override,
     routes,
+    tokens,
 )
 
 _COMPANY = "P3"
@@ -35,7 +36,11 @@ _MARKET = GameVar[tuple[Hex, Entity | None] | None](None)  # Where it is, and wh
 
 
 def cattle_market(book: Rulebook) -> None:
-    book.use_steps(Assign=_OpenStep, SpecialChoose=_CloseStep, Token=_TokenStep)
+    book.use_steps(Assign=AssignStep, SpecialChoose=_CloseStep, Token=TokenStep)
+    book.replace(
+        tokens.waits_for_station, lambda game, operator, waits: waits or game.owner[_company(game)] is operator
+    )
+    book.after_taking(Assign, _open)
     book.adjust(routes.route_bonuses, _cattle_bonus)
     book.on_event("remove_tokens", _remove)
     book.before(closing.close, _remove_with_owner)
@@ -63,13 +68,10 @@ def _remove_with_owner(game: State, operator: Operator) -> None:
         _remove(game)
 
 
-class _OpenStep(AssignStep):
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        super().on_assign(game, action)
-        assert isinstance(action.target, Hex)
-        _MARKET[game] = (action.target, game.owner[action.entity])
-        abilities.grant(game, abilities.new(action.entity, "choose_ability", when=("token",)))
+def _open(game: State, action: Assign) -> None:
+    assert isinstance(action.target, Hex)
+    _MARKET[game] = (action.target, game.owner[action.entity])
+    abilities.grant(game, abilities.new(action.entity, "choose_ability", when=("token",)))
 
 
 class _CloseStep(CompanyStep):
@@ -84,11 +86,3 @@ class _CloseStep(CompanyStep):
         if action.choice != _CLOSE and not game.trusting:
             raise IllegalAction(f"the only choice is {_CLOSE!r}")
         companies.close(game, _company(game))
-
-
-class _TokenStep(TokenStep):
-    """It also waits for the owner of the company."""
-
-    @override
-    def can_place(self, game: State, operator: Operator) -> bool:
-        return game.owner[_company(game)] is operator or super().can_place(game, operator)

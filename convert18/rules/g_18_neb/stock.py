@@ -7,6 +7,7 @@ from convert18.kit import (
     POOL,
     Bundle,
     BuyShares,
+    Company,
     Corporation,
     Entity,
     ExchangeStep,
@@ -19,6 +20,7 @@ from convert18.kit import (
     State,
     StockTurnStep,
     certificates,
+    exchanges,
     issues,
     money,
     opening,
@@ -28,7 +30,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import treasury_shares
+from convert18.mechanics import company_powers, treasury_shares
 
 LOCAL = "local"  # A type of corporation.
 _FULL_CAPITAL_AT = 5  # Shares left in the treasury.
@@ -38,12 +40,16 @@ _AWAITING_CAPITAL = GameVar[frozenset[Operator]](frozenset())
 
 
 def share_rules(book: Rulebook) -> None:
-    book.use_steps(BuySellParShares=_StockStep, Exchange=_ExchangeStep)
+    book.use_steps(BuySellParShares=_StockStep, Exchange=ExchangeStep)
+    company_powers.exchange_is_a_purchase(book)
+    book.adjust(exchanges.exchangeable, _once_priced)
+    book.after_taking(BuyShares, _pay_for_exchanged_share)
     book.replace(trading.may_buy_from_player, _may_redeem_from_player)
     book.after(opening.set_up, _hold_back_locals)
     book.on_event("local_railways_available", _release_locals)
     book.on_event("full_capitalization", _begin_full_capitalization)
     book.after(operators.after_par, _promise_capital)
+    book.after_taking(BuyShares, _capitalize_if_due)
 
 
 def is_local(game: State, operator: Operator) -> bool:
@@ -65,6 +71,25 @@ def _begin_full_capitalization(game: State) -> None:
 def _promise_capital(game: State, corporation: Corporation) -> None:
     if _FULL_CAPITAL[game] and not is_local(game, corporation):
         _AWAITING_CAPITAL[game] |= {corporation}
+
+
+def _capitalize_if_due(game: State, action: BuyShares) -> None:
+    """An exchange does not set this off."""
+    corporation = action.shares.corporation
+    if corporation in _AWAITING_CAPITAL[game] and not isinstance(action.entity, Company):
+        if certificates.shares_held(game, corporation, corporation) == _FULL_CAPITAL_AT:
+            _AWAITING_CAPITAL[game] -= {corporation}
+            treasury_shares.capitalize_fully(game, corporation, _FULL_CAPITAL_AT)
+
+
+def _once_priced(game: State, company: Entity, bundles: Iterable[Bundle]) -> Iterable[Bundle]:
+    return (bundle for bundle in bundles if bundle.corporation in game.price)
+
+
+def _pay_for_exchanged_share(game: State, action: BuyShares) -> None:
+    corporation = action.shares.corporation
+    if isinstance(action.entity, Company) and action.shares.holder is corporation:
+        money.pay(game, BANK, game.price[corporation].price, corporation)
 
 
 def _may_redeem_from_player(game: State, buyer: Entity, bundle: Bundle) -> bool:
@@ -136,28 +161,3 @@ class _StockStep(StockTurnStep):
         super().on_sell_shares(game, action)
         if isinstance(action.entity, Corporation):
             self.finish(game)
-
-    @override
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        super().on_buy_shares(game, action)
-        corporation = action.shares.corporation
-        unsold = certificates.shares_held(game, corporation, corporation)
-        if corporation in _AWAITING_CAPITAL[game] and unsold == _FULL_CAPITAL_AT:
-            _AWAITING_CAPITAL[game] -= {corporation}
-            treasury_shares.capitalize_fully(game, corporation, unsold)
-
-
-class _ExchangeStep(ExchangeStep):
-    """The exchange is the turn's purchase, and the bank pays for a share that comes from the treasury."""
-
-    @override
-    def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
-        return (bundle for bundle in super().on_offer(game, company) if bundle.corporation in game.price)
-
-    @override
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        super().on_buy_shares(game, action)
-        corporation = action.shares.corporation
-        if action.shares.holder is corporation:
-            money.pay(game, BANK, game.price[corporation].price, corporation)
-        stock_turn.TRADES[game] += (action,)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
+    DEPOT,
     BankruptStep,
     BuyTrain,
     BuyTrainStep,
@@ -39,10 +40,13 @@ _HAS_SCRAPPED = TurnVar(False)
 
 
 def purchase_rules(book: Rulebook) -> None:
-    book.use_steps(BuyTrain=_BuyTrainStep, Bankrupt=_BankruptStep)
+    book.use_steps(BuyTrain=_BuyTrainStep, Bankrupt=BankruptStep)
     book.replace(depot.rust, _rust_into_depot)
     book.adjust(progress.outdated_by, _not_yet_rusted)
     book.replace(depot.cheapest, _cheapest_for_operator)
+    book.adjust(buying.may_buy, _only_if_suited)
+    book.adjust(buying.spend_range, _treasury_or_president)
+    book.replace(bankruptcy.wind_up, _wind_up)
 
 
 def _rust_into_depot(game: State, train: Train) -> None:
@@ -64,6 +68,19 @@ def _cheapest_for_operator(game: State) -> Train | None:
     return min(_suited_to(game, game.operator, depot.on_offer(game)), key=lambda train: train.front.price, default=None)
 
 
+def _only_if_suited(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    """Once the president has sold shares, it must also come from the depot."""
+    is_open = game.train_owner[train] is DEPOT or buying.LAST_SALE[game] is None
+    return allowed and is_open and bool(_suited_to(game, buyer, [train]))
+
+
+def _treasury_or_president(
+    game: State, buyer: Operator, train: Train, budget: int, usual: tuple[int, int]
+) -> tuple[int, int]:
+    """Only for an empty treasury does the president help to buy second-hand."""
+    return usual[0], game.cash[buyer] or game.cash[game.owner[buyer] or BANK]
+
+
 def _length(train: Train) -> int:
     distance = train.front.distance
     return distance if isinstance(distance, int) else sum(allowance.visit for allowance in distance)
@@ -78,20 +95,6 @@ class _BuyTrainStep(BuyTrainStep):
         if entity is operator and _HAS_SCRAPPED[game]:
             return (BuyTrain,)
         return (*kinds, ScrapTrain, Pass) if entity is operator and self.list_scrap_train(game, operator) else kinds
-
-    @override
-    def depot_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return _suited_to(game, buyer, super().depot_trains(game, buyer))
-
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return _suited_to(game, buyer, super().other_trains(game, buyer)) if buying.LAST_SALE[game] is None else []
-
-    @override
-    def spend_range(self, game: State, buyer: Operator, train: Train) -> tuple[int, int]:
-        """Only for an empty treasury does the president help to buy second-hand."""
-        least, _ = super().spend_range(game, buyer, train)
-        return least, game.cash[buyer] or game.cash[game.owner[buyer] or BANK]
 
     def list_scrap_train(self, game: State, operator: Operator) -> list[ScrapTrain]:
         if not is_local(game, operator):
@@ -120,19 +123,16 @@ class _BuyTrainStep(BuyTrainStep):
                 yield sale
 
 
-class _BankruptStep(BankruptStep):
+def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """The president sells what they can, with no fall in price. Each corporation of which they keep a share closes."""
-
-    @override
-    def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
-        money.surrender_cash(game, president, operator)
-        by_price = market.by_share_price(game, game.corporations)
-        for corporation in by_price:
-            if bundle := bankruptcy.largest_sale(game, president, corporation):
-                trading.sell(game, bundle)
-        for corporation in by_price:
-            if certificates.held(game, president, corporation):
-                closing.close(game, corporation)
-        for company in game.privates[president]:
-            companies.close(game, company)
-        money.surrender_cash(game, president)
+    money.surrender_cash(game, president, operator)
+    by_price = market.by_share_price(game, game.corporations)
+    for corporation in by_price:
+        if bundle := bankruptcy.largest_sale(game, president, corporation):
+            trading.sell(game, bundle)
+    for corporation in by_price:
+        if certificates.held(game, president, corporation):
+            closing.close(game, corporation)
+    for company in game.privates[president]:
+        companies.close(game, company)
+    money.surrender_cash(game, president)

@@ -3,16 +3,12 @@
 from convert18.kit import (
     Assign,
     AssignStep,
-    Bundle,
-    Company,
+    BuyShares,
     CompanyTokenStep,
     Corporation,
     DividendStep,
-    Entity,
     Hex,
-    Offers,
     Operator,
-    Pass,
     PlaceToken,
     Rulebook,
     StandingBid,
@@ -22,14 +18,22 @@ from convert18.kit import (
     TokenStep,
     auction,
     closing,
-    companies,
     operators,
     override,
     stations,
     stock_round,
+    tokens,
     turns,
 )
-from convert18.mechanics import company_prices, conversion, dividends, priority, reopening, treasury_shares
+from convert18.mechanics import (
+    company_powers,
+    company_prices,
+    conversion,
+    dividends,
+    priority,
+    reopening,
+    treasury_shares,
+)
 from convert18.mechanics.simultaneous_auction import SimultaneousAuctionStep
 from convert18.rules.g_18_va import revenue, train_buying
 
@@ -41,8 +45,13 @@ _TOKENS_ON_CONVERSION = (100, 100)
 
 def rules(book: Rulebook) -> None:
     book.use_rounds(Stock=StockRound)
-    book.use_steps(WaterfallAuction=_AuctionStep, BuySellParShares=_StockStep, Dividend=DividendStep)
-    book.use_steps(Assign=_ExpressAgencyStep, SpecialToken=_YardsTokenStep, Token=_TokenStep)
+    book.use_steps(WaterfallAuction=_AuctionStep, BuySellParShares=StockTurnStep, Dividend=DividendStep)
+    book.use_steps(Assign=AssignStep, SpecialToken=CompanyTokenStep, Token=TokenStep)
+    company_powers.closed_by(book, Assign, PlaceToken)
+    book.replace(
+        tokens.waits_for_station, lambda game, operator, waits: waits or train_buying.owns_yards(game, operator)
+    )
+    book.after_taking(BuyShares, _capitalize_on_sixth_share)
     priority.order_after_auction(book, "most_cash")
     company_prices.within_half_of_face_value(book)
     revenue.route_rules(book)
@@ -75,12 +84,10 @@ class _AuctionStep(SimultaneousAuctionStep):
                 game.note("{} must bid nothing for {}", turns.current(game), lot)
 
 
-class _StockStep(StockTurnStep):
-    @override
-    def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
-        super().buy(game, buyer, bundle)
-        if bundle.holder is bundle.corporation and bundle.certs[0].number == _SIXTH_SHARE:
-            treasury_shares.capitalize_fully(game, bundle.corporation, 4)
+def _capitalize_on_sixth_share(game: State, action: BuyShares) -> None:
+    bundle = action.shares
+    if bundle.holder is bundle.corporation and bundle.certs[0].number == _SIXTH_SHARE:
+        treasury_shares.capitalize_fully(game, bundle.corporation, 4)
 
 
 def _equip_ten_share_corporation(game: State, corporation: Corporation) -> None:
@@ -97,27 +104,3 @@ def _convert_if_overdue(game: State, corporation: Corporation) -> None:
 def _clear_markers_from_map(game: State, operator: Operator) -> None:
     """On the site any closure ends the Express Agency's bonus, whoever has it."""
     game.markers = {place: markers for place, markers in game.markers.items() if not isinstance(place, Hex)}
-
-
-class _ExpressAgencyStep(AssignStep):
-    @override
-    def on_assign(self, game: State, action: Assign) -> None:
-        assert isinstance(action.entity, Company)
-        super().on_assign(game, action)
-        companies.close(game, action.entity)
-
-
-class _YardsTokenStep(CompanyTokenStep):
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        assert isinstance(action.entity, Company)
-        super().on_place_token(game, action)
-        companies.close(game, action.entity)
-
-
-class _TokenStep(TokenStep):
-    """It also waits for the owner of the Potomac Yards."""
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return super().offers(game, entity) or ((Pass,) if train_buying.owns_yards(game, entity) else ())

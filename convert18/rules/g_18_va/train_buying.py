@@ -8,6 +8,7 @@ from convert18.kit import (
     BankruptStep,
     Bundle,
     BuyTrain,
+    BuyTrainStep,
     ChooseAbility,
     CompanyBuyTrainStep,
     Entity,
@@ -16,7 +17,6 @@ from convert18.kit import (
     Pass,
     Rulebook,
     State,
-    Train,
     TrainModel,
     abilities,
     bankruptcy,
@@ -31,14 +31,16 @@ from convert18.kit import (
     trading,
     trains,
 )
-from convert18.mechanics.rationed_trains import RationedTrainStep
+from convert18.mechanics import rationed_trains
 
 _IRON_WORKS, _YARDS = "P2", "P3"
 _CLOSE_YARDS = "close"
 
 
 def purchase_rules(book: Rulebook) -> None:
-    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=_IronWorksStep, Bankrupt=_BankruptStep)
+    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=_IronWorksStep, Bankrupt=BankruptStep)
+    rationed_trains.one_of_each_kind(book, but_for=lambda game, train: train in game.discarded or train.symbol == "4D")
+    book.replace(bankruptcy.wind_up, _wind_up)
     book.after(opening.set_up, _discount_both_sides)
 
 
@@ -46,12 +48,8 @@ def owns_yards(game: State, entity: Entity) -> bool:
     return game.owner[game.rules.companies[_YARDS]] is entity
 
 
-class _BuyTrainStep(RationedTrainStep):
+class _BuyTrainStep(BuyTrainStep):
     """The owner of the Potomac Yards may close them for a higher train limit."""
-
-    @override
-    def is_unrationed(self, game: State, train: Train) -> bool:
-        return train in game.discarded or train.symbol == "4D"
 
     @override
     def candidates(self, game: State) -> Iterable[Entity]:
@@ -91,22 +89,19 @@ class _IronWorksStep(CompanyBuyTrainStep):
         return super().offer_objection(game, buyer, action, model)
 
 
-class _BankruptStep(BankruptStep):
+def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """All the president's shares go to the market. A corporation that nobody can take over closes."""
-
-    @override
-    def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
-        for corporation in market.by_share_price(game, game.corporations):
-            if bundle := bankruptcy.largest_sale(game, president, corporation):
-                trading.sell_and_drop_price(game, bundle)
-        by_price = market.by_share_price(game, game.corporations)
-        for corporation in by_price:
-            if certs := certificates.held(game, president, corporation):
-                trading.transfer(game, Bundle.of(president, *certs), POOL)
-        buying.LAST_SALE[game] = None
-        for company in game.privates[president]:
-            companies.close(game, company)
-        money.surrender_cash(game, president, operator)
-        for corporation in by_price:
-            if game.owner[corporation] is president:
-                closing.close(game, corporation)
+    for corporation in market.by_share_price(game, game.corporations):
+        if bundle := bankruptcy.largest_sale(game, president, corporation):
+            trading.sell_and_drop_price(game, bundle)
+    by_price = market.by_share_price(game, game.corporations)
+    for corporation in by_price:
+        if certs := certificates.held(game, president, corporation):
+            trading.transfer(game, Bundle.of(president, *certs), POOL)
+    buying.LAST_SALE[game] = None
+    for company in game.privates[president]:
+        companies.close(game, company)
+    money.surrender_cash(game, president, operator)
+    for corporation in by_price:
+        if game.owner[corporation] is president:
+            closing.close(game, corporation)

@@ -8,6 +8,7 @@ from convert18.kit import (
     DividendStep,
     Entity,
     GameVar,
+    IssueStep,
     LaidTile,
     OperatingRound,
     Operator,
@@ -35,7 +36,7 @@ from convert18.kit import (
     standard,
     upgrades,
 )
-from convert18.mechanics import bonuses, company_prices, dividends
+from convert18.mechanics import bonuses, company_prices, dividends, priority
 from convert18.mechanics.auctions import BIDDERS, SelectionAuctionStep
 from convert18.rules.g_steam_over_holland import shares
 from convert18.rules.g_steam_over_holland.train_buying import BuyTrainOrCloseStep, issuable_for_a_train
@@ -49,16 +50,17 @@ _OPERATING_ROUNDS_BEGUN = GameVar(0)
 def rules(book: Rulebook) -> None:
     book.after(opening.prepare, _draw_a_company_for_each_player)
     company_prices.up_to_face_value(book)
-    book.use_rounds(Operating=_CountedRound)
+    book.use_rounds(Operating=OperatingRound)
     book.use_steps(
         SelectionAuction=_AuctionStep,
         BuySellParShares=shares.StockTurn,
-        IssueShares=shares.IssueAtWillStep,
+        IssueShares=partial(IssueStep, blocks=False),
         Track=TrackStep,
-        Token=_TokenStep,
+        Token=TokenStep,
         Dividend=_DividendStep,
         BuyTrain=BuyTrainOrCloseStep,
     )
+    book.round("operating").on_begin(_count_round).only_if(TokenStep, lambda game, entity: entity in game.last_run)
     shares.share_rules(book)
     book.replace(emergency.emergency_issuable, issuable_for_a_train)
     for percent in (30, 40, 50, 60):
@@ -72,7 +74,7 @@ def rules(book: Rulebook) -> None:
     dividends.price_follows_dividend(book, dividends.multiples_of_price(2))
 
     book.set(next_sr_player_order="next_clockwise")
-    book.replace(schedule.reorder_players, _richest_first_after_the_auction)
+    priority.order_after_auction(book, "most_cash_keep_order")
     book.replace(schedule.set_length, lambda game: game.rules.constants["OR_SETS"][0])
     book.end_when("fixed_round", lambda game: _OPERATING_ROUNDS_BEGUN[game] == game.rules.constants["LAST_OR"])
     book.replace(ending.timing, lambda game, reason: "current_or")
@@ -110,19 +112,8 @@ def _no_town_at_either_end(game: State, route: Route, objection: str | None) -> 
     return objection
 
 
-def _richest_first_after_the_auction(game: State) -> None:
-    if game.round.kind == "stock":
-        standard(schedule.reorder_players)(game)
-    else:
-        game.players = tuple(schedule.player_order(game, "most_cash_keep_order"))
-        game.note("{} has priority", game.players[0])
-
-
-class _CountedRound(OperatingRound):
-    @override
-    def begin(self, game: State) -> None:
-        _OPERATING_ROUNDS_BEGUN[game] += 1
-        super().begin(game)
+def _count_round(game: State) -> None:
+    _OPERATING_ROUNDS_BEGUN[game] += 1
 
 
 class _AuctionStep(SelectionAuctionStep):
@@ -135,12 +126,6 @@ class _AuctionStep(SelectionAuctionStep):
     def list_pass(self, game: State, player: Entity) -> list[Pass]:
         # The site crashes if nobody bids for the last company.
         return [] if len(auction.LOTS[game]) == len(BIDDERS[game]) == 1 else [Pass(player)]
-
-
-class _TokenStep(TokenStep):
-    @override
-    def can_place(self, game: State, operator: Operator) -> bool:
-        return operator in game.last_run and super().can_place(game, operator)
 
 
 class _DividendStep(DividendStep):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
-    POOL,
     Bundle,
     Corporation,
     Direction,
@@ -14,17 +13,16 @@ from convert18.kit import (
     Par,
     RoundTable,
     Rulebook,
-    SellShares,
     State,
     StockTurnStep,
     certificates,
-    issues,
     market,
     operators,
     override,
     stock_turn,
     trading,
 )
+from convert18.mechanics import treasury_shares
 
 _HAS_ISSUED = RoundTable[Corporation, bool](False)
 
@@ -34,6 +32,8 @@ def share_rules(book: Rulebook) -> None:
     book.replace(trading.redeemable, _redeemable)
     book.replace(trading.price_drop, _price_drop)
     book.before(trading.sell, _note_issue)
+    treasury_shares.issues_lower_the_price(book)
+    book.round("operating").only_if(IssueStep, lambda game, entity: game.round.step(DividendStep) not in game.done)
 
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
@@ -41,13 +41,11 @@ def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
     if _HAS_ISSUED[game, corporation]:
         return []
     most = sum(certificates.player_stakes(game, corporation).values())
-    in_treasury = certificates.bundles(game, corporation, corporation)
-    return [bundle for bundle in in_treasury if bundle.percent <= most and certificates.fits_in_pool(game, bundle)]
+    return [bundle for bundle in treasury_shares.fitting_in_market(game, corporation) if bundle.percent <= most]
 
 
 def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
-    in_market = [] if _HAS_ISSUED[game, corporation] else certificates.bundles(game, POOL, corporation)
-    return [bundle for bundle in in_market if certificates.price_of(game, bundle) <= game.cash[corporation]]
+    return [] if _HAS_ISSUED[game, corporation] else treasury_shares.affordable_in_market(game, corporation)
 
 
 def _note_issue(game: State, bundle: Bundle) -> None:
@@ -66,21 +64,6 @@ def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direct
         case "max_two_drops_unless_president":
             steps = 1 if steps == 1 else 2
     return "left", steps
-
-
-class IssueAtWillStep(IssueStep):
-    """It never holds play up, and is open until the dividend is settled."""
-
-    blocks = False
-
-    @override
-    def is_active(self, game: State) -> bool:
-        return super().is_active(game) and game.round.step(DividendStep) not in game.done
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        assert isinstance(action.entity, Corporation)
-        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, trading.issuable(game, action.entity)))
 
 
 class StockTurn(StockTurnStep):

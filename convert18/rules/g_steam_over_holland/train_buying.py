@@ -46,7 +46,7 @@ class BuyTrainOrCloseStep(BuyTrainStep):
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
-        if entity is operator and self.president_may_pay(game, operator):
+        if entity is operator and buying.president_may_pay(game, operator):
             return (BuyTrain, Pass, SellShares)
         return super().offers(game, entity)
 

@@ -1,16 +1,15 @@
 """The independent railways: minors that come with the private company of the same name."""
 
-from collections.abc import Iterator
-
 from convert18.kit import (
     BANK,
     BuyCompany,
     BuyCompanyStep,
     Company,
+    Corporation,
     Entity,
     Minor,
-    Offers,
     Operator,
+    Purpose,
     Rulebook,
     State,
     as_operator,
@@ -18,31 +17,28 @@ from convert18.kit import (
     closing,
     companies,
     company_sales,
+    company_steps,
     depot,
     money,
     opening,
-    override,
-    ownership,
-    refuse_if,
     stations,
     trains,
 )
 from convert18.mechanics import dividends
 
+_TRAINS_FOR_TAKEOVER = {"track": range(4), "station": range(4), "train": range(1, 3)}  # By what the cash is for.
+
 
 def rules(book: Rulebook) -> None:
     dividends.minors_split_revenue(book)
-    book.use_steps(BuyCompany=TakeoverStep)
+    book.use_steps(BuyCompany=BuyCompanyStep)
     book.after(opening.set_up, _equip)
     book.after(company_sales.hand_out_gifts, _start)
     book.before(companies.close_all, _close_all)
-
-
-def cash_within_reach(game: State, buyer: Entity) -> int:
-    """What a corporation would gain by buying them all at the lowest price."""
-    if not game.minors or isinstance(buyer, Minor) or game.cash[buyer] <= 0:
-        return 0
-    return sum([max(0, game.cash[minor] - 1) for minor in game.minors])
+    book.adjust(money.budget, _count_their_cash)
+    book.adjust(company_steps.can_buy_company, _not_with_emergency_money)
+    book.forbid(BuyCompany, _takeover_objection)
+    book.after(companies.sell_to_operator, _take_over)
 
 
 def close_undrafted(game: State) -> None:
@@ -75,35 +71,31 @@ def _close_all(game: State) -> None:
         closing.close(game, minor)
 
 
-class TakeoverStep(BuyCompanyStep):
+def _count_their_cash(game: State, buyer: Entity, purpose: Purpose, budget: int) -> int:
+    """A step stays open for a corporation that could pay by first buying them all at the lowest price."""
+    if game.minors and isinstance(buyer, Corporation) and game.cash[buyer] > 0:
+        if len(game.trains[buyer]) in _TRAINS_FOR_TAKEOVER.get(purpose, ()):
+            return budget + sum([max(0, game.cash[minor] - 1) for minor in game.minors])
+    return budget
+
+
+def _not_with_emergency_money(game: State, buyer: Entity, waits: bool, usual: bool) -> bool:
+    return usual and not (buying.HAS_ISSUED[game] and game.obsolete.issuperset(game.trains[as_operator(buyer)]))
+
+
+def _takeover_objection(game: State, action: BuyCompany) -> str | None:
+    minor, buyer = _minor_of(game, action.company), action.entity
+    if minor is None or not isinstance(buyer, Operator):
+        return None
+    if not trains.has_room(game, buyer):
+        return f"{buyer} has no room for the train of {minor}"
+    return None if game.trains[minor] else f"{minor} has no train to hand over"
+
+
+def _take_over(game: State, company: Company, buyer: Entity, price: int) -> None:
     """With an independent's company, a corporation gets its cash, its train and its station."""
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return () if ownership.in_receivership(game, entity) else super().offers(game, entity)
-
-    @override
-    def can_buy_any(self, game: State, buyer: Entity) -> bool:
-        if buying.HAS_ISSUED[game] and game.obsolete.issuperset(game.trains[as_operator(buyer)]):
-            return False  # What it has raised in an emergency is for a train.
-        return super().can_buy_any(game, buyer)
-
-    def takeover_objection(self, game: State, action: BuyCompany) -> str | None:
-        minor, buyer = _minor_of(game, action.company), as_operator(action.entity)
-        if minor and not trains.has_room(game, buyer):
-            return f"{buyer} has no room for the train of {minor}"
-        return f"{minor} has no train to hand over" if minor and not game.trains[minor] else None
-
-    @override
-    def list_buy_company(self, game: State, buyer: Entity) -> Iterator[BuyCompany]:
-        return (each for each in super().list_buy_company(game, buyer) if not self.takeover_objection(game, each))
-
-    @override
-    def on_buy_company(self, game: State, action: BuyCompany) -> None:
-        refuse_if(self.takeover_objection(game, action))
-        super().on_buy_company(game, action)
-        if minor := _minor_of(game, action.company):
-            _absorb(game, minor, as_operator(action.entity))
+    if minor := _minor_of(game, company):
+        _absorb(game, minor, as_operator(buyer))
 
 
 def _absorb(game: State, minor: Minor, buyer: Operator) -> None:

@@ -1,6 +1,6 @@
 """Bankruptcy, which the game outlasts, and the corporations that it leaves with no president."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -26,6 +26,7 @@ from convert18.kit import (
     money,
     override,
     ownership,
+    payouts,
     presidency,
     trading,
     turns,
@@ -37,14 +38,55 @@ from convert18.rules.families.g_1846.train_buying import LAST_ISSUE, TrainStep
 def rules(book: Rulebook) -> None:
     book.use_steps(Bankrupt=BankruptStep, BuySellParShares=StockStep)
     book.adjust(bankruptcy.largest_sale, _none_in_receivership)
+    book.replace(bankruptcy.wind_up, _wind_up)
+    for step in ("BuyCompany", "IssueShares", "TrackAndToken"):
+        book.round("operating").only_if(step, _has_a_president)
+    book.adjust(payouts.dividend_kinds, _receiver_withholds)
+    book.after(payouts.settle, _fall_again_if_idle)
+
+
+def _has_a_president(game: State, entity: Entity) -> bool:
+    return not ownership.in_receivership(game, entity)
+
+
+def _receiver_withholds(game: State, operator: Operator, kinds: Sequence[str]) -> Sequence[str]:
+    return ("withhold",) if ownership.in_receivership(game, operator) else kinds
+
+
+def _fall_again_if_idle(game: State, operator: Operator, kind: str) -> None:
+    """A corporation in receivership that has neither revenue nor a train loses a second step."""
+    if ownership.in_receivership(game, operator) and not game.trains[operator]:
+        if not game.last_run[operator].takings.revenue:
+            market.move(game, operator, "left")
 
 
 def _none_in_receivership(game: State, seller: Entity, corporation: Corporation, sale: Bundle | None) -> Bundle | None:
     return None if ownership.in_receivership(game, corporation) else sale
 
 
+def _wind_up(game: State, president: Entity, operator: Operator) -> None:
+    """The president sells everything, and the corporation gets the money."""
+    for corporation in market.by_share_price(game, game.corporations):
+        if sale := bankruptcy.largest_sale(game, president, corporation):
+            trading.sell_and_drop_price(game, sale)
+    for corporation in market.by_share_price(game, game.corporations):
+        if certs := certificates.held(game, president, corporation):
+            trading.sell(game, Bundle.of(president, *certs))
+            if game.owner[corporation] is president and game.price[corporation].price:
+                presidency.appoint(game, corporation, POOL)
+    LAST_ISSUE[game] = buying.LAST_SALE[game] = None
+
+    for minor in game.minors:
+        if game.owner[minor] is president:
+            closing.close(game, minor)
+    for company in game.privates[president]:
+        companies.close(game, company)
+    money.surrender_cash(game, president, operator)
+    closing.close_worthless(game)
+
+
 class BankruptStep(bankruptcy.BankruptStep):
-    """The corporation first issues all that it may. The president then sells everything, and it gets the money."""
+    """The corporation first issues all that it may."""
 
     @override
     def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
@@ -57,25 +99,6 @@ class BankruptStep(bankruptcy.BankruptStep):
         if isinstance(action.entity, Corporation) and (issues := emergency.emergency_issuable(game, action.entity)):
             issuing.issue_in_emergency(game, max(issues, key=lambda bundle: bundle.percent))
         super().on_bankrupt(game, action)
-
-    @override
-    def wind_up(self, game: State, president: Entity, operator: Operator) -> None:
-        for corporation in market.by_share_price(game, game.corporations):
-            if sale := bankruptcy.largest_sale(game, president, corporation):
-                trading.sell_and_drop_price(game, sale)
-        for corporation in market.by_share_price(game, game.corporations):
-            if certs := certificates.held(game, president, corporation):
-                trading.sell(game, Bundle.of(president, *certs))
-                if game.owner[corporation] is president and game.price[corporation].price:
-                    presidency.appoint(game, corporation, POOL)
-        LAST_ISSUE[game] = buying.LAST_SALE[game] = None
-        for minor in game.minors:
-            if game.owner[minor] is president:
-                closing.close(game, minor)
-        for company in game.privates[president]:
-            companies.close(game, company)
-        money.surrender_cash(game, president, operator)
-        closing.close_worthless(game)
 
 
 class StockStep(StockTurnStep):

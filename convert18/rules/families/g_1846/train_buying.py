@@ -14,6 +14,7 @@ from convert18.kit import (
     Entity,
     Offers,
     Operator,
+    Rulebook,
     SellShares,
     State,
     Train,
@@ -24,17 +25,76 @@ from convert18.kit import (
     closing,
     depot,
     emergency,
+    money,
     override,
     ownership,
+    rule,
     turns,
 )
 from convert18.mechanics import issuing
-from convert18.rules.families.g_1846 import independents
 
 LAST_ISSUE = TurnVar[int | None](None)  # How much more an emergency issue raised than the next smaller would have.
 
 _LOWEST_OPEN_PRICE = 10
-_TRAINS_FOR_TAKEOVER = (1, 2)
+
+
+def rules(book: Rulebook) -> None:
+    book.use_steps(BuyTrain=TrainStep)
+    book.adjust(buying.may_buy, _if_its_owner_can_spare_it)
+    book.adjust(buying.spend_range, _within_the_treasury)
+    book.forbid(BuyTrain, _help_objection)
+
+
+@rule
+def best_price(game: State, buyer: Operator, model: TrainModel) -> int:
+    """The price by which the choice between a train's sides goes."""
+    return model.price
+
+
+@rule
+def means(game: State, buyer: Operator) -> int:
+    """The cash by which the choice between a train's sides goes."""
+    president = game.owner[buyer]
+    return game.cash[buyer] + (game.cash[president] if president and _president_helps(game, buyer) else 0)
+
+
+def _president_helps(game: State, operator: Operator) -> bool:
+    """Only once the corporation has issued all that it can, and still cannot pay for any train."""
+    return (
+        buying.president_may_pay(game, operator)
+        and game.cash[operator] < depot.min_price(game)
+        and not buying.must_issue_first(game, operator)
+    )
+
+
+def _help_objection(game: State, action: BuyTrain) -> str | None:
+    """The site holds a purchase through a company to the standard rule alone."""
+    buyer = action.entity
+    if isinstance(buyer, Operator) and action.price > game.cash[buyer] and not _president_helps(game, buyer):
+        return f"{buyer} cannot pay {money.as_text(game, action.price)}"
+    return None
+
+
+def _within_the_treasury(
+    game: State, buyer: Operator, train: Train, budget: int, usual: tuple[int, int]
+) -> tuple[int, int]:
+    return usual if _president_helps(game, buyer) else (usual[0], min(usual[1], game.cash[buyer]))
+
+
+def _if_its_owner_can_spare_it(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    """Issued money buys only new trains. With two players, a corporation keeps its last once the depot is empty."""
+    seller = game.train_owner[train]
+    if not isinstance(seller, Operator):
+        return allowed
+    irreplaceable = len(game.players) == 2 and len(game.trains[seller]) == 1 and not depot.on_offer(game)
+    return allowed and LAST_ISSUE[game] is None and not irreplaceable and not ownership.in_receivership(game, seller)
+
+
+def _least_to_spend(game: State, buyer: Operator) -> int:
+    sale, issue, president = buying.LAST_SALE[game], LAST_ISSUE[game], game.owner[buyer]
+    if sale is not None and president:
+        return game.cash[buyer] + game.cash[president] - sale + 1
+    return 0 if issue is None else game.cash[buyer] - issue + 1
 
 
 class TrainStep(BuyTrainStep):
@@ -60,60 +120,19 @@ class TrainStep(BuyTrainStep):
                 self.on_buy_train(game, BuyTrain(buyer, model.price, train, model.name))
 
     @override
-    def buying_power(self, game: State, entity: Entity) -> int:
-        power = super().buying_power(game, entity)
-        if game.minors and len(game.trains[self.operator(game)]) in _TRAINS_FOR_TAKEOVER:
-            power += independents.cash_within_reach(game, entity)
-        return power
-
-    @override
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        return (
-            buying.must_buy_train(game, operator)
-            and game.cash[operator] < depot.min_price(game)
-            and not self.must_issue_first(game, operator)
-        )
-
-    @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        if LAST_ISSUE[game] is not None:
-            return []
-        return [train for train in super().other_trains(game, buyer) if self.may_part_with(game, train)]
-
-    def may_part_with(self, game: State, train: Train) -> bool:
-        """With two players, a corporation keeps its last train once the depot is empty."""
-        seller = game.train_owner[train]
-        assert isinstance(seller, Operator)
-        irreplaceable = len(game.players) == 2 and len(game.trains[seller]) == 1 and not depot.on_offer(game)
-        return not irreplaceable and not ownership.in_receivership(game, seller)
-
-    @override
     def models(self, game: State, buyer: Operator, train: Train) -> Sequence[TrainModel]:
         """Whoever can afford just the cheaper side takes that, and money raised must be needed."""
         if game.train_owner[train] is not DEPOT:
             return super().models(game, buyer, train)
         sides = sorted(depot.sides(game, train), key=lambda model: model.price)
-        if self.must_issue_first(game, buyer):
-            sides = [model for model in sides if self.best_price(game, buyer, model) <= game.cash[buyer]]
+        if buying.must_issue_first(game, buyer):
+            sides = [model for model in sides if best_price(game, buyer, model) <= game.cash[buyer]]
         if len(sides) < 2:
             return sides
-        cheaper, dearer = (self.best_price(game, buyer, model) for model in sides)
-        if cheaper <= self.means(game, buyer) < dearer or ownership.in_receivership(game, buyer):
+        cheaper, dearer = (best_price(game, buyer, model) for model in sides)
+        if cheaper <= means(game, buyer) < dearer or ownership.in_receivership(game, buyer):
             return sides[:1]
-        return [model for model in sides if model.price >= self.least_to_spend(game, buyer)]
-
-    def best_price(self, game: State, buyer: Operator, model: TrainModel) -> int:
-        return model.price
-
-    def means(self, game: State, buyer: Operator) -> int:
-        president = game.owner[buyer]
-        return game.cash[buyer] + (game.cash[president] if president and self.president_may_pay(game, buyer) else 0)
-
-    def least_to_spend(self, game: State, buyer: Operator) -> int:
-        sale, issue, president = buying.LAST_SALE[game], LAST_ISSUE[game], game.owner[buyer]
-        if sale is not None and president:
-            return game.cash[buyer] + game.cash[president] - sale + 1
-        return 0 if issue is None else game.cash[buyer] - issue + 1
+        return [model for model in sides if model.price >= _least_to_spend(game, buyer)]
 
     # Raising the money
 
@@ -135,7 +154,7 @@ class TrainStep(BuyTrainStep):
     def ways_to_raise(self, game: State, seller: Entity) -> Iterator[SellShares]:
         if isinstance(seller, Corporation):
             yield from (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
-        elif self.president_may_pay(game, self.operator(game)):
+        elif _president_helps(game, self.operator(game)):
             yield from self.list_sell_shares(game, seller)
 
     def strands(self, game: State, sale: SellShares) -> bool:

@@ -13,11 +13,10 @@ from convert18.kit import (
     board,
     money,
     opening,
-    operating_round,
     operators,
 )
-from convert18.mechanics import bonuses, draft
-from convert18.rules.families.g_1846 import cheapest_operates_first, family_rules, removals, revenue
+from convert18.mechanics import bonuses, draft, priority
+from convert18.rules.families.g_1846 import family_rules, removals, revenue
 from convert18.rules.families.g_1846.original import company_track, steamboat, two_players
 
 __all__ = ["original_rules"]
@@ -31,14 +30,12 @@ _BLOCKER_WHEN_GREEN = GameTable[Hex, Corporation | None](None)
 
 def original_rules(book: Rulebook) -> None:
     family_rules(book)
-    cheapest_operates_first(book)
+    priority.cheapest_operates_first(book)
     bonuses.one_stop_a_hex(book)
     revenue.all_bonuses(book)
 
     book.round("operating").played_as(company_track.ForfeitingRound).replace("SpecialTrack", company_track.TwoLaysStep)
-    book.replace(operating_round.begin_turns, steamboat.place_markers_first)
-    book.use_steps(Assign=steamboat.MarkerStep)
-    book.adjust(abilities.occasion_holds, steamboat.is_opening)
+    steamboat.rules(book)
     book.after(opening.prepare, _leave_some_out)
     book.after(operators.after_par, _subsidise_illinois_central)
     if book.players == 2:

@@ -13,8 +13,10 @@ from convert18.kit import (
     Pass,
     Player,
     RoundVar,
+    Rulebook,
     State,
     abilities,
+    company_steps,
     markers,
     operating_round,
     override,
@@ -24,12 +26,23 @@ from convert18.kit import (
 _CHOOSING = RoundVar[Company | None](None)
 
 
-def is_opening(game: State, ability: Ability, time: str, usual: bool | None) -> bool | None:
+def rules(book: Rulebook) -> None:
+    book.use_steps(Assign=_MarkerStep)
+    book.replace(operating_round.begin_turns, _place_markers_first)
+    book.adjust(abilities.occasion_holds, _is_opening)
+    book.adjust(company_steps.assignable_operators, _independents_too)
+
+
+def _independents_too(game: State, company: Entity, usual: Sequence[Operator]) -> Sequence[Operator]:
+    return [*(minor for minor in game.minors if minor in game.floated), *usual]
+
+
+def _is_opening(game: State, ability: Ability, time: str, usual: bool | None) -> bool | None:
     """The start of the round lasts for just as long as the choice does."""
     return _CHOOSING[game] is not None if time == "or_start" else usual
 
 
-def place_markers_first(game: State) -> None:
+def _place_markers_first(game: State) -> None:
     steamboat = game.rules.companies["SC"]
     if game.order and isinstance(game.owner[steamboat], Player):
         _CHOOSING[game] = steamboat
@@ -37,7 +50,7 @@ def place_markers_first(game: State) -> None:
         standard(operating_round.begin_turns)(game)
 
 
-class MarkerStep(AssignStep):
+class _MarkerStep(AssignStep):
     @override
     def actor(self, game: State) -> Entity | None:
         return _CHOOSING[game] or super().actor(game)
@@ -50,14 +63,14 @@ class MarkerStep(AssignStep):
     def offers(self, game: State, entity: Entity) -> Offers:
         return (Assign, Pass) if entity is _CHOOSING[game] else super().offers(game, entity)
 
-    @override
-    def operators(self, game: State, company: Entity) -> Sequence[Operator]:
-        return [*(minor for minor in game.minors if minor in game.floated), *super().operators(game, company)]
-
     def has_choice_left(self, game: State, company: Entity) -> bool:
         if abilities.usable(game, company, "assign_hexes"):
             return True
-        others = (each for each in self.operators(game, company) if not markers.is_marked(game, each, company.id))
+        others = (
+            each
+            for each in company_steps.assignable_operators(game, company)
+            if not markers.is_marked(game, each, company.id)
+        )
         return bool(abilities.usable(game, company, "assign_corporation")) and any(others)
 
     @override

@@ -1,6 +1,6 @@
 """The opening for two: an open draft, with operating rounds between its passes until every company is sold."""
 
-from convert18.kit import Pass, Rulebook, State, opening, override, schedule, standard
+from convert18.kit import Pass, Round, Rulebook, State, opening, override, schedule, standard
 from convert18.mechanics import draft
 
 _DRAFT_TURN = 0
@@ -9,14 +9,12 @@ _DRAFT_TURN = 0
 def rules(book: Rulebook) -> None:
     book.use_steps(Draft2pDistribution=DraftStep)
     book.after(opening.set_up, _start_before_first_turn)
-    book.replace(schedule.next_round, _next_round)
+    book.replace(draft.may_pass, lambda game: any(game.privates[player] for player in game.players))
+    book.replace(schedule.reorder_players, _keep_seats_while_drafting)
+    book.replace(schedule.begin_usual_round, _alternate_with_the_draft)
 
 
 class DraftStep(draft.OpenDraftStep):
-    @override
-    def may_pass(self, game: State) -> bool:
-        return any(game.privates[player] for player in game.players)
-
     @override
     def on_pass(self, game: State, action: Pass) -> None:
         if len(draft.DECK[game]) == 1:
@@ -29,15 +27,17 @@ def _start_before_first_turn(game: State) -> None:
     game.turn = _DRAFT_TURN
 
 
-def _next_round(game: State) -> None:
+def _keep_seats_while_drafting(game: State) -> None:
     if game.turn != _DRAFT_TURN:
-        standard(schedule.next_round)(game)
-    elif game.round.kind == "operating" and game.round_number < game.set_length:
-        schedule.begin_round(game, "operating", game.round_number + 1)
-    elif game.round.kind == "operating":
-        schedule.begin_round(game, "initial", 1)
-    elif draft.DECK[game]:
-        schedule.begin_round(game, "operating", 1)
-    else:
-        game.turn += 1
-        schedule.begin_round(game, "stock", 1)
+        standard(schedule.reorder_players)(game)
+
+
+def _alternate_with_the_draft(game: State, last: Round) -> None:
+    if game.turn == _DRAFT_TURN:
+        if draft.DECK[game]:
+            return schedule.begin_round(game, "operating", 1)
+        if last.kind != "operating":
+            game.turn += 1
+        elif game.round_number == game.set_length:
+            return schedule.begin_round(game, "initial", 1)
+    return standard(schedule.begin_usual_round)(game, last)
