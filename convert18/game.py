@@ -123,19 +123,33 @@ class Game:
         """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""
         written = action.to_dict() if isinstance(action, Action) else action
         check_action(written)
-        self._play(self.state.copy(), written, trust)
+        self._play(self.state.copy(), written, trust, is_last=True)
 
-    def _play(self, draft: State, written: Mapping[str, Any], trust: bool) -> None:
+    def _play(self, draft: State, written: Mapping[str, Any], trust: bool, *, is_last: bool = False) -> None:
         draft.trusting, draft.rounds_just_ended = trust, ()
-        taken = _take(draft, written)
-        if automatic := taken.get("auto_actions"):
-            if not isinstance(automatic, list):
-                raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
-            taken["auto_actions"] = [_take(draft, each) for each in automatic]
-        draft.trusting = False
+        try:
+            taken = _take_with_automatic(draft, written)
+            draft.trusting = False
+            is_stuck = trust and is_last and not flow.can_go_on(draft)
+        except Convert18Error:
+            raise
+        except Exception:
+            if trust:  # Rules may count on a check that was skipped. If none was, the fault is ours, and shows.
+                self._withdraw_trust(written)
+            raise
+        if is_stuck:
+            self._withdraw_trust(written)
         journal.close_chapter(draft)
         self.state, self._history = draft, (self._history, taken, trust)
         self._warn_of_site_fault()
+
+    def _withdraw_trust(self, written: Mapping[str, Any]) -> None:
+        """Refuse an action that the game cannot go on from, unless it passes every check."""
+        before = Game(self.title, self._header, past=self._actions())  # Loading changes its one state in place.
+        try:
+            before.apply(written)
+        except IllegalAction as refusal:
+            raise IllegalAction(f"{refusal} (even on trust, since the game could not go on after it)") from None
 
     def copy(self) -> Game:
         twin = Game.__new__(Game)
@@ -194,6 +208,20 @@ class Game:
     def __repr__(self) -> str:
         position = "finished" if self.finished else f"waiting for {self.acting}"
         return f"<Game of {self.title.name} for {len(self._seated)} players, {position}>"
+
+
+def apply_followed(game: Game, written: Mapping[str, Any], trust: bool) -> None:
+    """As `Game.apply`, for a recorded action that another follows: that one shows whether the game can go on."""
+    game._play(game.state.copy(), written, trust)
+
+
+def _take_with_automatic(state: State, written: Mapping[str, Any]) -> dict[str, Any]:
+    taken = _take(state, written)
+    if automatic := taken.get("auto_actions"):
+        if not isinstance(automatic, list):
+            raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
+        taken["auto_actions"] = [_take(state, each) for each in automatic]
+    return taken
 
 
 def _take(state: State, written: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from convert18 import rules
 from convert18.errors import IllegalAction, RecordError, UnplayableTitle, did_you_mean
-from convert18.game import Game
+from convert18.game import Game, apply_followed
 from convert18.records import Header, counted_actions
 from convert18.records.age import age_note, pin_note
 from convert18.records.header import DATA_NOTE
@@ -46,16 +46,21 @@ class RecordedGame:
 
     def load(self, trust: bool) -> Game:
         with self._explaining_refusal():
-            game = Game(self._title, self._header, self._warnings, [(action, trust) for action in self._actions])
+            game = Game(self._title, self._header, self._warnings, [(action, trust) for action in self._actions[:-1]])
+            if self._actions:
+                game.apply(self._actions[-1], trust=trust)
         self._compare_outcome(game)
         return game
 
     def replay(self, trust: bool) -> Iterator[Game]:
         game = Game(self._title, self._header, self._warnings)
-        for action in self._actions:
+        for count, action in enumerate(self._actions, 1):
             yield game
             with self._explaining_refusal():
-                game.apply(action, trust=trust)
+                if count < len(self._actions):
+                    apply_followed(game, action, trust)
+                else:
+                    game.apply(action, trust=trust)
         self._compare_outcome(game)
         yield game
 

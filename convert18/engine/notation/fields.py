@@ -167,6 +167,8 @@ class Fields:
         """Certificates, with the action's `percent` and `share_price`."""
         bundle = self._bundle(key, self.list_of(key, str))
         percent = self.number("percent") if self.has("percent") else bundle.percent
+        if percent != bundle.percent and not 0 < bundle.percent - percent < max([c.percent for c in bundle.certs]):
+            raise IllegalAction(f"those certificates do not come to {percent}%")
         is_priced = self.has("share_price") and self.values["share_price"] is not False  # Some files say none so.
         return Bundle(*bundle[:3], percent, self._price("share_price") if is_priced else None)
 

@@ -45,6 +45,11 @@ def perform(game: State, action: Action) -> None:
         game.tell(events.Acted(action.entity, _DEEDS.get(action.type) or f"chooses to {action.type.replace('_', ' ')}"))
 
 
+def can_go_on(game: State) -> bool:
+    """Whether the game is over, or lists something to do."""
+    return game.finished or any(game.round.moves(game.scratch()))
+
+
 def _close_worthless(game: State) -> None:
     """A closure can leave whoever is acting with nothing to do."""
     step, position = game.waiting or turns.waiting_step(game), game.position

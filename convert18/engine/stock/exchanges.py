@@ -58,7 +58,8 @@ class ExchangeStep(CompanyStep):
         company, bundle = action.entity, action.shares
         owner = game.owner[company]
         assert owner and isinstance(company, Company)
-        if not game.trusting and all(bundle.certs != each.certs for each in self.on_offer(game, company)):
+        alike = [each.certs for each in self.on_offer(game, company) if each.corporation is bundle.corporation]
+        if not alike or not (game.trusting or bundle.certs in alike):
             raise IllegalAction(f"{company} cannot be exchanged for that certificate")
         refuse_if(form_objection(game, bundle) or trading.gain_objection(game, owner, bundle, True))
         take_shares(game, owner, bundle, 0)

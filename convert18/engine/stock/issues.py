@@ -56,8 +56,13 @@ class IssueStep(Step):
 
 
 def one_of(game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> Bundle:
-    """Refuse a bundle unless it is the twin of an allowed one, whose price it then has."""
-    if game.trusting:
+    """Refuse a bundle unless it is the twin of an allowed one, whose price it then has.
+
+    Trust covers its size and price, but not whose shares they are or who holds them.
+    """
+    if game.trusting and any(
+        (each.corporation, each.holder) == (bundle.corporation, bundle.holder) for each in allowed
+    ):
         return bundle
     for each in allowed:
         same = (each.corporation, each.holder, each.percent, each.change_due, each.presidents_cert)

@@ -247,7 +247,7 @@ class StockTurnStep(Step):
         return form_objection(game, bundle)
 
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        if not game.trusting:
+        if not game.trusting or action.shares.corporation not in game.started:
             refuse_if(self.offer_objection(game, action))
         self.buy(game, action.entity, action.shares)
         TRADES[game] += (action,)
