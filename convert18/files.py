@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import stat
+import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -137,7 +138,7 @@ def replacing(path: Path) -> Iterator[TextIO]:
         target = Path(os.path.realpath(path))  # A link stays a link.
         if is_read_only(target):
             raise Convert18Error(f"cannot write {path}: it is read-only")
-        draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+        draft = target.with_name(f".{target.name}.{os.getpid()}.{threading.get_native_id()}.tmp")
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with _open(draft, packed=".gz" in (path.suffix.lower(), target.suffix.lower())) as file:

@@ -6,6 +6,7 @@
 from pkgutil import iter_modules
 
 import digests
+import mutants
 import pytest
 
 from convert18 import Corpus, rules
@@ -70,6 +71,18 @@ def test_recorded_games_go_as_they_did(upstream, corpus, folder):
 def test_the_simulated_game_conforms_and_goes_as_it_did(corpus, folder, simulated):
     difference = digests.first_difference(corpus, simulated, digests.stored(folder)["simulated"])
     assert not difference, difference
+
+
+def test_a_changed_action_is_refused_or_the_game_goes_on(request, corpus, folder, simulated):
+    """Real games have kinds of action that simulated ones lack."""
+    record = simulated
+    if folder not in digests.BUNDLED:
+        upstream = request.getfixturevalue("upstream")
+        if names := digests.recorded_games(upstream, corpus, folder):
+            record = digests.recorded_game(upstream, names[0])
+    tries = 10 if folder in digests.BUNDLED else 2
+    taken = [mutants.try_mutant(mutant) for mutant in mutants.mutants(corpus, record, folder, tries)]
+    assert not all(taken)
 
 
 def test_the_simulated_game_agrees_with_ruby(process, corpus, simulated):

@@ -33,7 +33,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import loans
-from convert18.mechanics.auctions import ON_THE_BLOCK, OpenAuction, call_off
+from convert18.mechanics.auctions import BIDDERS, ON_THE_BLOCK, OpenAuction, call_off
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest, operating
 from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
 from convert18.rules.families.g_1817.zones import LIQUIDATION, zone
@@ -155,8 +155,8 @@ class SaleStep(OpenAuction):
         if entity is not self.actor(game):
             if sale.winner or not isinstance(entity, Player):
                 return ()
-            if not game.trusting:
-                return (Pass,)  # It is never listed, but real games have passes out of turn, and the site counts them.
+            if not game.trusting:  # It is never listed, but real games have passes out of turn, which the site counts.
+                return () if ON_THE_BLOCK[game] and entity not in BIDDERS[game] else (Pass,)
         if ON_THE_BLOCK[game]:
             return (Bid, Pass)
         return (Merge,) if sale.winner else (Assign, Pass)

@@ -70,6 +70,9 @@ class TwoLaysStep(CompanyTrackStep):
         _MAY_FORFEIT[game] = abilities.LAYING_TOGETHER[game] is action.entity
         if _MAY_FORFEIT[game]:
             _FORFEITED[game] = False
+        if action.entity.id == _LITTLE_MIAMI and len(_BUILT_OVER[game]) == 1 and not game.trusting:
+            if not any(self.list_pass(game, action.entity)) and not any(self.list_lay_tile(game, action.entity)):
+                raise IllegalAction("no second tile could then connect the two cities of the Little Miami")
 
     @override
     def on_pass(self, game: State, action: Pass) -> None:
@@ -82,12 +85,7 @@ class TwoLaysStep(CompanyTrackStep):
         lays = super().list_lay_tile(game, company)
         if company.id != _LITTLE_MIAMI or _BUILT_OVER[game]:
             return lays
-        return (lay for lay in lays if self.can_be_completed(game, lay))
-
-    def can_be_completed(self, game: State, first: LayTile) -> bool:
-        trial = game.copy()
-        self.on_lay_tile(trial, first)
-        return any(self.list_pass(trial, first.entity)) or any(self.list_lay_tile(trial, first.entity))
+        return self.workable(game, lays)
 
     def lay_for_little_miami(self, game: State, action: LayTile) -> None:
         earlier = _BUILT_OVER[game]
