@@ -42,6 +42,10 @@ def test_a_percentage_must_fit_its_certificates(game, purchase, percent):
     assert_refused(game, purchase | {"percent": percent}, "do not come to")
 
 
+def test_a_share_has_no_negative_price(game, purchase):
+    assert_refused(game, purchase | {"share_price": -100}, "not a price")
+
+
 def test_a_share_of_a_corporation_that_has_not_started_is_refused(game, purchase):
     state = game.state
     waiting = next(each for each in state.corporations if each not in state.started)

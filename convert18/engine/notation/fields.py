@@ -174,7 +174,8 @@ class Fields:
 
     def _price(self, key: str) -> float:
         value = self.values[key]
-        return value if isinstance(value, float) and 0 < value % 1 < 1 else self.number(key)
+        price = value if isinstance(value, float) and 0 < value % 1 < 1 else self.number(key)
+        return price if price >= 0 else self._refuse(key, "a price")
 
     def _bundle(self, key: str, names: list[str]) -> Bundle:
         holders, certs = set(), []
