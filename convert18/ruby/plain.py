@@ -25,8 +25,6 @@ def _plain_items(items: Iterable[Value], depth: int) -> list[Any]:
 
 
 def _key(key: Any, depth: int) -> Any:
-    if type(key) is str and len(key) < _SHORT_TEXT:
-        return key
     value = from_key(key)
     if type(value) is list and depth <= MAX_NESTING:
         spend(1 + len(value) // 4)
@@ -57,7 +55,14 @@ def to_plain(value: Value, depth: int = 0) -> Any:
         return _plain_items(value, depth)
     if isinstance(value, dict):
         spend(1 + len(value) // 4)
-        keys = [key.name if type(key) is Symbol else _key(key, depth) for key in value]
+        keys = [
+            key.name
+            if type(key) is Symbol
+            else key
+            if type(key) is str and len(key) < _SHORT_TEXT
+            else _key(key, depth)
+            for key in value
+        ]
         return dict(zip(keys, _plain_items(value.values(), depth), strict=True))
     if kind is TracedSymbol:
         text = TracedText(value.name)

@@ -220,7 +220,8 @@ def _filter(names: str, *, keeps: bool, nil_if_same: bool) -> None:
         try:
             for item in touch(items):
                 if truthy(block(item)) is keeps:
-                    store(items, kept, item)
+                    if kept != seen:
+                        items[kept] = item
                     kept += 1
                 seen += 1
         finally:
@@ -256,7 +257,7 @@ def _each_index(items: Items, block: Block) -> Items:
 def map_in_place(items: Items, block: Block) -> Items:
     """An item at a time, since the block may look at those before it."""
     for index, item in enumerate(touch(items)):
-        store(items, index, block(item))
+        items[index] = block(item)
     return items
 
 

@@ -166,15 +166,27 @@ def _set_variable(holder: Holder, name: Value, value: Value) -> Value:
     return value
 
 
+def _is_equal(left: Value, right: Value) -> bool:
+    """Unlike a collection's test, this has NaN unequal to itself."""
+    kind = type(left)
+    if kind is Symbol is type(right):
+        return left is right
+    return equal(left, right) and (kind is not float or left == left)
+
+
+def _is_unequal(left: Value, right: Value) -> bool:
+    return not (truthy(send(left, "==", [right])) if isinstance(left, Holder) else _is_equal(left, right))
+
+
 def _never_run(*_: Value) -> None:
     raise Unevaluable("this would reach outside the source, and is never run")
 
 
 OBJECT.add(
     {
-        "==": lambda left, right: equal(left, right) and (type(left) is not float or left == left),
+        "==": _is_equal,
         "===": lambda left, right: truthy(send(left, "==", [right])) or (left is right and type(left) is not float),
-        "!=": lambda left, right: not truthy(send(left, "==", [right])),
+        "!=": _is_unequal,
         "eql?": lambda left, right: to_key(left) == to_key(right) and (type(left) is not float or left == left),
         "<=>": compare,
         "!": lambda value: not truthy(value),
