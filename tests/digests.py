@@ -43,7 +43,7 @@ def stored(folder):
 def recorded_games(upstream, corpus, folder):
     """The names of upstream's games of one title."""
     games, file_of = _games_by_title(upstream), corpus.library.path
-    names = [name for name in games if name in corpus and file_of(name) == file_of(folder)]
+    names = [name for name in games if name in corpus.library and file_of(name) == file_of(folder)]
     return sorted(game for name in names for game in games[name])
 
 

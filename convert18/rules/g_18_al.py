@@ -13,7 +13,6 @@ from convert18.kit import (
     Entity,
     GameVar,
     Hex,
-    LaidTile,
     Operator,
     Route,
     Rulebook,
@@ -33,9 +32,8 @@ from convert18.kit import (
     routes,
     stations,
     tiles,
-    upgrades,
 )
-from convert18.mechanics import bonuses, company_prices, extra_lays, rusting
+from convert18.mechanics import bonuses, company_prices, extra_lays, named_upgrades, rusting
 from convert18.mechanics.objectives import reward_objectives
 from convert18.title.tile import Tile
 
@@ -43,7 +41,7 @@ FINGERPRINT = "d161765c62480322"
 
 _COAL_COMPANY, _COAL_BONUS = "SNAR", 10
 _OBJECTIVE_REWARD = 100
-_LUMBER_TERMINAL = "445"
+_DECATUR = "C4"
 _NAMED_TRAINS = {frozenset({"G8", "G4"}): 20, frozenset({"Q2", "A4"}): 40}  # Each pays for joining two hexes.
 
 _NAMED_TRAINS_OWNER = GameVar[Entity | None](None)
@@ -59,7 +57,7 @@ def rules(book: Rulebook) -> None:
     book.on_event("remove_tokens", _close_coal_field)
     book.after(companies.sell_to_operator, _hand_over_named_trains)
     book.replace(routes.run_bonuses, _named_train_bonuses)
-    book.replace(upgrades.named_upgrades, _lumber_terminal_stays)
+    named_upgrades.company_tiles_stay(book, "BLC")
 
     if book.has_option("double_yellow_first_or"):
         extra_lays.extra_yellow_in_first_turn(book)
@@ -116,15 +114,11 @@ def _pay_last_route(ends: frozenset[str], amount: int, run: Sequence[Route]) -> 
     return [amount if earners and route is earners[-1] else 0 for route in run]
 
 
-def _lumber_terminal_stays(game: State, laid: LaidTile) -> tuple[str, ...] | None:
-    return () if laid.tile.name == _LUMBER_TERMINAL else None
-
-
 def _move_home_to_decatur(game: State) -> None:
     """The L&N starts in Decatur, and its printed home becomes an offboard."""
     corporation = game.rules.corporations["L&N"]
     home = board.tile_on(game, game.charter[corporation].homes[0])
-    decatur = next(hex for hex in game.laid if hex.location_name == "Decatur")
+    decatur = game.rules.hexes[_DECATUR]
     stations.delete_reservations(game, corporation)
     board.replace_tile(game, home.hex.with_tile(tiles.tile_at(_as_offboard(home.tile.design), 0), 0))
     stations.reserve(game, decatur, corporation)

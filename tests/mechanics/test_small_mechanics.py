@@ -20,7 +20,7 @@ from convert18.engine.track import company_track, construction, upgrades
 from convert18.engine.track.tokens import TokenStep
 from convert18.engine.trains import depot, phases, progress
 from convert18.mechanics import extra_lays, player_sales, presidencies, rusting
-from convert18.mechanics.named_upgrades import upgrade_only_to
+from convert18.mechanics.named_upgrades import company_tiles_stay, upgrade_only_to
 from convert18.mechanics.objectives import reward_objectives
 from convert18.mechanics.ports import port_bonus
 from convert18.mechanics.sale_track import TrackOnSaleStep, seller_pays
@@ -142,3 +142,13 @@ def test_play_waits_for_the_tile_of_a_company_that_was_just_sold():
     assert company_track.payer_for(game, company) is seller
     flow.perform(game, Pass(company))
     assert turns.acting(game) is buyer
+
+
+def test_the_tile_that_a_company_lays_is_never_upgraded():
+    cards = game_with().abilities.values()
+    company, tile = next((each.holder.id, each.tiles[0]) for card in cards for each in card if each.tiles)
+    game = game_with(lambda book: company_tiles_stay(book, company))
+    hex = game.rules.hexes["D6"]
+    assert upgrades.named_upgrades(game, game.laid[hex]) is None
+    board.lay(game, hex, game.rules.tiles[tile], 0)
+    assert upgrades.named_upgrades(game, game.laid[hex]) == ()

@@ -53,13 +53,15 @@ def _set_up(game: State) -> None:
 
 
 def _alternate_with_the_draft(game: State, last: Round) -> None:
-    if game.turn == 0:
-        if last.kind == "operating":
-            return schedule.begin_round(game, "draft", game.round_number + 1)
-        if DECK[game]:
-            return schedule.begin_round(game, "operating", game.round_number)
+    if game.turn > 0:
+        standard(schedule.begin_usual_round)(game, last)
+    elif last.kind == "operating":
+        schedule.begin_round(game, "draft", game.round_number + 1)
+    elif DECK[game]:
+        schedule.begin_round(game, "operating", game.round_number)
+    else:
         game.turn = 1
-    return standard(schedule.begin_usual_round)(game, last)
+        schedule.begin_round(game, "stock", 1)
 
 
 def _hand_out_shares(game: State, company: Company, player: Entity) -> None:

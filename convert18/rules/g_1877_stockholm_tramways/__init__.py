@@ -11,7 +11,6 @@ from convert18.kit import (
     State,
     TokenStep,
     TrackStep,
-    buying,
     ending,
     opening,
     payouts,
@@ -34,15 +33,13 @@ def rules(book: Rulebook) -> None:
     book.after(opening.set_up, stock.deal_corporations)
     book.replace(trading.price_drop, stock.price_drop)
     book.replace(stock_turn.purchase_objection, stock.presidency_is_not_for_sale)
-    book.replace(buying.president_may_pay, purchases.has_no_train)
-    book.replace(buying.spend_range, purchases.spend_range)
+    purchases.purchase_rules(book)
     book.use_steps(
         BuySellParShares=stock.StockTurn,
         AcquireStart=partial(acquisitions.AcquireStep, turns.later),
         Track=TrackStep,
         Token=TokenStep,
         Dividend=DividendStep,
-        BuyTrain=purchases.BuyTramStep,
         AcquireEnd=partial(acquisitions.AcquireStep, turns.earlier),
     )
 

@@ -1,12 +1,14 @@
 """Buying trains. Nobody sells shares or goes bankrupt for one, and only a president's own corporations trade them."""
 
 from convert18.kit import (
+    DEPOT,
     BuyTrain,
     BuyTrainStep,
     Entity,
     Offers,
     Operator,
     Pass,
+    Rulebook,
     State,
     Train,
     TrainModel,
@@ -16,6 +18,14 @@ from convert18.kit import (
     override,
     trains,
 )
+
+
+def purchase_rules(book: Rulebook) -> None:
+    book.use_steps(BuyTrain=BuyTramStep)
+    book.replace(buying.president_may_pay, has_no_train)
+    book.replace(buying.spend_range, _spend_range)
+    book.adjust(buying.may_buy, _only_from_a_sister)
+    book.forbid(BuyTrain, _odd_price)
 
 
 def _price_step(game: State) -> int:
@@ -35,9 +45,22 @@ def has_no_train(game: State, entity: Entity) -> bool:
     return isinstance(entity, Operator) and not game.trains[entity]
 
 
-def spend_range(game: State, buyer: Operator, train: Train, budget: int) -> tuple[int, int]:
+def _spend_range(game: State, buyer: Operator, train: Train, budget: int) -> tuple[int, int]:
     least = _lowest_price(game, train)
     return least, max(least, budget)
+
+
+def _only_from_a_sister(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    """A second-hand train must also be within the buyer's means."""
+    seller = game.train_owner[train]
+    if seller is DEPOT:
+        return allowed
+    return allowed and game.owner[seller] is game.owner[buyer] and _lowest_price(game, train) <= _means(game, buyer)
+
+
+def _odd_price(game: State, action: BuyTrain) -> str | None:
+    step = _price_step(game)
+    return f"a train's price is a multiple of {money.as_text(game, step)}" if action.price % step else None
 
 
 class BuyTramStep(BuyTrainStep):
@@ -55,24 +78,9 @@ class BuyTramStep(BuyTrainStep):
         return list(depot.on_offer(game)) if _means(game, buyer) >= depot.min_price(game) else []
 
     @override
-    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
-        return [
-            train
-            for train in depot.held_by_others(game, buyer)
-            if game.owner[game.train_owner[train]] is game.owner[buyer]
-            and _lowest_price(game, train) <= _means(game, buyer)
-        ]
-
-    @override
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
-        (least, most), step = spend_range(game, buyer, train, game.cash[buyer]), _price_step(game)
+        (least, most), step = _spend_range(game, buyer, train, game.cash[buyer]), _price_step(game)
         return BuyTrain(buyer, least, train, model.name, max_price=most - most % step, price_step=step)
-
-    @override
-    def purchase_objection(self, game: State, buyer: Operator, action: BuyTrain) -> str | None:
-        if action.price % _price_step(game):
-            return f"a train's price is a multiple of {money.as_text(game, _price_step(game))}"
-        return super().purchase_objection(game, buyer, action)
 
     @override
     def finish(self, game: State) -> None:

@@ -29,11 +29,12 @@ from convert18.kit import (
     schedule,
     upgrades,
 )
+from convert18.mechanics import named_upgrades
 from convert18.mechanics.extra_lays import EXTRA_YELLOW
 
 _MEXICO_CITY, _PUEBLA = "O10", "P11"
 _OTHER_HALF = {_MEXICO_CITY: _PUEBLA, _PUEBLA: _MEXICO_CITY}
-_CANYON, _CANYON_TILE, _CANYON_COMPANY = "F5", "470", "KCMO"
+_CANYON_COMPANY = "KCMO"
 _MINORS_LAYS = (TileLay(lay=True),)
 
 _JUST_FLOATED = GameVar[frozenset[Entity]](frozenset())  # Since the last operating round ended.
@@ -44,7 +45,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(construction.tile_lays, _lays)
     book.replace(laying.waits_for_track, _minor_must_afford_its_home)
     book.adjust(upgrades.restriction_objection, _puebla_follows_mexico_city)
-    book.replace(upgrades.named_upgrades, lambda game, laid: () if laid.tile.name == _CANYON_TILE else None)
+    named_upgrades.company_tiles_stay(book, _CANYON_COMPANY)
     book.after(flow.after_action, _settle_canyon_rights)
     if book.has_option("triple_yellow_first_or"):
         book.after(operators.float_corporation, _note_float)
@@ -82,8 +83,10 @@ def _puebla_follows_mexico_city(
 
 def _settle_canyon_rights(game: State, action: Action) -> None:
     """The company closes once it has laid its tile, and loses the tile if anyone else builds there first."""
-    if isinstance(action, LayTile) and action.hex.id == _CANYON:
-        company = game.rules.companies[_CANYON_COMPANY]
+    company = game.rules.companies[_CANYON_COMPANY]
+    if isinstance(action, LayTile) and any(
+        action.hex.id in ability.hexes for ability in game.rules.printed.abilities[company]
+    ):
         if action.entity is company:
             companies.close(game, company)
         for ability in game.abilities[company]:

@@ -10,6 +10,7 @@ from convert18.kit import (
     BuyTrain,
     BuyTrainStep,
     ChooseAbility,
+    Company,
     CompanyBuyTrainStep,
     Entity,
     Offers,
@@ -17,7 +18,6 @@ from convert18.kit import (
     Pass,
     Rulebook,
     State,
-    TrainModel,
     abilities,
     bankruptcy,
     buying,
@@ -38,10 +38,11 @@ _CLOSE_YARDS = "close"
 
 
 def purchase_rules(book: Rulebook) -> None:
-    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=_IronWorksStep, Bankrupt=BankruptStep)
+    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=CompanyBuyTrainStep, Bankrupt=BankruptStep)
     rationed_trains.one_of_each_kind(book, but_for=lambda game, train: train in game.discarded or train.symbol == "4D")
     book.replace(bankruptcy.wind_up, _wind_up)
     book.after(opening.set_up, _discount_both_sides)
+    book.forbid(BuyTrain, _no_discount_on_used_goods_train)
 
 
 def owns_yards(game: State, entity: Entity) -> bool:
@@ -81,12 +82,14 @@ def _discount_both_sides(game: State) -> None:
     abilities.amend(game, discount, trains=())
 
 
-class _IronWorksStep(CompanyBuyTrainStep):
-    @override
-    def offer_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
-        if trains.model(game, action.train) is not action.train.front:
-            return f"{action.entity} gives no discount on a used goods train"
-        return super().offer_objection(game, buyer, action, model)
+def _no_discount_on_used_goods_train(game: State, action: BuyTrain) -> str | None:
+    if (
+        isinstance(action.entity, Company)
+        and not game.trusting
+        and trains.model(game, action.train) is not action.train.front
+    ):
+        return f"{action.entity} gives no discount on a used goods train"
+    return None
 
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:

@@ -33,11 +33,12 @@ def _keep_seats_while_drafting(game: State) -> None:
 
 
 def _alternate_with_the_draft(game: State, last: Round) -> None:
-    if game.turn == _DRAFT_TURN:
-        if draft.DECK[game]:
-            return schedule.begin_round(game, "operating", 1)
-        if last.kind != "operating":
-            game.turn += 1
-        elif game.round_number == game.set_length:
-            return schedule.begin_round(game, "initial", 1)
-    return standard(schedule.begin_usual_round)(game, last)
+    if game.turn != _DRAFT_TURN or (last.kind == "operating" and game.round_number < game.set_length):
+        standard(schedule.begin_usual_round)(game, last)
+    elif last.kind == "operating":
+        schedule.begin_round(game, "initial", 1)
+    elif draft.DECK[game]:
+        schedule.begin_round(game, "operating", 1)
+    else:
+        game.turn += 1
+        schedule.begin_round(game, "stock", 1)
