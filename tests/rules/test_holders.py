@@ -39,7 +39,7 @@ def test_the_offering_sells_at_par_for_the_bank_and_the_treasury_at_market_for_i
     assert (game.state.cash[BANK] - bank, game.state.cash[bel]) == (100, price)
     log = "\n".join(game.log)
     assert "from the initial offering for £100" in log
-    assert f"from the treasury for £{price}" in log
+    assert f"from BEL for £{price}" in log
 
 
 def test_only_what_is_left_in_the_offering_holds_up_floating():
