@@ -23,7 +23,7 @@ def rules(
     try:
         report |= outline(title.ruleset(players, optional_rules or ()))
     except UnplayableTitle as fault:
-        report |= {"notes": [str(fault)], "missing": missing_code(title.data)}
+        report |= {"notes": [str(fault)], "missing": missing_code(title.missing_rule_code)}
     if as_json:
         print_json(report)
         return

@@ -1,16 +1,16 @@
 """What runs for a title, as plain data: its rounds, and all that its rules module changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from convert18.engine.ruleset import Ruleset
 from convert18.reference import surface
-from convert18.title import TitleData
+from convert18.title.data import RuleCode
 
 
 def outline(rules: Ruleset) -> dict[str, Any]:
     names = surface.rule_names()
-    changes = [
+    changes: list[tuple[str, str, Callable[..., Any]]] = [
         (names.get(rule) or f"{_home(rule)}.{rule.__name__}", how, function) for rule, how, function in rules.changes
     ]
     changes += [(kind.type, "forbid", each) for kind, held in rules.objections.items() for each in held]
@@ -40,8 +40,8 @@ def outline(rules: Ruleset) -> dict[str, Any]:
     }
 
 
-def missing_code(title: TitleData) -> list[dict[str, Any]]:
-    """Each piece of a title's rule code, with the rules that answer to a method of its name."""
+def missing_code(code: Iterable[RuleCode]) -> list[dict[str, Any]]:
+    """Each piece of rule code, with the rules that answer to a method of its name."""
     answering = surface.ruby_methods().items()
     return [
         {
@@ -51,7 +51,7 @@ def missing_code(title: TitleData) -> list[dict[str, Any]]:
             "line": item.line,
             "rules": [rule for rule, methods in answering if item.name in methods],
         }
-        for item in sorted(title.rule_code, key=lambda item: (item.file or "", item.line or 0))
+        for item in sorted(code, key=lambda item: (item.file or "", item.line or 0))
     ]
 
 

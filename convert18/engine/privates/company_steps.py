@@ -107,16 +107,10 @@ class AssignStep(CompanyStep):
         kinds = ("assign_hexes", "assign_corporation") if isinstance(entity, Company) else ()
         return (Assign,) if any(abilities.usable(game, entity, kind) for kind in kinds) else ()
 
-    def operators(self, game: State, company: Entity) -> Sequence[Operator]:
-        return assignable_operators(game, company)
-
-    def hexes(self, game: State, ability: Ability) -> Sequence[Hex]:
-        return assignable_hexes(game, ability)
-
     def list_assign(self, game: State, company: Entity) -> Iterator[Assign]:
-        targets: list[Entity | Hex] = [*self.operators(game, company)]
+        targets: list[Entity | Hex] = [*assignable_operators(game, company)]
         for ability in abilities.usable(game, company, "assign_hexes")[:1]:
-            targets += self.hexes(game, ability)
+            targets += assignable_hexes(game, ability)
         return self.workable(game, (Assign(company, target) for target in targets))
 
     def on_assign(self, game: State, action: Assign) -> None:
@@ -126,7 +120,7 @@ class AssignStep(CompanyStep):
         )
         if ability is None or markers.is_marked(game, target, company.id):
             raise IllegalAction(f"the marker of {company} cannot go to {target} now")
-        places = self.hexes(game, ability) if isinstance(target, Hex) else self.operators(game, company)
+        places = assignable_hexes(game, ability) if isinstance(target, Hex) else assignable_operators(game, company)
         if target not in places and not (game.trusting and isinstance(target, Hex)):
             raise IllegalAction(f"the marker of {company} cannot go to {target}")
         markers.move_marker(game, company.id, target, places)

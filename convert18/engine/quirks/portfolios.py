@@ -31,8 +31,8 @@ def note_portfolio(step: StockTurnStep, game: State, player: Entity) -> None:
                 break
     if not step.has_bought(game):
         for corporation in game.corporations:
-            if corporation not in game.started and _can_afford(
-                step, game, player, step.founding_bundle(game, corporation)
+            if corporation not in game.started and step.can_afford(
+                game, player, step.founding_bundle(game, corporation)
             ):
                 seen.append(corporation)
                 if not trading.gain_objection(game, player, step.founding_bundle(game, corporation), False):
@@ -45,14 +45,10 @@ def _portfolio_order(game: State, player: Entity) -> tuple[Corporation, ...]:
     return tuple(dict.fromkeys((*_LOOKED_AT[game, player], *held)))
 
 
-def _can_afford(step: StockTurnStep, game: State, buyer: Entity, bundle: Bundle) -> bool:
-    return step.purchase_price(game, buyer, bundle) <= step.funds(game, buyer)
-
-
 def may_approach(step: StockTurnStep, game: State, buyer: Entity, seller: Entity) -> bool:
     corporations = _portfolio_order(game, seller)
     held = [Bundle.of(seller, cert) for each in corporations for cert in certificates.held(game, seller, each)]
     if not held or step.turn_objection(game, buyer, held[0]):
         return False
     smallest = min(held, key=lambda bundle: bundle.percent)
-    return _can_afford(step, game, buyer, smallest) and not trading.gain_objection(game, buyer, smallest, False)
+    return step.can_afford(game, buyer, smallest) and not trading.gain_objection(game, buyer, smallest, False)

@@ -173,9 +173,6 @@ class StockTurnStep(Step):
 
     # Buying
 
-    def sources(self, game: State, buyer: Entity, corporation: Corporation) -> Sequence[Entity]:
-        return sellers(game, buyer, corporation)
-
     def buyable_corporations(self, game: State) -> Sequence[Corporation]:
         """A first sieve, which spares listing from asking about each certificate."""
         if self.has_bought(game):
@@ -188,7 +185,7 @@ class StockTurnStep(Step):
         for corporation in self.buyable_corporations(game):
             if corporation in game.started:
                 holdings = game.certs[corporation]
-                for holder in self.sources(game, buyer, corporation):
+                for holder in sellers(game, buyer, corporation):
                     if holdings.get(holder):
                         for bundle in certificates.one_of_each_size(game, holder, corporation):
                             if holder in game.players and bundle.presidents_cert:
@@ -204,13 +201,13 @@ class StockTurnStep(Step):
             return True
         return any(portfolios.may_approach(self, game, buyer, seller) for seller in game.players if seller is not buyer)
 
-    def purchase_price(self, game: State, buyer: Entity, bundle: Bundle) -> int:
-        return purchase_price(game, buyer, bundle)
+    def can_afford(self, game: State, buyer: Entity, bundle: Bundle) -> bool:
+        return purchase_price(game, buyer, bundle) <= self.funds(game, buyer)
 
     def purchase_objection(self, game: State, buyer: Entity, bundle: Bundle) -> str | None:
         if objection := purchase_objection(game, buyer, bundle):
             return objection
-        if self.purchase_price(game, buyer, bundle) > self.funds(game, buyer):
+        if not self.can_afford(game, buyer, bundle):
             return "it costs more than the buyer has"
         if bundle.holder is buyer or not all([cert.buyable for cert in bundle.certs]):
             return "that certificate is not for sale"
@@ -238,7 +235,7 @@ class StockTurnStep(Step):
         bundle = action.shares
         if bundle.corporation not in game.started:
             return f"{bundle.corporation} has not been started"
-        if bundle.holder not in self.sources(game, action.entity, bundle.corporation):
+        if bundle.holder not in sellers(game, action.entity, bundle.corporation):
             return f"shares cannot be bought from {bundle.holder}"
         if len(bundle.certs) > 1 and not self.may_buy_again(game, bundle):
             return "only one certificate may be bought in a turn"
@@ -255,7 +252,7 @@ class StockTurnStep(Step):
     def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
         refuse_if(self.purchase_objection(game, buyer, bundle))
         sale_timing.PERCENT_BOUGHT[game, (buyer, bundle.corporation)] += bundle.percent
-        take_shares(game, buyer, bundle, self.purchase_price(game, buyer, bundle))
+        take_shares(game, buyer, bundle, purchase_price(game, buyer, bundle))
 
     # Starting a corporation
 
@@ -279,7 +276,7 @@ class StockTurnStep(Step):
         funds = self.funds(game, player)
         for corporation in self.startable(game, player):
             for cell in operators.par_cells(game, corporation):
-                if self.purchase_price(game, player, self.founding_bundle(game, corporation, cell)) <= funds:
+                if purchase_price(game, player, self.founding_bundle(game, corporation, cell)) <= funds:
                     yield Par(player, corporation, cell)
 
     def on_par(self, game: State, action: Par) -> None:

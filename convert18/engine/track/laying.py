@@ -154,12 +154,6 @@ class TrackLaying(Step):
     def edges_at(self, game: State, layer: Entity, hex: Hex, tile: Tile) -> int:
         return self.open_edges(game, layer).get(hex, 0)
 
-    def allowance_objection(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> str | None:
-        return allowance_objection(game, payer, laid, tile)
-
-    def lay_fee(self, game: State, payer: Entity, laid: LaidTile, tile: Tile) -> int:
-        return lay_fee(game, payer, laid, tile)
-
     def plan(self, game: State, layer: Entity, payer: Entity, laid: LaidTile, tile: Tile, fee: int) -> Work:
         aids = [
             ability
@@ -171,9 +165,9 @@ class TrackLaying(Step):
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
         """Lay a tile as one of the turn's lays."""
         laid, tile = game.laid[action.hex], action.tile
-        refuse_if(self.allowance_objection(game, payer, laid, tile))
+        refuse_if(allowance_objection(game, payer, laid, tile))
         is_upgrade = construction.is_upgrade(game, laid, tile)
-        self.lay(game, action, payer, self.lay_fee(game, payer, laid, tile))
+        self.lay(game, action, payer, lay_fee(game, payer, laid, tile))
         count_lay(game, payer, laid, tile, is_upgrade)
 
     def lay(self, game: State, action: LayTile, payer: Entity, fee: int = 0) -> None:
@@ -248,9 +242,9 @@ class TrackStep(TrackLaying):
                 continue
             for turned in placements:
                 first = turned[0]
-                if self.allowance_objection(game, operator, laid, first):
+                if allowance_objection(game, operator, laid, first):
                     continue
-                work = self.plan(game, operator, operator, laid, first, self.lay_fee(game, operator, laid, first))
+                work = self.plan(game, operator, operator, laid, first, lay_fee(game, operator, laid, first))
                 if construction.cost_depends_on_rotation(game, hex):
                     turned = [
                         tile for tile in turned if construction.total_cost(game, work._replace(tile=tile)) <= funds

@@ -130,9 +130,6 @@ class TokenPlacing(Step):
     task = "place a station"
     purpose: ClassVar[money.Purpose] = "station"
 
-    def ability_for(self, game: State, operator: Operator, city: Stop, special: Ability | None) -> Ability | None:
-        return covering_ability(game, operator, city, special)
-
     def place(
         self,
         game: State,
@@ -147,7 +144,7 @@ class TokenPlacing(Step):
         extra = extra or bool(special and special.extra_action)
         if TOKENED[game] and not extra:
             raise IllegalAction("a station has already been placed in this turn")
-        ability = self.ability_for(game, operator, city, special)
+        ability = covering_ability(game, operator, city, special)
         if ability and (ability.neutral or (isinstance(ability.holder, Company) and not ability.from_owner)):
             token = Token(Operator("N"), 0, "neutral") if ability.neutral else stations.add_token(game, operator)
         if token is None:
@@ -281,32 +278,26 @@ class CompanyTokenStep(CompanyStep, TokenPlacing):
         used_teleports = (each for each in abilities.usable(game, company, "teleport") if each.uses)
         return abilities.first_usable(game, company, "token") or next(used_teleports, None)
 
-    def beneficiary(self, game: State, company: Entity) -> Operator | None:
-        return beneficiary(game, company)
-
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         ability = self.ability(game, entity)
-        operator = self.beneficiary(game, entity) if ability else None
+        operator = beneficiary(game, entity) if ability else None
         if not ability or not operator or (ability.from_owner and not stations.unplaced(game, operator)):
             return ()
         return (PlaceToken, Pass) if entity is TELEPORTED[game] else (PlaceToken,)
 
-    def cities(self, game: State, operator: Operator, ability: Ability) -> list[Stop]:
-        return list(ability_cities(game, operator, ability))
-
     def list_place_token(self, game: State, company: Entity) -> Iterator[PlaceToken]:
-        ability, operator = self.ability(game, company), self.beneficiary(game, company)
+        ability, operator = self.ability(game, company), beneficiary(game, company)
         assert ability and operator
-        return self.placements_in(game, company, operator, self.cities(game, operator, ability))
+        return self.placements_in(game, company, operator, ability_cities(game, operator, ability))
 
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         company = action.entity
-        ability, operator = self.ability(game, company), self.beneficiary(game, company)
+        ability, operator = self.ability(game, company), beneficiary(game, company)
         assert ability and operator
         if ability.from_owner and any(each.token is stations.next_token(game, operator) for each in PENDING[game]):
             raise IllegalAction(f"the next token of {operator} must first be given its city")
-        if action.city not in self.cities(game, operator, ability):
+        if action.city not in ability_cities(game, operator, ability):
             raise IllegalAction(f"{company} cannot place a token in that city on {action.city.hex.id}")
         self.place(game, operator, action.city, stations.next_token(game, operator), special=ability)
         if ability.kind == "token":

@@ -194,11 +194,11 @@ class BuyTrainStep(EmergencySelling):
     def offers(self, game: State, entity: Entity) -> Offers:
         operator = self.operator(game)
         if entity is game.owner[operator]:
-            in_need = game.trusting or self.president_may_pay(game, operator) or must_buy_train(game, operator)
+            in_need = game.trusting or president_may_pay(game, operator) or must_buy_train(game, operator)
             return (SellShares,) if in_need and game.settings.ebuy_can_sell_shares else ()
-        if entity is not operator or not self.takes_part(game, operator):
+        if entity is not operator or not buys_trains(game, operator):
             return ()
-        if self.president_may_pay(game, operator) and not may_refuse_help(game, operator):
+        if president_may_pay(game, operator) and not may_refuse_help(game, operator):
             return (BuyTrain,)
         return (BuyTrain, Pass) if self.can_buy(game, operator) else ()
 
@@ -207,25 +207,13 @@ class BuyTrainStep(EmergencySelling):
         must_buy = isinstance(action, Pass) and must_buy_train(game, self.operator(game))
         return f"{action.entity} has no train, and must buy one" if must_buy else None
 
-    def takes_part(self, game: State, operator: Operator) -> bool:
-        return buys_trains(game, operator)
-
-    def president_may_pay(self, game: State, operator: Operator) -> bool:
-        return president_may_pay(game, operator)
-
-    def has_room(self, game: State, operator: Operator) -> bool:
-        return fleet.has_room(game, operator)
-
-    def trade_ins(self, game: State, buyer: Operator) -> list[BuyTrain]:
-        return trade_ins(game, buyer)
-
     def can_buy(self, game: State, buyer: Operator) -> bool:
         return waits_for_trains(game, buyer, self.can_afford_any(game, buyer))
 
     def can_afford_any(self, game: State, buyer: Operator) -> bool:
         """Whether any train is within its means, leaving aside the limits on this turn."""
         power = self.buying_power(game, buyer)
-        if self.has_room(game, buyer):
+        if fleet.has_room(game, buyer):
             aids = abilities.usable(game, buyer, "train_discount", times=self.discount_times)
             for train in depot.on_offer(game):
                 for model in depot.sides(game, train):
@@ -233,7 +221,7 @@ class BuyTrainStep(EmergencySelling):
                         return True
             if power > 0 and depot.held_by_others(game, buyer):
                 return True
-        return any([trade.price <= power for trade in self.trade_ins(game, buyer)])
+        return any([trade.price <= power for trade in trade_ins(game, buyer)])
 
     # What is on offer
 
@@ -265,14 +253,7 @@ class BuyTrainStep(EmergencySelling):
         if game.train_owner[train] is not DEPOT:
             return [fleet.model(game, train)]
         sides = depot.sides(game, train)
-        return (
-            [model for model in sides if model.price <= game.cash[buyer]]
-            if self.must_issue_first(game, buyer)
-            else sides
-        )
-
-    def must_issue_first(self, game: State, operator: Operator) -> bool:
-        return must_issue_first(game, operator)
+        return [model for model in sides if model.price <= game.cash[buyer]] if must_issue_first(game, buyer) else sides
 
     def depot_price(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> int:
         aids = abilities.usable(game, buyer, "train_discount", times=self.discount_times)
@@ -288,7 +269,7 @@ class BuyTrainStep(EmergencySelling):
 
     def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
         tries, seen = [], set()
-        for train in self.buyable_trains(game, buyer) if self.has_room(game, buyer) else ():
+        for train in self.buyable_trains(game, buyer) if fleet.has_room(game, buyer) else ():
             seller = game.train_owner[train]
             for model in self.models(game, buyer, train):
                 if seller is DEPOT:
@@ -298,7 +279,7 @@ class BuyTrainStep(EmergencySelling):
                     tries.append(self.bargain(game, buyer, train, model))
         tries += {
             (each.train, each.variant, each.exchange and fleet.model(game, each.exchange).name): each
-            for each in self.trade_ins(game, buyer)
+            for each in trade_ins(game, buyer)
         }.values()
         return (purchase for purchase in tries if not self.purchase_objection(game, buyer, purchase))
 
@@ -307,7 +288,7 @@ class BuyTrainStep(EmergencySelling):
         if face_value_only(game, buyer, train):
             return BuyTrain(buyer, model.price, train, model.name)
         least, most = self.spend_range(game, buyer, train)
-        if not self.president_may_pay(game, buyer):
+        if not president_may_pay(game, buyer):
             most = min(most, self.funds(game, buyer))
         return BuyTrain(buyer, max(least, 1), train, model.name, max_price=most)
 
@@ -349,10 +330,10 @@ class BuyTrainStep(EmergencySelling):
             wanted = BuyTrain(buyer, action.price, train, model.name, action.exchange)
             return (
                 None
-                if wanted in self.trade_ins(game, buyer)
+                if wanted in trade_ins(game, buyer)
                 else f"train {action.exchange} cannot be traded in on those terms"
             )
-        if not self.has_room(game, buyer):
+        if not fleet.has_room(game, buyer):
             return f"{buyer} is at its train limit"
         from_depot = game.train_owner[train] is DEPOT
         if train not in (self.depot_trains if from_depot else self.other_trains)(game, buyer):
@@ -365,7 +346,7 @@ class BuyTrainStep(EmergencySelling):
 
     def payment_objection(self, game: State, buyer: Operator, action: BuyTrain, model: TrainModel) -> str | None:
         lacking, president = action.price - self.buying_power(game, buyer), game.owner[buyer]
-        if lacking <= 0 or president is None or not self.president_may_pay(game, buyer):
+        if lacking <= 0 or president is None or not president_may_pay(game, buyer):
             return (
                 None
                 if action.price <= self.funds(game, buyer)
@@ -410,15 +391,12 @@ class BuyTrainStep(EmergencySelling):
             game.train_models[train] = train.models[action.variant or ""]
         lacking = action.price - self.buying_power(game, buyer)
         if lacking > 0:
-            self.take_from_president(game, buyer, lacking)
+            take_from_president(game, buyer, lacking)
         self.raise_cash(game, buyer, action.price)
         if action.exchange:
             game.tell(events.TrainTradedIn(buyer, fleet.model(game, action.exchange).name))
             depot.discard(game, action.exchange)
         complete_purchase(game, buyer, train, seller, action.price)
-
-    def take_from_president(self, game: State, buyer: Operator, amount: int) -> None:
-        take_from_president(game, buyer, amount)
 
     # The president's sales
 
@@ -433,7 +411,7 @@ class BuyTrainStep(EmergencySelling):
         operator = self.operator(game)
         if game.settings.must_sell_in_blocks and bundle.corporation in CORPORATIONS_SOLD[game]:
             return "a turn's sales of one corporation must be made at once"
-        if seller is not operator and self.must_issue_first(game, operator):
+        if seller is not operator and must_issue_first(game, operator):
             return "the corporation must issue shares first"
         return super().sale_objection(game, seller, bundle)
 
