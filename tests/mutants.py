@@ -6,6 +6,7 @@ Run this file on a corpus to try many more than the tests do.
 import argparse
 import faulthandler
 import random
+import sys
 import traceback
 from collections import defaultdict
 from typing import NamedTuple
@@ -128,7 +129,8 @@ def main():
                         flush=True,
                     )
     print(f"{faults} faults in {tried} mutants")
+    return int(faults > 0)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
