@@ -36,6 +36,7 @@ __all__ = [
     "companies_for_players",
     "form_objection",
     "holds_turn_open",
+    "offers_shares",
     "purchase_objection",
     "purchase_price",
     "sale_objection",
@@ -102,6 +103,12 @@ def sale_objection(game: State, seller: Entity, bundle: Bundle) -> str | None:
 
 
 @rule
+def offers_shares(game: State, player: Entity, usual: bool) -> bool:
+    """Whether a turn waits for a purchase of shares. Usually it does if the player could make one."""
+    return usual
+
+
+@rule
 def holds_turn_open(game: State, player: Entity) -> bool:
     """Whether the site waits for a player's pass although they have no trade."""
     return False
@@ -131,7 +138,7 @@ class StockTurnStep(Step):
 
     def open_kinds(self, game: State, player: Entity) -> Offers:
         """What the player could do besides passing."""
-        if self.can_buy_any(game, player):
+        if offers_shares(game, player, self.can_buy_any(game, player)):
             yield BuyShares
         if next(self.list_sell_shares(game, player), None):
             yield SellShares

@@ -40,7 +40,7 @@ def share_rules(book: Rulebook) -> None:
     book.replace(trading.may_buy_from_player, lambda game, buyer, bundle: _controls(game, buyer, bundle.corporation))
     book.adjust(stock_turn.sellers, _and_those_bought_out)
     book.adjust(stock_turn.purchase_price, _premium_for_a_buyout)
-    book.replace(stock_turn.holds_turn_open, _seems_to_have_a_buyout)
+    book.replace(stock_turn.offers_shares, _or_seems_to_have_a_buyout)
     book.forbid(BuyShares, _out_of_turn_for_sale)
     share_register.follow_the_register(book)
 
@@ -107,9 +107,11 @@ def _premium_for_a_buyout(game: State, buyer: Entity, bundle: Bundle, price: int
     return money.percent_of(price, _NATIONALIZING_PRICE) if isinstance(bundle.holder, Player) else price
 
 
-def _seems_to_have_a_buyout(game: State, player: Entity) -> bool:
+def _or_seems_to_have_a_buyout(game: State, player: Entity, usual: bool) -> bool:
     """The site does not look at whether anyone is left to buy out."""
-    return not game.round.step(StockTurnStep).has_bought(game) and any(
+    if usual or game.round.step(StockTurnStep).has_bought(game):
+        return usual
+    return any(
         money.percent_of(game.price[corporation].price, _NATIONALIZING_PRICE) <= game.cash[player]
         for corporation in game.corporations
         if _controls(game, player, corporation)
