@@ -10,12 +10,13 @@ from typing import Any
 
 from convert18.batch.corpora import CorpusHandle
 from convert18.batch.runner import Outcome, naming, run_batch
-from convert18.errors import RecordError
+from convert18.errors import Convert18Error, RecordError
 from convert18.files import write_atomically
 from convert18.game import Game
 from convert18.records import counted_actions, dumps
 from convert18.records.files import read_unchecked
-from convert18.study.tables import round_rows
+from convert18.study.runs import run_rows
+from convert18.study.spreadsheets import TABLES
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class GameSummary:
     warnings: tuple[str, ...]
     file: str | None = None
     rows: tuple[dict[str, Any], ...] = ()
-    """If asked for: one for each round and player or corporation, with the keys in `convert18.study.COLUMNS`."""
+    """If asked for: those of one of the tables of `convert18.study`."""
+    missed: tuple[dict[str, Any], ...] = ()
+    """If asked for: the rows of the runs that earned less than the best."""
 
 
 def replay_games(
@@ -46,10 +49,14 @@ def replay_games(
     corpus: Path | str | None = None,
     trust: bool = False,
     executor: Executor | None = None,
-    rows: bool = False,
+    rows: bool | str = False,
+    missed: bool = False,
 ) -> Iterator[Outcome[Path, GameSummary]]:
-    """Replay and verify game files."""
-    return run_batch(partial(_replay, CorpusHandle.of(corpus), trust, rows), files, executor)
+    """Replay and verify game files. `rows` names a table to make of each; True is the table of rounds."""
+    table = "rounds" if rows is True else rows or None
+    if table and table not in TABLES:
+        raise Convert18Error(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
+    return run_batch(partial(_replay, CorpusHandle.of(corpus), trust, table, missed), files, executor)
 
 
 def simulate_games(
@@ -75,18 +82,22 @@ def simulate_games(
         yield Outcome(outcome.item, summary)
 
 
-def _replay(corpus: CorpusHandle, trust: bool, with_rows: bool, file: Path) -> GameSummary:
+def _replay(corpus: CorpusHandle, trust: bool, table: str | None, with_missed: bool, file: Path) -> GameSummary:
     record = read_unchecked(file)
     with naming(file):
-        if with_rows:
+        if table:
             positions = corpus.open().replay(record, trust=trust)
             game = next(positions)  # The replay goes on in this object.
-            rows = tuple(round_rows(chain([game], positions), str(file)))
+            rows = tuple(TABLES[table].rows(chain([game], positions), str(file)))
         else:
             game, rows = corpus.open().load_game(record, trust=trust), ()
         if all(action["type"] == "message" for action in counted_actions(record)):
             raise RecordError("the game has no actions, so there is nothing to verify")
-    return replace(_summary(game, record, file), rows=rows)
+        missed: tuple[dict[str, Any], ...] = ()
+        if with_missed:
+            runs = rows if table == "runs" else run_rows(corpus.open().replay(record, trust=trust), str(file))
+            missed = tuple(run for run in runs if run["missed"])
+    return replace(_summary(game, record, file), rows=rows, missed=missed)
 
 
 def _simulate(

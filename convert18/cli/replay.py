@@ -1,7 +1,9 @@
 """`convert18 replay`."""
 
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +11,21 @@ import typer
 
 from convert18.cli.batches import Batch, json_files
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JobsOption, JsonOption, SchedulerOption, TrustOption
-from convert18.cli.output import counted, json_array, one_line, say, tell
+from convert18.cli.output import counted, json_array, one_line, print_table, say, tell
 from convert18.errors import Convert18Error
 from convert18.files import names_json_file, replaced_input, replacing
 
 if TYPE_CHECKING:
     from convert18.batch import GameSummary
+    from convert18.study.spreadsheets import Rows
+
+
+class TableName(StrEnum):
+    ROUNDS = "rounds"
+    EVENTS = "events"
+    PAYMENTS = "payments"
+    RUNS = "runs"
+    SEATS = "seats"
 
 
 def replay(
@@ -22,10 +33,12 @@ def replay(
     trust: TrustOption = False,
     csv: Annotated[
         Path | None,
-        typer.Option(
-            "--csv", metavar="FILE", help="Write a table with a row for each round and player or corporation."
-        ),
+        typer.Option("--csv", metavar="FILE", help="Write a table of the games."),
     ] = None,
+    table: Annotated[
+        TableName | None, typer.Option(case_sensitive=False, help="Which table --csv writes. By default, the rounds.")
+    ] = None,
+    missed: Annotated[bool, typer.Option("--missed", help="List the runs that earned less than the best.")] = False,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
     jobs: JobsOption = None,
@@ -34,8 +47,10 @@ def replay(
     """Replay and verify game files, and print the scores."""
     from convert18.batch import replay_games
     from convert18.corpus import Corpus
-    from convert18.study import csv_text
 
+    if table and not csv:
+        raise typer.BadParameter(f"name a file for it, as in --csv {table}.csv", param_hint="--table")
+    table_name = (table or TableName.ROUNDS).value
     files = json_files(games)
     # `--csv games/*.json`, with the table's name forgotten, must not cost the first game.
     if csv and (names_json_file(csv) or replaced_input([csv], [*files, *Corpus(corpus).library.files()])):
@@ -45,12 +60,15 @@ def replay(
     with (
         batch.executor(files) as executor,
         json_array(as_json) as emit,
-        replacing(csv) if csv else nullcontext() as table,
+        _table_file(csv, table_name) if csv else nullcontext() as add_rows,
     ):
-        if table:
-            table.write(csv_text([]))
         outcomes = replay_games(
-            map(batch.shared, files), corpus=batch.shared(corpus), trust=trust, executor=executor, rows=bool(csv)
+            map(batch.shared, files),
+            corpus=batch.shared(corpus),
+            trust=trust,
+            executor=executor,
+            rows=table_name if csv else False,
+            missed=missed,
         )
         for outcome in batch.watch(outcomes):
             if outcome.value is None:
@@ -59,18 +77,43 @@ def replay(
             warned += bool(outcome.value.warnings)
             for warning in outcome.value.warnings:
                 tell(f"warning: {outcome.item}: {warning}")
-            if table:
-                table.write(csv_text(outcome.value.rows, header=False))
-            summary = {key: value for key, value in asdict(replace(outcome.value, rows=())).items() if key != "rows"}
+            if add_rows:
+                add_rows(outcome.value.rows)
+            unasked = {"rows"} if missed else {"rows", "missed"}
+            summary = {
+                key: value for key, value in asdict(replace(outcome.value, rows=())).items() if key not in unasked
+            }
             emit(summary | {"result": {s.id: s.score for s in outcome.value.scores}})
             if not as_json:
                 _print_scores(outcome.value)
-        if table and batch.failures == len(files):
+                if missed:
+                    _print_missed(outcome.value)
+        if csv and batch.failures == len(files):
             raise Convert18Error(f"no game loaded, so {csv} was not written")
     if len(files) > 1:
         done = f"{len(files) - batch.failures:,} of {counted(len(files), 'game')} {'loaded' if trust else 'verified'}"
         tell(f"{done}, {warned:,} with a warning" if warned else done)
     raise batch.exit()
+
+
+@contextmanager
+def _table_file(path: Path, table: str) -> Iterator[Callable[["Rows"], None]]:
+    from convert18.study.spreadsheets import csv_writer
+
+    with replacing(path) as file, csv_writer(file, table) as add_rows:
+        yield add_rows
+
+
+def _print_missed(game: "GameSummary") -> None:
+    if not game.missed:
+        say("No better run was found than those taken.")
+        return
+    say(f"{counted(len(game.missed), 'run')} below the best, by {sum(run['missed'] for run in game.missed):,} in all:")
+    rows = []
+    for run in game.missed:
+        best = f"{'' if run['proven'] else 'at least '}{run['best']}"
+        rows.append([run["action_id"], run["round"], run["operator"], run["name"], run["taken"], best, run["missed"]])
+    print_table(["Action id", "Round", "Operator", "Player", "Taken", "Best", "Missed"], rows)
 
 
 def _print_scores(game: "GameSummary") -> None:

@@ -1,11 +1,14 @@
-"""Studying a recorded game: tables of its rounds, and a report to step through."""
+"""Studying a recorded game: tidy tables, and a report to step through."""
 
 from collections.abc import Iterable
 
 from convert18.game import Game
-from convert18.study.tables import COLUMNS, csv_text, round_rows
+from convert18.study.history import event_rows, payment_rows, seat_rows
+from convert18.study.runs import run_rows
+from convert18.study.spreadsheets import csv_text
+from convert18.study.tables import COLUMNS, round_rows
 
-__all__ = ["COLUMNS", "csv_text", "game_report", "round_rows"]
+__all__ = ["COLUMNS", "csv_text", "event_rows", "game_report", "payment_rows", "round_rows", "run_rows", "seat_rows"]
 
 
 def game_report(positions: Iterable[Game], seconds_a_run: float = 2) -> str:

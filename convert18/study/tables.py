@@ -1,10 +1,8 @@
-"""A game as a tidy table: one row for each round and player or corporation."""
+"""The table of rounds: one row for each round and player or corporation."""
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from convert18.engine.state import State
@@ -15,7 +13,6 @@ COLUMNS = (
     *("game", "title", "round_index", "round", "round_kind", "phase", "entity_type", "entity", "name", "president"),
     *("cash", "worth", "shares", "holdings", "price", "trains", "revenue", "dividend"),
 )
-_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def round_ends(positions: Iterable[Game]) -> Iterator[tuple[Game, State]]:
@@ -61,17 +58,3 @@ def _operator_row(state: State, standing: standings.OperatorStanding) -> dict[st
         "revenue": run.takings.revenue if run else None,
         "dividend": run.dividend if run else None,
     }
-
-
-def csv_text(rows: Iterable[Mapping[str, Any]], *, header: bool = True) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    if header:
-        writer.writerow(COLUMNS)
-    writer.writerows([_inert(row[column]) for column in COLUMNS] for row in rows)
-    return text.getvalue()
-
-
-def _inert(value: object) -> object:
-    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_MARKS) else value
