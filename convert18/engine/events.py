@@ -40,6 +40,7 @@ __all__ = [
     "RoundResumed",
     "Said",
     "Scored",
+    "ShareholdersPaid",
     "SharesBought",
     "SharesIssued",
     "SharesSold",
@@ -322,18 +323,30 @@ class PriceMoved(NamedTuple):
     price: int
 
 
-@event("{survivor} takes over {absorbed}[; trains: {trains}][; stations: {stations}][; companies: {companies}]")
+@event(
+    "{survivor} takes over {absorbed}"
+    "[; cash: {cash:$}][; trains: {trains}][; stations: {stations}][; companies: {companies}]",
+    paid="cash",
+)
 class Merged(NamedTuple):
     survivor: Operator
     absorbed: Operator
     trains: tuple[str, ...]
     stations: tuple[str, ...]
     companies: tuple[Company, ...]
+    cash: int = 0
 
 
-@event("{operator} closes")
+@event("The shareholders of {corporation} are paid {per_share:$} a share", itemised=True)
+class ShareholdersPaid(NamedTuple):
+    corporation: Corporation
+    per_share: int
+
+
+@event("{operator} closes[, and its {cash:$} goes to the bank]", paid="cash")
 class OperatorClosed(NamedTuple):
     operator: Operator
+    cash: int = 0
 
 
 # Operating

@@ -20,6 +20,7 @@ from convert18.kit import (
     auction,
     companies,
     company_sales,
+    events,
     override,
     schedule,
     trading,
@@ -117,7 +118,7 @@ class OpenAuction(Bidding):
     def drop_out(self, game: State, bidder: Entity) -> None:
         lot = ON_THE_BLOCK[game]
         assert lot
-        game.note("{} drops out of the bidding on {}", bidder, lot)
+        game.tell(events.DroppedOut(bidder, lot))
         self._withdraw(game, bidder, lot)
         self.close_if_decided(game, lot)
 
@@ -168,7 +169,7 @@ class SelectionAuctionStep(OpenAuction):
         if ON_THE_BLOCK[game]:
             self.drop_out(game, action.entity)
             return
-        game.note("{} passes", action.entity)
+        game.tell(events.Passed(action.entity))
         turns.note_pass(game, action.entity)
         if turns.everyone_passed(game):
             self.all_passed(game)
@@ -211,7 +212,7 @@ class SelectionAuctionStep(OpenAuction):
             self.open_auction(game, auction.LOTS[game][0])
             return
         companies.amend(game, cheapest, discount=game.terms[cheapest].discount + auction.PRICE_CUT)
-        game.note("The price of {} falls to {:$}", cheapest, game.terms[cheapest].min_bid)
+        game.tell(events.PriceCut(cheapest, game.terms[cheapest].min_bid))
         if game.terms[cheapest].min_bid > 0:
             self.open_auction(game, cheapest)
         else:

@@ -17,6 +17,7 @@ from convert18.kit import (
     chance,
     companies,
     company_sales,
+    events,
     money,
     override,
     rule,
@@ -131,7 +132,7 @@ class Draft(Step):
 
     def cut_price(self, game: State, company: Company, amount: int) -> None:
         companies.amend(game, company, discount=game.terms[company].discount + amount)
-        game.note("The price of {} falls to {:$}", company, game.terms[company].min_bid)
+        game.tell(events.PriceCut(company, game.terms[company].min_bid))
 
     def refuse_last_company(self, game: State) -> None:
         """It gets cheaper. Once the cuts come to its face value, the next player must take it."""
@@ -216,7 +217,7 @@ class OpenDraftStep(Draft):
 
     @override
     def on_pass(self, game: State, action: Pass) -> None:
-        game.note("{} passes", action.entity)
+        game.tell(events.Passed(action.entity))
         turns.note_pass(game, action.entity)
         self.next_player(game)
 

@@ -16,6 +16,7 @@ from convert18.kit import (
     Purpose,
     Rulebook,
     State,
+    events,
     money,
     rule,
     snapshot,
@@ -140,7 +141,7 @@ def take(game: State, borrower: Entity) -> None:
     HELD[game, borrower] += 1
     TAKEN[game] += 1
     money.pay(game, BANK, terms(game).proceeds, borrower)
-    game.note("{} borrows {:$}", borrower, terms(game).proceeds)
+    game.tell(events.LoanTaken(borrower, terms(game).proceeds))
 
 
 @rule
@@ -156,7 +157,7 @@ def pay_back(game: State, borrower: Entity) -> None:
     money.pay(game, borrower, terms(game).value)
     HELD[game, borrower] -= 1
     TAKEN[game] -= 1
-    game.note("{} repays a loan of {:$}", borrower, terms(game).value)
+    game.tell(events.LoanRepaid(borrower, terms(game).value))
 
 
 def repay_all_affordable(game: State, borrower: Entity) -> None:
@@ -199,5 +200,5 @@ def pay_interest(game: State, borrower: Entity) -> int:
         take(game, borrower)
     if owed > 0:
         money.pay(game, borrower, owed)
-        game.note("{} pays {:$} in interest", borrower, owed)
+        game.tell(events.InterestPaid(borrower, owed))
     return 0

@@ -1,6 +1,6 @@
 """First rounds whose order of play is not settled as that of the later ones is."""
 
-from convert18.kit import Operator, PlayerOrder, Rulebook, State, operators, schedule, standard
+from convert18.kit import Operator, PlayerOrder, Rulebook, State, events, operators, schedule, standard
 
 __all__ = ["cheapest_operates_first", "order_after_auction"]
 
@@ -11,7 +11,7 @@ def order_after_auction(book: Rulebook, method: PlayerOrder) -> None:
     def reorder(game: State) -> None:
         if game.round.name == "initial":
             game.players = tuple(schedule.player_order(game, method))
-            game.note("{} has priority", game.players[0])
+            game.tell(events.PriorityTaken(game.players[0]))
         else:
             standard(schedule.reorder_players)(game)
 

@@ -10,6 +10,7 @@ from convert18.kit import (
     Rulebook,
     State,
     certificates,
+    events,
     money,
     trading,
 )
@@ -79,7 +80,7 @@ def sell_short(game: State, seller: Entity, corporation: Corporation) -> None:
     create(game, POOL, corporation)
     create(game, seller, corporation, short=True)
     money.pay(game, BANK, price, seller)
-    game.note("{} sells a share of {} short for {:$}", seller, corporation, price)
+    game.tell(events.SoldShort(seller, corporation, price))
 
 
 def cover(game: State, holder: Entity, share: Certificate) -> None:

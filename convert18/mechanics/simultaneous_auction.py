@@ -12,6 +12,7 @@ from convert18.kit import (
     WaterfallAuctionStep,
     auction,
     companies,
+    events,
     override,
 )
 
@@ -57,4 +58,4 @@ class SimultaneousAuctionStep(WaterfallAuctionStep):
 
     def mark_down(self, game: State, company: Company) -> None:
         companies.amend(game, company, discount=game.terms[company].discount + _PRICE_CUT)
-        game.note("The price of {} falls to {:$}", company, game.terms[company].min_bid)
+        game.tell(events.PriceCut(company, game.terms[company].min_bid))

@@ -29,6 +29,7 @@ from convert18.kit import (
     auction,
     certificates,
     companies,
+    events,
     faults,
     issues,
     money,
@@ -96,7 +97,7 @@ def _sell_bare(game: State, company: Company, player: Entity, price: int) -> Non
     """On the site, no shares come with a company that is sold in these steps."""
     money.pay(game, player, price)
     companies.give(game, company, player)
-    game.note("{} buys {} for {:$}", player, company, price)
+    game.tell(events.CompanyBought(player, company, BANK, price))
 
 
 class NominationAuctionStep(Bidding):
@@ -152,7 +153,7 @@ class NominationAuctionStep(Bidding):
 
     @override
     def on_pass(self, game: State, action: Pass) -> None:
-        game.note("{} passes", action.entity)
+        game.tell(events.Passed(action.entity))
         if auction.BIDS[game]:
             auction.withdraw_bid(game, action.entity, auction.BIDS[game][0].lot)
             self.settle(game)

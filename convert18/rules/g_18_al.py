@@ -69,7 +69,7 @@ def rules(book: Rulebook) -> None:
 
 def _pay_reward(game: State, operator: Operator) -> None:
     money.pay(game, BANK, _OBJECTIVE_REWARD, operator)
-    game.note("{} receives {:$}", operator, _OBJECTIVE_REWARD)
+    game.note("{} receives {:$} for reaching its objective", operator, _OBJECTIVE_REWARD)
 
 
 def _coal_field_objection(game: State, action: Assign) -> str | None:

@@ -87,7 +87,7 @@ def _keep_track_rights_for_green(game: State) -> None:
 
 def _rise_and_buy_tokens(game: State, corporation: Corporation) -> None:
     fee = game.rules.constants["TOKEN_FEE"][corporation.id]
-    game.note("{} floats, and pays {:$} for its tokens", corporation, fee)
+    game.note("{} pays {:$} for its tokens", corporation, fee)
     money.pay(game, corporation, fee)
     market.move(game, corporation, "up")
 

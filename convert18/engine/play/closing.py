@@ -32,7 +32,7 @@ _CLOSING = GameVar(False)
 @rule
 def close(game: State, operator: Operator) -> None:
     """Take an operator out of the game with all that it has. Its shareholders get nothing."""
-    game.tell(events.OperatorClosed(operator))
+    game.tell(events.OperatorClosed(operator, max(game.cash[operator], 0)))
     if game.settings.closed_corp_tokens_removed:
         for token in [token for token in game.placed if token.owner is operator]:
             stations.lift(game, token)
@@ -60,7 +60,7 @@ def announce_merger(game: State, survivor: Operator, absorbed: Operator) -> None
     """Tell of a merger, with all that the absorbed operator has. Call it before anything is handed over."""
     trains = tuple(fleet.model(game, train).name for train in game.trains[absorbed])
     hexes = tuple(city.hex.id for token, city in game.placed.items() if token.owner is absorbed)
-    game.tell(events.Merged(survivor, absorbed, trains, hexes, game.privates[absorbed]))
+    game.tell(events.Merged(survivor, absorbed, trains, hexes, game.privates[absorbed], game.cash[absorbed]))
 
 
 def withdraw(game: State, operator: Operator) -> None:

@@ -25,6 +25,7 @@ from convert18.kit import (
     companies,
     construction,
     depot,
+    events,
     money,
     opening,
     override,
@@ -114,7 +115,7 @@ class PyramidAuctionStep(PrivateAuctionStep):
 
 def _collect(game: State, payee: Entity, amount: int, symbol: str) -> None:
     money.pay(game, BANK, amount, payee)
-    game.note("{} collects {:$} from {}", payee, amount, game.rules.companies[symbol])
+    game.tell(events.CompanyPaid(payee, game.rules.companies[symbol], amount))
 
 
 def _shark_advances(game: State, company: Company, corporation: Corporation) -> None:

@@ -16,6 +16,7 @@ from convert18.kit import (
     bankruptcy,
     buying,
     certificates,
+    events,
     market,
     money,
     opening,
@@ -79,5 +80,5 @@ def _earn_from_first_new_train(game: State, buyer: Operator, train: Train, selle
         if isinstance(owner := game.owner[works], Player):
             royalty = train.front.price * _ROYALTY_PERCENT // 100
             money.pay(game, BANK, royalty, owner)
-            game.note("{} collects {:$} from {}", owner, royalty, works)
+            game.tell(events.CompanyPaid(owner, works, royalty))
         market.move(game, works, "right")

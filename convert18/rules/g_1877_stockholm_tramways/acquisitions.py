@@ -140,8 +140,9 @@ class AcquireStep(Step):
         if target is None or Merge(buyer, target) not in self.list_merge(game, buyer):
             raise IllegalAction(f"{buyer} cannot acquire {target or 'that'} now")
         low, high = sorted(game.price[each].price for each in (buyer, target))
+        closing.announce_merger(game, buyer, target)
         market.put_marker(game, buyer, game.rules.market.at_most(low + high // 2))
-        game.note("{} acquires {}, and its share price becomes {:$}", buyer, target, game.price[buyer].price)
+        game.note("{}'s share price becomes {:$}", buyer, game.price[buyer].price)
         _AT_HALF_PRICE[game] = _exchange_shares(game, buyer, target)
         _take_assets(game, buyer, target)
         dissolve(game, target)

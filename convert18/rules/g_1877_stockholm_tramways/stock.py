@@ -22,6 +22,7 @@ from convert18.kit import (
     TurnVar,
     certificates,
     chance,
+    events,
     money,
     override,
     phases,
@@ -119,7 +120,7 @@ class StockTurn(StockTurnWithBids):
         assert winner and isinstance(lot, Corporation)
         if not self._has_room_for(game, winner.bidder, lot):
             raise IllegalAction(f"{winner.bidder} would win {lot}, but is at the certificate limit")
-        game.note("{} pays {:$} for the right to start {}", winner.bidder, winner.price, lot)
+        game.tell(events.AuctionWon(winner.bidder, lot, winner.price))
         money.pay(game, winner.bidder, winner.price)
         _WON[game] = lot
         turns.give_turn_to(game, winner.bidder)

@@ -72,7 +72,7 @@ def _fund_new_shares(game: State, corporation: Corporation) -> None:
     if corporation in game.floated:
         amount = 5 * game.price[corporation].price
         money.pay(game, BANK, amount, corporation)
-        game.note("{} receives {:$}", corporation, amount)
+        game.note("{} receives {:$} for its new shares", corporation, amount)
 
 
 def _cap_five_share_price(game: State, operator: Operator, cell: Cell, direction: Direction, beyond: Cell) -> Cell:

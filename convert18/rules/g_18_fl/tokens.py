@@ -27,6 +27,7 @@ from convert18.kit import (
     Train,
     as_operator,
     companies,
+    events,
     money,
     override,
     reach,
@@ -106,7 +107,7 @@ class _TokenStep(TokenStep):
         if stated not in (None, cost):
             raise IllegalAction(f"a token on {stop.hex.id} costs {money.as_text(game, cost)}")
         money.pay(game, operator, cost)
-        game.note("{} pays {:$} for a token", operator, cost)
+        game.tell(events.StationBought(operator, cost))
         return token
 
     def affordable(self, game: State, operator: Operator, stops: list[Stop]) -> Iterator[tuple[Stop, int]]:

@@ -83,7 +83,7 @@ def _ask(game: State, candidates: list[Corporation]) -> None:
 
 def _merge(game: State, corporation: Corporation) -> None:
     survivor = national(game)
-    game.note("{} merges into {}", corporation, survivor)
+    closing.announce_merger(game, survivor, corporation)
     _CANDIDATES[game] = ()
     _compensate_shareholders(game, corporation)
     _exchange_stations(game, corporation)

@@ -89,7 +89,7 @@ def _trade_in(game: State, minor: Minor) -> None:
     symbol, number = FOR_MINORS[minor.id]
     corporation, owner = game.rules.corporations[symbol], game.owner[minor]
     assert owner
-    game.note("{} is traded in to {}", minor, corporation)
+    closing.announce_merger(game, corporation, minor)
     if corporation in game.closed:  # It has merged. The site hands out a worthless certificate, which still counts.
         certificates.set_held(game, owner, corporation, game.rules.printed.certs[corporation][corporation][-1:])
     else:

@@ -17,6 +17,7 @@ from convert18.kit import (
     StockTurnStep,
     bankruptcy,
     certificates,
+    events,
     market,
     money,
     opening,
@@ -178,7 +179,8 @@ class _SwappingTurnStep(StockTurnStep):
         if not game.trusting or bundle.holder is not seller:
             refuse_if(self.swap_sale_objection(game, seller, bundle))
         price = certificates.price_of(game, bundle) - certificates.price_of(game, half)
-        game.note("{} sells {}% of {} for {:$} and a half share", seller, bundle.percent, bundle.corporation, price)
+        game.tell(events.SharesSold(seller, bundle.corporation, bundle.percent, price))
+        game.note("{} gets a half share in change", seller)
         money.pay(game, BANK, price, seller)
         certificates.hand_over(game, half.certs, POOL, seller)
         trading.transfer(game, bundle, POOL)

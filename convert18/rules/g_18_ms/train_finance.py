@@ -15,6 +15,7 @@ from convert18.kit import (
     buying,
     certificates,
     depot,
+    events,
     money,
     override,
     phases,
@@ -62,7 +63,9 @@ def _with_a_fee(game: State, buyer: Operator, amount: int) -> None:
     fee = _FEE if game.trains[buyer] or amount > game.cash[president] else 0
     money.force_payment(game, president, amount, buyer)
     money.force_payment(game, president, fee, BANK)
-    game.note("{} contributes {:$}, and pays a fee of {:$}", president, amount, fee)
+    game.tell(events.PresidentContributed(president, buyer, amount))
+    if fee:
+        game.note("{} pays a fee of {:$} for contributing", president, fee)
 
 
 def _begin_late_phase(game: State, action: BuyTrain) -> None:

@@ -21,6 +21,7 @@ from convert18.kit import (
     closing,
     companies,
     depot,
+    events,
     money,
     operating_round,
     override,
@@ -44,7 +45,7 @@ def carry_out_all(game: State) -> None:
     for target in game.corporations:
         buyer = game.owner[target]
         if isinstance(buyer, Corporation) and _TARGET[game] is None:
-            game.note("{} takes over {}", buyer, target)
+            closing.announce_merger(game, buyer, target)
             _TARGET[game] = target
             turns.reconsider(game)
             _share_out_cash(game, target, buyer)
@@ -60,7 +61,7 @@ def _share_out_cash(game: State, target: Corporation, buyer: Corporation) -> Non
         money.pay(game, BANK, certificates.price_of(game, holding), target)
         certificates.hand_over(game, holding.certs, target, POOL)
     per_share = game.cash[target] // game.charter[target].total_shares
-    game.note("{} pays out {:$} a share", target, per_share)
+    game.tell(events.ShareholdersPaid(target, per_share))
     for holder in game.percent[target]:
         if holder is not target:
             amount = per_share * certificates.shares_held(game, holder, target)

@@ -107,7 +107,7 @@ class _BuyTrainStep(BuyTrainStep):
         operator = as_operator(action.entity)
         if action not in self.list_scrap_train(game, operator):
             raise IllegalAction(f"{operator} may not scrap train {action.train}")
-        game.note("{} scraps train {}", operator, action.train)
+        game.note("{} scraps a {} train", operator, action.train)
         depot.discard(game, action.train)
         _HAS_SCRAPPED[game] = True
 

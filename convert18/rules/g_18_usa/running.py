@@ -79,7 +79,7 @@ class RouteStep(running.RouteStep):
             raise IllegalAction(f"the choices are {', '.join(choices)}")
         part, train = choices[action.choice]
         _ATTACHED[game] += ((part, train),)
-        game.note("{} attaches {} to train {}", action.entity, game.rules.companies.get(part, "a Pullman"), train)
+        game.note("{} attaches {} to a {} train", action.entity, game.rules.companies.get(part, "a Pullman"), train)
 
 
 def _ages(game: State, train: Train) -> bool:

@@ -25,6 +25,8 @@ from convert18.kit import (
     TakeLoan,
     auction,
     certificates,
+    closing,
+    events,
     market,
     money,
     override,
@@ -80,7 +82,7 @@ def current_sale(game: State) -> Sale:
 def change_hands(game: State, corporation: Corporation, buyer: Corporation | None) -> None:
     """A corporation's assets go to its buyer or, with none, out of the game."""
     if buyer:
-        game.note("{} acquires {}", buyer, corporation)
+        closing.announce_merger(game, buyer, corporation)
         charters.take_assets(game, buyer, corporation)
         return
     game.note("The bank winds {} up", corporation)
@@ -182,6 +184,8 @@ class SaleStep(OpenAuction):
             if sale.zone == LIQUIDATION:
                 seized = loans.write_off(game, corporation)
                 SALE[game] = sale._replace(seized_cash=game.cash[corporation], seized_loans=seized)
+                if game.cash[corporation]:
+                    game.note("The bank seizes the {:$} that {} has", game.cash[corporation], corporation)
                 money.surrender_cash(game, corporation)
             if sale.zone:
                 game.note("{} is in the {} zone and is auctioned", corporation, sale.zone)
@@ -255,7 +259,7 @@ class SaleStep(OpenAuction):
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
         sale = SALE[game] = current_sale(game)._replace(winner=winner)
         if winner:
-            game.note("{} wins {} with a bid of {:$}", winner.bidder, lot, winner.price)
+            game.tell(events.AuctionWon(winner.bidder, lot, winner.price))
             choices = self.list_merge(game, winner.bidder)
             if len(choices) == 1:
                 self.on_merge(game, choices[0])
@@ -279,10 +283,13 @@ class SaleStep(OpenAuction):
         assert sale.winner
         if buyer is None or Merge(action.entity, buyer) not in self.list_merge(game, action.entity):
             raise IllegalAction(f"{sale.corporation} must go to a corporation of the winner's that can pay the bid")
-        money.pay(game, BANK, _treasury_value(game), sale.corporation)
+        if value := _treasury_value(game):
+            game.note("{} receives {:$} for its treasury shares", sale.corporation, value)
+            money.pay(game, BANK, value, sale.corporation)
         SALE[game] = sale._replace(buyer=buyer, inherited_loans=loans.HELD[game, sale.corporation])
         change_hands(game, sale.corporation, buyer)
         loans.borrow_up_to(game, buyer, sale.winner.price)
+        game.note("{} pays {:$} for {}", buyer, sale.winner.price, sale.corporation)
         money.pay(game, buyer, sale.winner.price)
         close_if_financed(game, buyer)
 
@@ -364,7 +371,7 @@ def _close(game: State) -> None:
     loans.restock(game, sale.seized_loans)
     if proceeds > 0:
         per_share = proceeds // charters.size(game, corporation)
-        game.note("{} pays its shareholders {:$} a share", corporation, per_share)
+        game.tell(events.ShareholdersPaid(corporation, per_share))
         for player in game.players:
             money.force_payment(game, BANK, per_share * certificates.shares_held(game, player, corporation), player)
     elif proceeds < 0 and game.owner[corporation] is not POOL:

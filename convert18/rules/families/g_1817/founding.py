@@ -29,6 +29,7 @@ from convert18.kit import (
     auction,
     certificates,
     companies,
+    events,
     market,
     money,
     operators,
@@ -170,7 +171,7 @@ class FoundingAuction(OpenAuction):
 @rule
 def found(game: State, corporation: Corporation, winner: StandingBid) -> None:
     """The winner of an auction takes the presidency, and begins to set the corporation up."""
-    game.note("{} wins {} with a bid of {:$}", winner.bidder, corporation, winner.price)
+    game.tell(events.AuctionWon(winner.bidder, corporation, winner.price))
     cell = starting_cell(game, winner.price)
     market.set_par(game, corporation, cell)
     trading.buy(game, winner.bidder, Bundle.of(corporation, certificates.held(game, corporation, corporation)[0]), 0)

@@ -18,6 +18,7 @@ from convert18.kit import (
     TakeLoan,
     TurnVar,
     as_operator,
+    events,
     market,
     money,
     override,
@@ -73,9 +74,10 @@ def settle_interest(game: State, corporation: Operator) -> None:
         president = ownership.player_behind(game, corporation)
         assert president
         liquidate(game, corporation, "cannot pay its interest")
+        game.note("{} takes the {:$} in the treasury of {}", president, game.cash[corporation], corporation)
         money.surrender_cash(game, corporation, president)
         money.force_payment(game, president, owed)
-        game.note("{} takes the treasury and pays the interest of {:$}", president, owed)
+        game.tell(events.InterestPaid(president, owed))
 
 
 @rule

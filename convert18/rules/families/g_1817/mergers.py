@@ -25,6 +25,8 @@ from convert18.kit import (
     TurnRound,
     TurnVar,
     certificates,
+    closing,
+    events,
     market,
     money,
     override,
@@ -119,7 +121,7 @@ class ConversionStep(Step):
             raise IllegalAction("the merger does not say with which corporation")
         refuse_if(_objection(game, survivor, other))
         cell = _merged_cell(game, survivor, other)
-        game.note("{} merges with {} at a share price of {:$}", survivor, other, cell.price)
+        closing.announce_merger(game, survivor, other)
         charters.take_assets(game, survivor, other)
         market.move_to(game, survivor, cell)
         (_join_presidencies if charters.size(game, other) == 2 else _exchange_shares)(game, survivor, other)
@@ -255,7 +257,7 @@ class NewSharesStep(Step):
 
     @override
     def on_pass(self, game: State, action: Pass) -> None:
-        game.note("{} passes", action.entity)
+        game.tell(events.Passed(action.entity))
         turns.note_pass(game, action.entity)
 
 

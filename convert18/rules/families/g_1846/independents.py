@@ -19,6 +19,7 @@ from convert18.kit import (
     company_sales,
     company_steps,
     depot,
+    events,
     money,
     opening,
     stations,
@@ -63,7 +64,9 @@ def _start(game: State, company: Company, player: Entity) -> None:
     if minor := _minor_of(game, company):
         game.owner[minor] = player
         game.floated |= {minor}
-        money.pay(game, BANK, next(card.treasury for card in game.rules.setup.companies if card.sym == minor.id), minor)
+        treasury = next(card.treasury for card in game.rules.setup.companies if card.sym == minor.id)
+        money.pay(game, BANK, treasury, minor)
+        game.tell(events.Floated(minor, treasury))
 
 
 def _close_all(game: State) -> None:
@@ -99,7 +102,7 @@ def _take_over(game: State, company: Company, buyer: Entity, price: int) -> None
 
 
 def _absorb(game: State, minor: Minor, buyer: Operator) -> None:
-    game.note("{} takes over {}, with its train and {:$}", buyer, minor, game.cash[minor])
+    closing.announce_merger(game, buyer, minor)
     money.surrender_cash(game, minor, buyer)
     for train in game.trains[minor]:
         game.unbuyable -= {train}

@@ -2,7 +2,20 @@
 
 from collections.abc import Iterator
 
-from convert18.kit import Bid, Company, Entity, Pass, RoundVar, StandingBid, State, auction, companies, override, turns
+from convert18.kit import (
+    Bid,
+    Company,
+    Entity,
+    Pass,
+    RoundVar,
+    StandingBid,
+    State,
+    auction,
+    companies,
+    events,
+    override,
+    turns,
+)
 from convert18.mechanics.auctions import BIDDERS, SelectionAuctionStep
 
 YELLOW_PHASE_BLOCKER = "3"  # Listed as a company, but it only keeps track off some hexes.
@@ -42,7 +55,7 @@ class FallingPriceAuctionStep(SelectionAuctionStep):
         if _FALLING[game] or auction.highest_bid(game, company):
             self.drop_out(game, action.entity)
             return
-        game.note("{} does not open the bidding on {}", action.entity, company)
+        game.tell(events.Passed(action.entity))
         _DECLINED[game] += 1
         if _DECLINED[game] == len(BIDDERS[game]):
             self.cut_price(game, company)
@@ -50,7 +63,7 @@ class FallingPriceAuctionStep(SelectionAuctionStep):
     def cut_price(self, game: State, company: Company) -> None:
         _DECLINED[game], _FALLING[game] = 0, True
         companies.amend(game, company, discount=game.terms[company].discount + auction.PRICE_CUT)
-        game.note("The price of {} falls to {:$}", company, game.terms[company].min_bid)
+        game.tell(events.PriceCut(company, game.terms[company].min_bid))
 
     @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:

@@ -220,7 +220,7 @@ def _complete_presidency(game: State, player: Entity, major: Corporation) -> boo
 
 
 def _absorb(game: State, minor: Corporation, major: Corporation) -> None:
-    game.note("{} becomes part of {}", minor, major)
+    closing.announce_merger(game, major, minor)
     for token in token_merging.placed_tokens(game, [minor]):
         token_merging.exchange(game, token, stations.next_token(game, major) or stations.add_token(game, major))
     money.surrender_cash(game, minor, major)

@@ -24,6 +24,7 @@ from convert18.kit import (
     closing,
     companies,
     depot,
+    events,
     market,
     money,
     opening,
@@ -75,6 +76,8 @@ def steps_for_each_loan(game: State) -> int:
 @rule
 def take_assets(game: State, corporation: Corporation) -> None:
     """What becomes of a nationalised corporation's cash, companies and trains."""
+    if game.cash[corporation]:
+        game.note("The {:$} that {} has left goes to the bank", game.cash[corporation], corporation)
     money.surrender_cash(game, corporation)
 
 
@@ -82,7 +85,7 @@ def nationalise(game: State, corporation: Corporation) -> None:
     """Buy the shareholders out and take over the stations. A major can then be started again."""
     if corporation not in game.floated:
         return
-    game.note("{} is nationalised", corporation)
+    closing.announce_merger(game, railway(game), corporation)
     game.floated -= {corporation}
     loans.repay_all_affordable(game, corporation)
     market.move(game, corporation, "left", 1 + steps_for_each_loan(game) * loans.HELD[game, corporation])
@@ -90,7 +93,7 @@ def nationalise(game: State, corporation: Corporation) -> None:
     for player in game.players:
         if amount := certificates.shares_held(game, player, corporation) * game.price[corporation].price:
             money.pay(game, BANK, amount, player)
-            game.note("{} receives {:$}", player, amount)
+            game.note("{} receives {:$} for shares of {}", player, amount, corporation)
     _take_stations(game, corporation)
     if is_minor(game, corporation):
         closing.close(game, corporation)
@@ -160,7 +163,7 @@ def _nationalise_companies(game: State) -> None:
     for company in game.companies:
         if (owner := game.owner[company]) and owner is not national:
             money.pay(game, BANK, game.terms[company].value, owner)
-            game.note("{} receives {:$} as {} is nationalised", owner, game.terms[company].value, company)
+            game.tell(events.CompanyBought(national, company, owner, game.terms[company].value))
             companies.give(game, company, national)
 
 

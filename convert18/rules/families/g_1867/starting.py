@@ -19,6 +19,7 @@ from convert18.kit import (
     State,
     StockRound,
     Stop,
+    events,
     money,
     operators,
     override,
@@ -109,11 +110,13 @@ class StartingStep(StockTurnWithBids):
         """The whole bid becomes the minor's capital, and half of it the share price."""
         assert winner and isinstance(lot, Corporation)
         cell = par_at_most(game, lot, winner.price // 2)
-        game.note("{} wins {} for {:$}", winner.bidder, lot, winner.price)
-        money.pay(game, BANK, 2 * cell.price, winner.bidder)  # Lent for a moment, which can break the bank.
+        game.tell(events.AuctionWon(winner.bidder, lot, winner.price))
+        if 2 * cell.price > game.cash[BANK]:  # On the site the bank lends the certificate's price for a moment.
+            money.break_bank(game)
         self.start(game, Par(winner.bidder, lot, cell))
-        money.surrender_cash(game, lot)
-        money.pay(game, winner.bidder, winner.price, lot)
+        if rest := winner.price - game.cash[lot]:
+            money.pay(game, winner.bidder, rest, lot)
+            game.note("{} puts the other {:$} of the bid into {}", winner.bidder, rest, lot)
         turns.give_turn_to(game, winner.bidder)
         self.finish(game)
 
