@@ -17,6 +17,7 @@ __all__ = [
     "CompanyBought",
     "CompanyClosed",
     "CompanyPaid",
+    "Declined",
     "DividendDeclared",
     "DroppedOut",
     "EndTriggered",
@@ -133,6 +134,12 @@ class TurnBegan(NamedTuple):
 @event("{who} passes")
 class Passed(NamedTuple):
     who: Entity
+
+
+@event("{who} declines to {task}")
+class Declined(NamedTuple):
+    who: Entity
+    task: str
 
 
 @event("{who} {deed}")

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from typing_extensions import override
 
-from convert18.engine import money
+from convert18.engine import events, money
 from convert18.engine.actions import Action, Pass
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.state import State
@@ -98,7 +98,7 @@ class Step:
         return None
 
     def on_pass(self, game: State, action: Pass) -> None:
-        game.note("{} declines to {}", action.entity, self.task)
+        game.tell(events.Declined(action.entity, self.task))
         self.finish(game)
 
     def begin_round(self, game: State) -> None:

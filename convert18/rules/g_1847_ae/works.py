@@ -16,7 +16,6 @@ from convert18.kit import (
     bankruptcy,
     buying,
     certificates,
-    events,
     market,
     money,
     opening,
@@ -80,5 +79,5 @@ def _earn_from_first_new_train(game: State, buyer: Operator, train: Train, selle
         if isinstance(owner := game.owner[works], Player):
             royalty = train.front.price * _ROYALTY_PERCENT // 100
             money.pay(game, BANK, royalty, owner)
-            game.tell(events.CompanyPaid(owner, works, royalty))
+            game.note("{} collects {:$} from {}", owner, royalty, works)
         market.move(game, works, "right")
