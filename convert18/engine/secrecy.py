@@ -19,6 +19,8 @@ from convert18.engine.entities import Player
 from convert18.engine.state import State
 from convert18.engine.variables import Variable
 
+__all__ = ["hide"]
+
 
 class Secret(NamedTuple):
     """The arguments of `hide`."""
