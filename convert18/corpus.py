@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -173,7 +174,11 @@ class Title:
 
     @override
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore_title, (json.dumps(self.data.document),)
+        return _restore_title, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return zlib.compress(json.dumps(self.data.document).encode())
 
     @override
     def __repr__(self) -> str:
@@ -209,8 +214,9 @@ def _mistakes(data: TitleData, printed: Setup, edited: Setup) -> list[str]:
 
 
 @lru_cache(maxsize=16)  # Games that arrive one by one in a worker share their title's rulesets.
-def _restore_title(document: str) -> Title:
-    return Title(TitleData.from_json(json.loads(document)))
+def _restore_title(document: bytes | str) -> Title:
+    text = document if isinstance(document, str) else zlib.decompress(document)  # Older pickles hold the text.
+    return Title(TitleData.from_json(json.loads(text)))
 
 
 class Corpus(Mapping[str, Title]):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
+from random import Random
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from typing_extensions import override
 
-from convert18.engine import journal, seats, turns
+from convert18.engine import journal, packing, position, seats, secrecy, turns
 from convert18.engine.actions import Action, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.notation import reading, snapshot
@@ -18,6 +20,7 @@ from convert18.engine.routes import claims
 from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
+from convert18.playout import play_out
 from convert18.records import Header
 from convert18.records.limits import check_action
 from convert18.solver import BestRoutes, BestRunAction, best_routes
@@ -31,12 +34,13 @@ __all__ = ["Game"]
 _Taken: TypeAlias = tuple[Mapping[str, Any], bool]
 # The actions so far, newest first. Copies of a game share it.
 _History: TypeAlias = "tuple[_History, Mapping[str, Any], bool] | None"
+_REDEALT = {"description": "Dealt afresh for one player. What was hidden is missing, so this may not replay."}
 
 
 class Game:
     """Made by `Title.new_game` and `Corpus.load_game`."""
 
-    __slots__ = ("_header", "_history", "_seated", "state", "title", "warnings")
+    __slots__ = ("_header", "_history", "_listed", "_seated", "state", "title", "warnings")
 
     def __init__(self, title: Title, header: Header, warnings: Sequence[str] = (), past: Iterable[_Taken] = ()) -> None:
         self.title = title
@@ -44,6 +48,7 @@ class Game:
         """Reasons to doubt that this is played under the right rules."""
         self._header = header
         self._history: _History = None
+        self._listed: Sequence[Action] | None = None
         self._seated = tuple(Player(*seat) for seat in header.seats)
         self.state: State = opening.new_game(
             title.ruleset(len(header.seats), header.optional_rules), self._seated, header.seed
@@ -102,10 +107,7 @@ class Game:
         if self.finished:
             return []
         state = self.state.scratch()
-        listed = [
-            BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in state.round.moves(state)
-        ]
-        seats.mark_deals(state, listed)
+        listed = _list_actions(state) if self._listed is None else list(self._listed)
         if seat is None:
             return listed
         return [each for each in listed if not each.consent and seats.decider_for(state, each.entity) is seat]
@@ -140,7 +142,7 @@ class Game:
         if is_stuck:
             self._withdraw_trust(written)
         journal.close_chapter(draft)
-        self.state, self._history = draft, (self._history, taken, trust)
+        self.state, self._history, self._listed = draft, (self._history, taken, trust), None
         self._warn_of_site_fault()
 
     def _withdraw_trust(self, written: Mapping[str, Any]) -> None:
@@ -155,7 +157,40 @@ class Game:
         twin = Game.__new__(Game)
         twin.title, twin.warnings, twin.state = self.title, self.warnings.copy(), self.state
         twin._header, twin._history, twin._seated = self._header, self._history, self._seated
+        twin._listed = self._listed
         return twin
+
+    def offering(self, actions: Iterable[Action]) -> Game:
+        """A copy that lists only these of its legal actions, until one is taken. A seat in a match is given one."""
+        twin = self.copy()
+        twin._listed = tuple(actions)
+        return twin
+
+    def redeal(self, player: Player | int | str, seed: int) -> Game:
+        """A copy that looks the same to a player, with all that they cannot see dealt afresh from `seed`.
+
+        It keeps no trace of the real deal: its record lacks the game's seed and the details of others' secret moves.
+        """
+        viewer, twin = self._seat(player), self.copy()
+        twin.state, twin._listed = secrecy.dealt_afresh(self.state, viewer, Random(f"redeal {seed}")), None
+        twin._header = replace(self._header, seed=0, rest=_REDEALT)
+        if kinds := {kind.type for secret in secrecy.in_force(self.state) for kind in secret.moves}:
+            twin._history = _chained((_concealed(action, kinds, viewer), trust) for action, trust in self._actions())
+        return twin
+
+    def playout(self, seed: int) -> Game:
+        """A finished copy, played on at random with no deals between players. The same seed gives the same game."""
+        twin = self.copy()
+        play_out(twin, seed)
+        return twin
+
+    def position(self, player: Player | int | str | None = None) -> dict[str, Any]:
+        """The whole position as plain data, or all of it that one player may see."""
+        return position.position(self.state, None if player is None else self._seat(player))
+
+    def key(self) -> str:
+        """The same for equal positions of a title, in any process."""
+        return position.key(self.state)
 
     def best_routes(self, time_limit: float = 10) -> BestRoutes:
         """The best run for the operating corporation, and whether it is proven to be."""
@@ -201,8 +236,7 @@ class Game:
 
     @override
     def __reduce__(self) -> tuple[Any, ...]:
-        # The state points into a ruleset that each process compiles for itself, so a pickle holds the actions instead.
-        return Game, (self.title, self._header, self.warnings, self._actions())
+        return _unpickled, (self.title, self._header, self.warnings, self._actions(), packing.pack(self.state))
 
     @override
     def __repr__(self) -> str:
@@ -222,6 +256,42 @@ def _take_with_automatic(state: State, written: Mapping[str, Any]) -> dict[str, 
             raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
         taken["auto_actions"] = [_take(state, each) for each in automatic]
     return taken
+
+
+def _unpickled(title: Title, header: Header, warnings: list[str], past: list[_Taken], packed: bytes | None) -> Game:
+    state = packing.unpack(packed, title.ruleset(len(header.seats), header.optional_rules)) if packed else None
+    if state is None:
+        if header.rest == _REDEALT:
+            raise Convert18Error("a game that was dealt afresh cannot be replayed, and its state cannot be read")
+        return Game(title, header, warnings, past)
+    game = Game.__new__(Game)
+    game.title, game.warnings, game.state = title, warnings, state
+    players = {each.id: each for each in state.owner if isinstance(each, Player)}
+    game._header, game._history, game._listed = header, _chained(past), None
+    game._seated = tuple(players[str(seat.id)] for seat in header.seats)
+    return game
+
+
+def _chained(past: Iterable[_Taken]) -> _History:
+    history: _History = None
+    for action, trust in past:
+        history = (history, action, trust)
+    return history
+
+
+def _concealed(action: Mapping[str, Any], secret_kinds: set[str], viewer: Player) -> Mapping[str, Any]:
+    if action["type"] in secret_kinds and (action.get("entity_type"), str(action["entity"])) != ("player", viewer.id):
+        return {key: action[key] for key in ("type", "entity", "entity_type") if key in action}
+    if automatic := action.get("auto_actions"):
+        return {**action, "auto_actions": [_concealed(each, secret_kinds, viewer) for each in automatic]}
+    return action
+
+
+def _list_actions(state: State) -> list[Action]:
+    moves = state.round.moves(state)
+    listed = [BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in moves]
+    seats.mark_deals(state, listed)
+    return listed
 
 
 def _take(state: State, written: Any) -> dict[str, Any]:

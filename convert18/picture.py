@@ -35,7 +35,7 @@ def position_of(game: State, *, with_routes: bool = True) -> Position:
 
 def colors_of(game: State, entity: Entity) -> tuple[str | None, str | None]:
     """An operator's colour, and that of text on it."""
-    if isinstance(entity, Operator) and (origin := MADE_IN_PLAY[game, entity]):
+    if isinstance(entity, Operator) and (origin := MADE_IN_PLAY[game, entity]) and origin.card:
         return origin.card.color, origin.card.text_color
     setup = game.rules.setup
     cards = (*setup.corporations, *setup.minors) if isinstance(entity, Operator) else ()

@@ -5,6 +5,7 @@
     secrecy.hide(_HANDS, _DECK, deal=_deal_afresh, shown=_deck_size, moves=(Choose,))
 
 Events and notes are public, so they must not name what is hidden.
+A secret that must hold while its round is suspended belongs in a `GameVar` or `GameTable`.
 """
 
 from __future__ import annotations

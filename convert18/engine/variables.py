@@ -22,7 +22,6 @@ from convert18.engine.state import State
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
-
 _OWN_PACKAGES = re.compile(r"^convert18\.(engine|mechanics|rules(\.families)?)\.")
 
 
@@ -39,16 +38,17 @@ class Variable:
         self._namespace, self._line, self._name = frame.f_globals, frame.f_lineno, ""
 
     @property
-    def module(self) -> str:
-        return str(self._namespace.get("__name__"))
+    def address(self) -> tuple[str, str]:
+        """Its module and its name there. One that is not at the top of a module goes by its line."""
+        names = (name for name, value in self._namespace.items() if value is self)
+        return str(self._namespace.get("__name__")), next(names, f"line_{self._line}")
 
     @property
     def name(self) -> str:
         """Such as "loans.held" for `HELD` in `mechanics.loans`."""
         if not self._name:
-            names = (name for name, value in self._namespace.items() if value is self)
-            own = next(names, f"line_{self._line}").strip("_").lower()
-            self._name = f"{_OWN_PACKAGES.sub('', self.module)}.{own}"
+            module, name = self.address
+            self._name = f"{_OWN_PACKAGES.sub('', module)}.{name.strip('_').lower()}"
         return self._name
 
 

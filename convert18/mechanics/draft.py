@@ -1,6 +1,8 @@
 """Drafts: the players take private companies in turn, at prices that nobody bids up."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -11,6 +13,8 @@ from convert18.kit import (
     GameVar,
     Offers,
     Pass,
+    Player,
+    RoundTable,
     RoundVar,
     State,
     Step,
@@ -21,6 +25,7 @@ from convert18.kit import (
     money,
     override,
     rule,
+    secrecy,
     turns,
 )
 
@@ -40,10 +45,11 @@ __all__ = [
 ]
 
 PRICE_CUT = 10  # Off the last company, each time that it is refused.
+_MOST_DEALS = 1000
 
 DECK = RoundVar[tuple[Company, ...]](())  # What nobody has taken yet.
 _SHUFFLED = GameVar[tuple[Company, ...]](())
-_PICKS = RoundVar[tuple[tuple[Entity, Company], ...]](())
+_PICKS = RoundTable[Entity, tuple[Company, ...]](())
 _HEADING_BACK = RoundVar(False)
 
 
@@ -151,7 +157,7 @@ class HiddenDraftStep(Draft):
 
     @override
     def begin_round(self, game: State) -> None:
-        DECK[game] = shuffled_deck(game)
+        DECK[game], _SHUFFLED[game] = shuffled_deck(game), ()
 
     def hand_size(self, game: State) -> int:
         return len(game.players) + 2
@@ -172,9 +178,12 @@ class HiddenDraftStep(Draft):
     @override
     def list_bid(self, game: State, player: Entity) -> list[Bid]:
         """A player who overspends could never settle up, so that is listed only where nothing else is."""
-        spent = sum(self.price(game, company) for taker, company in _PICKS[game] if taker is player)
+        spent = self.spent(game, player)
         bids = list(super().list_bid(game, player))
         return [bid for bid in bids if spent + bid.price <= game.cash[player]] or bids
+
+    def spent(self, game: State, player: Entity) -> int:
+        return sum(self.price(game, company) for company in _PICKS[game, player])
 
     @override
     def on_pass(self, game: State, action: Pass) -> None:
@@ -185,7 +194,7 @@ class HiddenDraftStep(Draft):
         hand = self.on_offer(game)
         returned = [card for card in chance.shuffled(game, hand) if card is not company]
         DECK[game] = (*DECK[game][len(hand) :], *returned)
-        _PICKS[game] += ((player, company),)
+        _PICKS[game, player] += (company,)
         game.note("{} chooses a card", player)
         if self.is_over(game):
             turns.give_turn_to(game, None)
@@ -193,9 +202,47 @@ class HiddenDraftStep(Draft):
 
     def settle_up(self, game: State) -> None:
         for player in game.order:
-            for taker, company in _PICKS[game]:
-                if taker is player and not is_blank(game, company):
+            for company in _PICKS[game, player]:
+                if not is_blank(game, company):
                     company_sales.sell_to_player(game, company, player, self.price(game, company))
+
+    def cards_seen(self, game: State, viewer: Player) -> Sequence[Company]:
+        """The top of the deck: the hand of the player whose turn it is, or the last card, which lies face up."""
+        return self.on_offer(game) if viewer is self.actor(game) or len(DECK[game]) == 1 else ()
+
+    def deal_afresh(self, game: State, viewer: Player, random: Random) -> None:
+        """Share out the unseen cards again, until everyone could pay for theirs and the draft still goes on."""
+        seen = self.cards_seen(game, viewer)
+        counts = {player: len(_PICKS[game, player]) for player in game.order if player is not viewer}
+        unseen = [*DECK[game][len(seen) :], *(card for player in counts for card in _PICKS[game, player])]
+        unseen.sort(key=lambda card: card.id)
+        for _ in range(_MOST_DEALS):
+            random.shuffle(unseen)
+            cards = iter(unseen)
+            for player, count in counts.items():
+                _PICKS[game, player] = tuple(islice(cards, count))
+            DECK[game] = (*seen, *cards)
+            if not self.is_over(game) and all(self.spent(game, player) <= game.cash[player] for player in counts):
+                return
+
+
+def _is_hidden(game: State) -> bool:
+    return any(isinstance(step, HiddenDraftStep) and not step.is_over(game) for step in game.round.steps)
+
+
+def _shown(game: State, viewer: Player) -> dict[str, object]:
+    return {
+        "hand": tuple(game.round.step(HiddenDraftStep).cards_seen(game, viewer)),
+        "deck_size": len(DECK[game]),
+        "cards_taken": {player: len(_PICKS[game, player]) for player in game.order},
+    }
+
+
+def _deal_afresh(game: State, viewer: Player, random: Random) -> None:
+    game.round.step(HiddenDraftStep).deal_afresh(game, viewer, random)
+
+
+secrecy.hide(DECK, _PICKS, deal=_deal_afresh, shown=_shown, moves=(Bid,), when=_is_hidden)
 
 
 class OpenDraftStep(Draft):

@@ -124,6 +124,14 @@ class BestRunAction(RunRoutes, abstract=True):
     def details(self) -> dict[str, Any]:
         return self._found.details()
 
+    def __copy__(self) -> BestRunAction:
+        return self
+
+    @override
+    def __reduce__(self) -> tuple[Any, ...]:
+        found = self._found  # The routes are far smaller than the state in which to look for them.
+        return RunRoutes, (self.entity, found.routes, found.extra_revenue, found.subsidy)
+
 
 def _is_read_right(game: State, run: Sequence[routes.Route]) -> bool:
     return faithful_order(game, run) is not None

@@ -6,7 +6,8 @@ Each edge, lane, stop and junction of a hex has a bit, so that what a route has 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from typing import NamedTuple
+from itertools import count
+from typing import Any, NamedTuple
 
 from typing_extensions import override
 
@@ -32,6 +33,14 @@ class Hex:
         key = (tile, copy, preprinted)
         return self._laid.get(key) or self._laid.setdefault(key, LaidTile(self, tile, copy, preprinted))
 
+    def tiles_seen(self) -> list[LaidTile]:
+        """All that has lain on it, in any game."""
+        return list(self._laid.values())
+
+    @override
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _loose_hex, (self.id, self.location_name)  # A pickled action leaves the rest of the map behind.
+
     @override
     def __str__(self) -> str:
         return f"{self.id} ({self.location_name})" if self.location_name else self.id
@@ -39,6 +48,10 @@ class Hex:
     @override
     def __repr__(self) -> str:
         return f"<Hex {self.id}>"
+
+
+def _loose_hex(id: str, location_name: str | None) -> Hex:
+    return Hex(id, location_name, count())
 
 
 class Node:
@@ -79,8 +92,16 @@ class Stop(Node):
         return f"{self.hex.id}-{self.index}"
 
     @override
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _stop, (self.laid, self.laid.stops.index(self))
+
+    @override
     def __repr__(self) -> str:
         return f"<{self.kind} {self.signature}>"
+
+
+def _stop(laid: LaidTile, number: int) -> Stop:
+    return laid.stops[number]
 
 
 class Port(NamedTuple):
@@ -168,5 +189,13 @@ class LaidTile:
         self.entering = _Entrances(self.legs)
 
     @override
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _laid_tile, (self.hex, self.tile, self.copy, self.preprinted)
+
+    @override
     def __repr__(self) -> str:
         return f"<LaidTile {self.id}:{self.tile.rotation} on {self.hex.id}>"
+
+
+def _laid_tile(hex: Hex, tile: Tile, copy: int, preprinted: bool) -> LaidTile:
+    return hex.with_tile(tile, copy, preprinted=preprinted)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from typing_extensions import override
 
@@ -172,6 +173,10 @@ class Tile:
         else:
             return frozenset()
         return frozenset(edge for edge in exits if edge != seat)
+
+    @override
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tile_at, (self.design, self.rotation)
 
     @override
     def __repr__(self) -> str:

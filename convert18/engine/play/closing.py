@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from convert18.engine import events, money, turns
 from convert18.engine.board import stations
-from convert18.engine.entities import Corporation, Operator
+from convert18.engine.entities import Charter, Corporation, Operator
 from convert18.engine.hooks import rule
 from convert18.engine.privates import companies
+from convert18.engine.privates.ability import Ability
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
+from convert18.engine.stock.certificates import Certificate
 from convert18.engine.trains import depot, fleet
 from convert18.engine.variables import GameTable, GameVar
 from convert18.title.entities import Corporation as CorporationCard
@@ -19,10 +21,19 @@ __all__ = ["announce_merger", "close", "close_worthless", "reset", "withdraw"]
 
 
 class Origin(NamedTuple):
-    """A corporation's card, and the game as it stood when the corporation was made."""
+    """What a corporation has before it starts."""
 
-    card: CorporationCard
-    game: State
+    charter: Charter
+    certs: tuple[Certificate, ...]
+    abilities: tuple[Ability, ...]
+    token_prices: tuple[int, ...]
+    card: CorporationCard | None = None
+
+    @classmethod
+    def of(cls, game: State, corporation: Corporation, card: CorporationCard | None = None) -> Origin:
+        certs = certificates.held(game, corporation, corporation)
+        prices = tuple(token.price for token in game.tokens[corporation])
+        return cls(game.charter[corporation], certs, game.abilities[corporation], prices, card)
 
 
 MADE_IN_PLAY = GameTable[Operator, Origin | None](None)
@@ -81,17 +92,15 @@ def withdraw(game: State, operator: Operator) -> None:
 @rule
 def reset(game: State, corporation: Corporation) -> None:
     """Return a corporation to its printed state, so that it can start again. Its cash and trains must have gone."""
-    origin, in_play = MADE_IN_PLAY[game, corporation], game.corporations
-    printed = origin.game if origin else game.rules.printed
+    origin = MADE_IN_PLAY[game, corporation] or Origin.of(game.rules.printed, corporation)
+    in_play = game.corporations
     for company in game.privates[corporation]:
         companies.close(game, company)
     withdraw(game, corporation)
     game.corporations = in_play
-    game.charter[corporation] = printed.charter[corporation]
-    game.certs[corporation] = printed.certs[corporation]
-    game.percent[corporation] = printed.percent[corporation]
-    game.abilities[corporation] = printed.abilities[corporation]
-    game.tokens[corporation] = tuple(stations.Token(corporation, token.price) for token in printed.tokens[corporation])
+    game.charter[corporation], game.abilities[corporation] = origin.charter, origin.abilities
+    certificates.set_held(game, corporation, corporation, origin.certs)
+    game.tokens[corporation] = tuple(stations.Token(corporation, price) for price in origin.token_prices)
     game.trains[corporation] = ()
     game.last_run.pop(corporation, None)
     game.markers.pop(corporation, None)

@@ -132,7 +132,7 @@ def make_corporation(game: State, card: printed.Corporation) -> Corporation:
     corporation = Corporation(card.sym, card.name)
     add_corporation(game, corporation, card)
     game.corporations += (corporation,)
-    closing.MADE_IN_PLAY[game, corporation] = closing.Origin(card, game.copy())
+    closing.MADE_IN_PLAY[game, corporation] = closing.Origin.of(game, corporation, card)
     return corporation
 
 
