@@ -96,8 +96,12 @@ def _constants(rules: Ruleset) -> Iterator[tuple[int, tuple[object, ...]]]:
             for name, value in list(vars(module).items()):
                 inner = value.items() if type(value) is dict else enumerate(value) if type(value) is tuple else ()
                 for path, each in [((), value), *(((key,), each) for key, each in inner if type(key) in (int, str))]:
-                    if type(each).__eq__ is object.__eq__ and not callable(each):
+                    if _goes_by_identity(each):
                         yield id(each), (home, name, *path)
+
+
+def _goes_by_identity(value: object) -> bool:
+    return not callable(value) and not any("__eq__" in vars(kind) for kind in type(value).__mro__[:-1])
 
 
 class _Packer(pickle.Pickler):

@@ -54,7 +54,8 @@ def key(game: State) -> str:
 
 def _conceal(game: State, viewer: Player) -> dict[str, Any]:
     """Take out of the state what the viewer cannot see, and return what they are shown in its place."""
-    secrets, shown = secrecy.in_force(game), {}
+    secrets = secrecy.in_force(game)
+    shown: dict[str, Any] = {}
     for secret in secrets:
         prefix = secret.variables[0].name.rpartition(".")[0]
         seen = secret.shown(game, viewer) if secret.shown else {}

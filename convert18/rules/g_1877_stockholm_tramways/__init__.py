@@ -6,6 +6,7 @@ from convert18.kit import (
     BuyTrainStep,
     DividendStep,
     GameVar,
+    Merge,
     OperatingRound,
     Rulebook,
     State,
@@ -16,6 +17,7 @@ from convert18.kit import (
     payouts,
     routes,
     schedule,
+    seats,
     stock_turn,
     trading,
     turns,
@@ -31,6 +33,7 @@ _SL_IS_DUE = GameVar(False)
 
 def rules(book: Rulebook) -> None:
     book.after(opening.set_up, stock.deal_corporations)
+    book.adjust(seats.counterparty, seats.imposed(Merge))
     book.replace(trading.price_drop, stock.price_drop)
     book.replace(stock_turn.purchase_objection, stock.presidency_is_not_for_sale)
     purchases.purchase_rules(book)

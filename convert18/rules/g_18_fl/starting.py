@@ -1,6 +1,7 @@
 """The sealed bids for the order in which companies are chosen, and choosing a new corporation's size."""
 
 from collections.abc import Iterable
+from random import Random
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -11,6 +12,7 @@ from convert18.kit import (
     Entity,
     Offers,
     Par,
+    Player,
     RoundVar,
     State,
     Step,
@@ -19,6 +21,7 @@ from convert18.kit import (
     company_sales,
     money,
     override,
+    secrecy,
     standard,
     turns,
 )
@@ -28,6 +31,22 @@ _HIGHEST_BID = 10
 
 _SEALED = RoundVar[tuple[int, ...]](())  # In seating order.
 _UNSIZED = TurnVar[Corporation | None](None)
+
+
+def _own_bid(game: State, viewer: Player) -> dict[str, object]:
+    bids = dict(zip(game.order, _SEALED[game], strict=False))
+    return {"own_bid": bids.get(viewer), "bids_made": len(bids)}
+
+
+def _guess_bids(game: State, viewer: Player, random: Random) -> None:
+    possible = range(0, _HIGHEST_BID + 1, game.settings.min_bid_increment)
+    bids = zip(game.order, _SEALED[game], strict=False)
+    _SEALED[game] = tuple(bid if player is viewer else random.choice(possible) for player, bid in bids)
+
+
+secrecy.hide(
+    _SEALED, deal=_guess_bids, shown=_own_bid, moves=(Bid,), when=lambda game: len(_SEALED[game]) < len(game.order)
+)
 
 
 class SealedBidStep(Step):

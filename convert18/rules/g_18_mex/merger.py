@@ -24,6 +24,7 @@ from convert18.kit import (
     override,
     ownership,
     presidency,
+    seats,
     stations,
     trading,
 )
@@ -41,6 +42,7 @@ _MERGED_SHARE_PRICE = GameVar[int | None](None)
 def add_to(book: Rulebook) -> None:
     book.use_steps(Merge=_MergeStep, Assign=_ChooseStationStep)
     book.on_event("ndm_merger", _begin)
+    book.adjust(seats.counterparty, seats.imposed(Merge))
 
 
 def seems_startable(game: State, player: Entity) -> bool:
