@@ -110,7 +110,7 @@ class Game:
         listed = _list_actions(state) if self._listed is None else list(self._listed)
         if seat is None:
             return listed
-        return [each for each in listed if not each.consent and seats.decider_for(state, each.entity) is seat]
+        return [action for action in seats.own_actions(state, seat, listed) if not action.consent]
 
     def _seat(self, player: Player | int | str) -> Player:
         """A player goes by their id, so that one from another copy or process will do."""

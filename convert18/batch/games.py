@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from convert18.batch.corpora import CorpusHandle
+from convert18.batch.named_player import at_seat
 from convert18.batch.runner import Outcome, naming, run_batch
 from convert18.errors import Convert18Error, RecordError
 from convert18.files import write_atomically
@@ -17,6 +18,8 @@ from convert18.records import counted_actions, dumps
 from convert18.records.files import read_unchecked
 from convert18.study.runs import run_rows
 from convert18.study.spreadsheets import TABLES
+
+_Player = Callable[[Game], Any] | str
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,13 @@ def simulate_games(
     corpus: Path | str | None = None,
     players: int | None = None,
     optional_rules: Sequence[str] | None = None,
-    player: Callable[[Game], Any] | None = None,
+    player: _Player | Sequence[_Player] | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Outcome[int, GameSummary]]:
-    """Play a game for each seed, and write it to `out/<folder>-<seed>.json`. What is None is drawn from the seed."""
+    """Play a game for each seed, and write it to `out/<folder>-<seed>.json`. What is None is drawn from the seed.
+
+    A player may be the name of one of convert18's own, which is then seeded anew for each game.
+    """
     choices = {"players": players, "optional_rules": optional_rules, "player": player}
     for outcome in run_batch(partial(_simulate, CorpusHandle.of(corpus), title, choices, out), seeds, executor):
         if outcome.value is None:
@@ -105,6 +111,10 @@ def _simulate(
 ) -> tuple[GameSummary, str]:
     from convert18.simulation import simulate
 
+    if isinstance(player := choices["player"], str):
+        choices = {**choices, "player": at_seat(player, seed, 0)}
+    elif isinstance(player, Sequence):
+        choices = {**choices, "player": [at_seat(each, seed, seat) for seat, each in enumerate(player)]}
     title = corpus.open()[name]
     with naming(f"seed {seed}"):
         game = simulate(title, seed=seed, **choices)

@@ -14,6 +14,19 @@ from typing_extensions import override
 
 from convert18.errors import Convert18Error, did_you_mean
 
+OWN_PLAYERS = {"builtin": "BuiltInPlayer"}  # The classes of `convert18.simulation` that `--player` knows by a word.
+
+
+def at_seat(player: Callable[[Any], Any] | str, seed: int, seat: int) -> Callable[[Any], Any]:
+    """One of convert18's own players is made for this game and seat, so that the same seed gives the same game."""
+    if not isinstance(player, str):
+        return player
+    if player not in OWN_PLAYERS:
+        raise Convert18Error(f"there is no player {player!r:.60}.{did_you_mean(player, OWN_PLAYERS)}")
+    kind = getattr(importlib.import_module("convert18.simulation"), OWN_PLAYERS[player])
+    made: Callable[[Any], Any] = kind(seed * 100 + seat)
+    return made
+
 
 @dataclass(frozen=True)
 class NamedPlayer:
@@ -26,13 +39,18 @@ class NamedPlayer:
         """From `FILE.py:FUNCTION` or `MODULE:FUNCTION`. Raises Convert18Error unless the function can be loaded."""
         home, _, function = name.rpartition(":")
         if not home or not function:
-            raise Convert18Error(f"name a player as FILE.py:FUNCTION or MODULE:FUNCTION, not {name!r}")
+            forms = f"FILE.py:FUNCTION or MODULE:FUNCTION, not {name!r}"
+            raise Convert18Error(f"name a player as {forms}; or give {' or '.join(OWN_PLAYERS)}")
         player = cls(Path(home).absolute() if home.endswith(".py") else home, function)
         player._load()
         return player
 
     def __call__(self, game: Any) -> Any:
         return self._choose(game)
+
+    def consents(self, game: Any, action: Any) -> bool:
+        consents = getattr(self._choose, "consents", None)
+        return consents is not None and bool(consents(game, action))
 
     @override
     def __reduce__(self) -> tuple[Any, ...]:

@@ -35,8 +35,11 @@ def simulate(
     rules: RulesOption = None,
     no_rules: Annotated[bool, typer.Option("--no-rules", help="Play with no optional rule.")] = False,
     player: Annotated[
-        str | None,
-        typer.Option(metavar="FILE.py:FUNCTION", help="Your own player, from a file or as MODULE:FUNCTION."),
+        list[str] | None,
+        typer.Option(
+            metavar="FILE.py:FUNCTION",
+            help="Your own player, from a file or as MODULE:FUNCTION; or builtin. Repeat it for each seat.",
+        ),
     ] = None,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
@@ -49,19 +52,24 @@ def simulate(
     --rule or --no-rules.
     """
     from convert18.batch import simulate_games
-    from convert18.batch.named_player import NamedPlayer
+    from convert18.batch.named_player import OWN_PLAYERS, NamedPlayer
     from convert18.corpus import Corpus
 
     if rules and no_rules:
         raise typer.BadParameter("give --rule or --no-rules, not both")
+    named = player or []
+    if len(named) > 1:
+        if players not in (None, len(named)):
+            raise typer.BadParameter(f"give it once, or once for each of the {players} seats", param_hint="--player")
+        players = len(named)
     titles = Corpus(corpus)
     title = titles[name]
     title.ruleset(players, rules or ())  # what would fail every game is said once
     for warning in title.doubts:
         tell(f"warning: {warning}")
-    own_player = NamedPlayer.find(player) if player else None
+    seated = [each if each in OWN_PLAYERS else NamedPlayer.find(each) for each in named]
     if out is not None:
-        own_code = [Path(player.rpartition(":")[0])] if player else []
+        own_code = [Path(each.rpartition(":")[0]) for each in named if each not in OWN_PLAYERS]
         spare_inputs(out.glob(f"{escape(Path(title.data.folder).name)}-*.json"), [*titles.library.files(), *own_code])
 
     batch, tally = Batch("Simulating", games, jobs, scheduler), Tally()
@@ -73,7 +81,7 @@ def simulate(
             corpus=batch.shared(corpus),
             players=players,
             optional_rules=[] if no_rules else rules,
-            player=own_player,
+            player=seated[0] if len(seated) == 1 else seated or None,
             executor=executor,
         )
         for outcome in batch.watch(outcomes):

@@ -13,7 +13,7 @@ from convert18.engine.hooks import is_standard, rule
 from convert18.engine.privates import abilities
 from convert18.engine.state import State
 
-__all__ = ["counterparty", "decider_for"]
+__all__ = ["consenter", "counterparty", "decider", "decider_for", "imposed"]
 
 _GUARD = "blocks_hexes_consent"
 _COMPANY_DEALS = frozenset({"buy_company", "corporate_buy_company", "acquire_company"})
@@ -83,6 +83,12 @@ def decider(game: State) -> Player | None:
 def consenter(game: State, action: Action) -> Player | None:
     """The rival who must agree to an action, if any must."""
     return _rival(game, action.entity, counterparty(game, action))
+
+
+def own_actions(game: State, player: Player, listed: Sequence[Action]) -> list[Action]:
+    """Those that are a player's to take, deals among them."""
+    own = {entity for entity in {action.entity for action in listed} if decider_for(game, entity) is player}
+    return [action for action in listed if action.entity in own]
 
 
 def mark_deals(game: State, listed: Sequence[Action]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Protocol
 
 from convert18.engine import journal, money, routes, trains
@@ -10,7 +11,7 @@ from convert18.engine.actions import Action, Priced, RunRoutes
 from convert18.engine.entities import BANK, Operator
 from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
-from convert18.hotseat.questions import answers, price_text
+from convert18.hotseat.questions import answers, price_text, proposal
 from convert18.hotseat.table import Table
 from convert18.study import standings
 
@@ -43,7 +44,8 @@ class Dialogue:
         self.terminal.say(HELP)
         try:
             while not table.game.finished:
-                self._turn()
+                with suppress(_StartOver):  # From a question that a bot's deal has put.
+                    self._turn()
         except (_Quit, EOFError):
             return
         finally:
@@ -57,7 +59,8 @@ class Dialogue:
             self.show_position()
             self._person_acts()
         elif action := table.bots_choice():
-            table.take(action)
+            if self._is_agreed(action):
+                table.take(action)
         else:
             self.terminal.say(f"{table.game.acting} has no legal action.")
             raise _Quit
@@ -69,13 +72,30 @@ class Dialogue:
         before = self.table.game
         while self.table.game is before:  # Undo loads the game anew.
             try:
-                self.table.take(self._choose_action())
+                action = self._choose_action()
+                if not self._is_agreed(action):
+                    continue
+                self.table.take(action)
             except _StartOver:
                 continue
             except IllegalAction as refusal:
                 self.terminal.say(str(refusal))
             else:
                 return
+
+    def _is_agreed(self, action: Action | dict[str, Any]) -> bool:
+        """Ask whoever must agree to a deal. What bots refuse each other is not told."""
+        if not isinstance(action, Action) or action.consent is None:
+            return True
+        table, rival = self.table, action.consent
+        if table.is_person(rival):
+            self.terminal.say(f"{action.entity} proposes: {proposal(table.game.state, action)}.")
+            agreed = self._pick(f"{rival}, do you agree?", ["no", "yes"]) == "yes"
+        elif not (agreed := table.bot_agrees(action, rival)) and table.waits_for_people:
+            self.terminal.say(f"{rival} does not agree.")
+        if not agreed:
+            table.note_refusal(rival)
+        return agreed
 
     def show_position(self) -> None:
         game, terminal = self.table.game.state, self.terminal

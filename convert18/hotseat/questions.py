@@ -21,6 +21,12 @@ def answers(game: State, action: Action, acting: Entity | None) -> list[Answer]:
     return [("Action", kind if action.entity is acting else f"{kind} ({action.entity})"), *_details(game, action)]
 
 
+def proposal(game: State, deal: Action) -> str:
+    """A deal in words, for the player who must agree to it."""
+    exact = deal.at_price(deal.price) if isinstance(deal, Priced) else deal
+    return ", ".join(answer for _, answer in answers(game, exact, deal.entity))
+
+
 def _details(game: State, action: Action) -> Iterator[Answer]:
     match action:
         case LayTile(hex=hex, tile=tile):

@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from convert18.corpus import Corpus
+from convert18.engine import seats
 from convert18.engine.actions import Action
-from convert18.engine.entities import Entity
-from convert18.engine.ownership import player_behind
-from convert18.engine.state import State
+from convert18.engine.entities import Player
+from convert18.game import Game
 from convert18.hotseat.picture_file import PictureFile
 from convert18.hotseat.save_file import SaveFile
 from convert18.picture import board_svg
 from convert18.records import counted_actions, dumps
 from convert18.records.history import written_actions
 from convert18.simulation import BuiltInPlayer
+from convert18.simulation.match import agrees
 
 BOTS_SETTING = "convert18_bots"  # The seats of the built-in player, counted from 1, so that a resumed game keeps them.
 _PROGRESS = ("status", "result", "game_end_reason", "acting", "round", "turn")
@@ -43,24 +44,39 @@ class Table:
         self.picture = PictureFile(picture, file.path) if picture else PictureFile.beside(file.path, board)
         self.picture.require(board)
         self._bots = {player.id for seat, player in enumerate(self.game.players, 1) if seat in bots}
+        self._refusers: set[Player] = set()
         self._bot = BuiltInPlayer(len(self.actions))
 
     @property
     def waits_for_people(self) -> bool:
-        return self._is_for_people(self.game.state, self.game.acting)
+        return self._is_for_people(self.game)
 
-    def _is_for_people(self, game: State, entity: Entity | None) -> bool:
-        """Whether a person decides for an entity. One with no president is theirs too, unless no person plays."""
-        player = player_behind(game, entity)
-        return player.id not in self._bots if player else len(self._bots) < len(self.game.players)
+    def _is_for_people(self, game: Game) -> bool:
+        return game.decider is not None and self.is_person(game.decider)
+
+    def is_person(self, player: Player) -> bool:
+        return player.id not in self._bots
 
     def choices(self) -> list[Action]:
-        """The legal actions of the side whose turn it is: the people, or the built-in player."""
-        legal, side = self.game.legal_actions(), self.waits_for_people
-        return [action for action in legal if self._is_for_people(self.game.state, action.entity) == side] or legal
+        """The actions of the bot whose turn it is, or those of all the people; less the deals that were refused."""
+        game, decider = self.game, self.game.decider
+        side = [each for each in game.players if each is decider or (self.waits_for_people and self.is_person(each))]
+        legal = [action for action in game.legal_actions() if action.consent not in self._refusers]
+        return [action for action in legal if seats.decider_for(game.state, action.entity) in side]
 
     def bots_choice(self) -> Action | None:
-        return self._bot.choose(self.game.state, self.choices())
+        decider = self.game.decider
+        return self._bot(self._view(decider).offering(self.choices())) if decider else None
+
+    def bot_agrees(self, deal: Action, seat: Player) -> bool:
+        return agrees(self._bot, self._view(seat), deal, seat)
+
+    def _view(self, seat: Player) -> Game:
+        return self.game.redeal(seat, len(self.actions))
+
+    def note_refusal(self, seat: Player) -> None:
+        """No other deal is put to that player until the game has moved on."""
+        self._refusers.add(seat)
 
     def take(self, action: Action | Mapping[str, Any]) -> None:
         self.game.apply(action)
@@ -71,7 +87,7 @@ class Table:
         """Go back to before the last decision that a person made, and say whether there was one."""
         moves = [action for action in counted_actions({"actions": self.actions}) if action["type"] != "message"]
         earlier = self.corpus.replay({**self._head, "actions": moves}, trust=self.trust)
-        by_people = [self._is_for_people(game.state, game.acting) for game in earlier][:-1]
+        by_people = [self._is_for_people(game) for game in earlier][:-1]
         if True not in by_people:
             return False
         for _ in range(by_people[::-1].index(True) + 1):
@@ -82,6 +98,7 @@ class Table:
 
     def _append(self, action: Mapping[str, Any]) -> None:
         last_id = max((each["id"] for each in self.actions if type(each.get("id")) is int), default=0)
+        self._refusers.clear()
         self.actions.append({**action, "id": last_id + 1})
 
     def save(self) -> None:

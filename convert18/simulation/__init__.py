@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any
 
 from convert18.corpus import Title
-from convert18.engine.actions import Action, EndGame
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game
+from convert18.playout import MAX_ACTIONS, abandon
+from convert18.simulation.match import Match, PlayerFunction
 from convert18.simulation.player import BuiltInPlayer
 
 __all__ = ["BuiltInPlayer", "simulate"]
 
-PlayerFunction = Callable[[Game], Action | Mapping[str, Any] | None]
-
-MAX_ACTIONS = 50_000  # Far beyond any real game: it stops a player who goes round in circles.
 _OPTION_CHANCE = 0.3
 _MOST_DEALS = 50
 
@@ -27,20 +24,29 @@ def simulate(
     seed: int = 1,
     players: int | None = None,
     optional_rules: Iterable[str] | None = None,
-    player: PlayerFunction | None = None,
+    player: PlayerFunction | Sequence[PlayerFunction] | None = None,
 ) -> Game:
     """Play a game to its end. A player count or optional rules that are not given are drawn from the seed.
 
-    `player` chooses for every seat. A game that cannot go on is ended by hand, with a warning that says why. One in
-    which 18xx.games would crash or be stuck is dealt again, from a seed that follows from this one.
+    `player` is one for each seat, or a single one that chooses for the whole table, sees all and needs no consent.
+    A game that cannot go on is ended by hand, with a warning that says why. One in which 18xx.games would crash or be
+    stuck is dealt again, from a seed that follows from this one.
     """
+    if isinstance(player, Sequence):
+        if players not in (None, len(player)):
+            raise TitleError(f"give one player for each seat: there are {players} seats, and {len(player)} were given")
+        players = len(player)
     table, random = _table(title, seed, players, optional_rules), Random(f"deal {seed}")
     for _ in range(_MOST_DEALS):
-        game = _played(title.new_game(*table, seed), player or BuiltInPlayer(seed), stop_at_site_fault=True)
+        game = _played(title.new_game(*table, seed), _chooser(player, seed), stop_at_site_fault=True)
         if not SITE_FAULT[game.state]:
             return game
         seed = random.randrange(2**31)
-    return _played(game, player or BuiltInPlayer(seed), stop_at_site_fault=False)
+    return _played(game, _chooser(player, seed), stop_at_site_fault=False)
+
+
+def _chooser(player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int) -> PlayerFunction:
+    return Match(player, seed) if isinstance(player, Sequence) else player or BuiltInPlayer(seed)
 
 
 def _played(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> Game:
@@ -49,15 +55,9 @@ def _played(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> 
             return game
         action = choose(game)
         if action is None:
-            return _abandoned(game, f"no action was found for {game.acting}")
+            return abandon(game, f"no action was found for {game.acting}")
         game.apply(action)
-    return game if game.finished else _abandoned(game, f"it was not over after {MAX_ACTIONS} actions")
-
-
-def _abandoned(game: Game, cause: str) -> Game:
-    game.warnings.append(f"the game was ended by hand: {cause}")
-    game.apply(EndGame(game.players[0]))
-    return game
+    return game if game.finished else abandon(game, f"it was not over after {MAX_ACTIONS} actions")
 
 
 def _table(title: Title, seed: int, players: int | None, optional_rules: Iterable[str] | None) -> tuple[int, list[str]]:

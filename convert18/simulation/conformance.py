@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from convert18.corpus import Title
-from convert18.engine import trains, turns
+from convert18.engine import secrecy, trains, turns
 from convert18.engine.actions import Action
-from convert18.engine.entities import DEPOT, Operator
+from convert18.engine.entities import DEPOT, Entity, Operator
 from convert18.engine.state import State
 from convert18.engine.track import reach
 from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
 from convert18.game import Game
-from convert18.simulation import BuiltInPlayer, simulate
+from convert18.simulation import BuiltInPlayer, seat_checks, simulate
 
 __all__ = ["Nonconformance", "check_game"]
+
+_RARER = 4  # Whole positions are compared this much less often than listed actions are tried.
+_FIRST_SECRETS = 3  # So many decisions under a secret are checked in any case.
+_PICKLES = 3
 
 
 class Nonconformance(AssertionError):
@@ -27,27 +31,52 @@ class Nonconformance(AssertionError):
 def check_game(
     title: Title, seed: int, players: int | None = None, optional_rules: Iterable[str] | None = None, every: int = 25
 ) -> Game:
-    """Simulate a game and check it: conservation and caches at each decision, and all listed actions at `every` nth."""
-    choose, decisions, total_cash = BuiltInPlayer(seed), 0, None
+    """Simulate a game and check it: what is cheap at each decision, and all listed actions at `every` nth."""
+    choose, decisions, secret_decisions = BuiltInPlayer(seed), 0, 0
+    cash: list[Mapping[Entity, int]] = []
 
     def watch(game: Game) -> Action | None:
-        nonlocal decisions, total_cash
-        cash = sum(game.state.cash.values())
-        total_cash = cash if total_cash is None else total_cash
-        _require(cash == total_cash, game, f"cash adds up to {cash}, not {total_cash}")
-        _require(not (fault := lost_piece(game.state) or stale_answer(game.state)), game, str(fault))
+        nonlocal decisions, secret_decisions
+        if game.state.journal and game.state.journal.number == 0:  # A game may be dealt again.
+            cash.clear()
+        cash.append(game.state.cash)
+        total, at_first = sum(cash[-1].values()), sum(cash[0].values())
+        _require(total == at_first, game, f"cash adds up to {total}, not {at_first}")
+        _refuse(game, lost_piece(game.state) or stale_answer(game.state))
+        listed = game.legal_actions()
+        _require(bool(listed), game, "no action is listed")
+        _refuse(game, seat_checks.wrong_decider(game, listed))
         if decisions % every == 0:
             _try_each_listed_action(game)
+        if decisions % (every * _RARER) == every:
+            _refuse(game, seat_checks.wrong_position(game, listed))
+        if secrecy.in_force(game.state):
+            if secret_decisions < _FIRST_SECRETS or decisions % (every * _RARER) == 0:
+                _refuse(game, seat_checks.leaked_secret(game, listed))
+            secret_decisions += 1
         decisions += 1
-        action = choose(game)
-        _require(action is not None, game, "no action is listed")
-        return action
+        return choose.choose(game.state, listed)
 
     game = simulate(title, seed, players, optional_rules, watch)
     _require(game.end_reason != "manually_ended", game, "the game does not end")
-    restored = pickle.loads(pickle.dumps(game))
-    _require((restored.snapshot(), restored.log) == (game.snapshot(), game.log), game, "it replays differently")
+    _refuse(game, seat_checks.untold_payment(game, [*cash, game.state.cash]))
+    again = _replayed_through_pickles(game)
+    _require((again.position(), again.log) == (game.position(), game.log), game, "it replays differently")
     return game
+
+
+def _replayed_through_pickles(game: Game) -> Game:
+    """Play it again, going on from a pickle now and then: a position must carry all that its future needs."""
+    record = game.record()
+    again = game.title.new_game(len(game.players), game.state.rules.setup.optional_rules, record["settings"]["seed"])
+    for number, action in enumerate(record["actions"]):
+        if number % (len(record["actions"]) // _PICKLES + 1) == 0:
+            again = pickle.loads(pickle.dumps(again))
+        try:
+            again.apply(action)
+        except IllegalAction as refusal:
+            raise Nonconformance(f"{_where(again)}: it replays differently from a pickle: {refusal}") from None
+    return again
 
 
 def lost_piece(game: State) -> str | None:
@@ -95,6 +124,10 @@ def _try_each_listed_action(game: Game) -> None:
         except IllegalAction as refusal:
             raise Nonconformance(f"{_where(game)}: a listed action is refused: {refusal}") from None
     _require(game.snapshot() == before, game, "listing, or acting on a copy, changed the game")
+
+
+def _refuse(game: Game, fault: str | None) -> None:
+    _require(fault is None, game, str(fault))
 
 
 def _require(holds: bool, game: Game, fault: str) -> None:
