@@ -8,7 +8,7 @@ from typing import Any
 
 from convert18.engine import seats, secrecy, trains, turns
 from convert18.engine.board.graph import Hex, Stop
-from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity, Operator, Player
+from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity, Operator, Player, Terms
 from convert18.engine.notation.plain import plain, variables
 from convert18.engine.play.auction import BIDS
 from convert18.engine.routes.earnings import TAKINGS
@@ -122,7 +122,8 @@ def _player(game: State, player: Player) -> dict[str, Any]:
 
 
 def _company(game: State, company: Company) -> dict[str, Any]:
-    facts = {"owner": plain(game.owner[company], game), **game.terms[company]._asdict(), **_standing(game, company)}
+    terms = game.terms.get(company, Terms())
+    facts = {"owner": plain(game.owner[company], game), **terms._asdict(), **_standing(game, company)}
     return facts | (_holdings(game, company) if company in game.cash else {})
 
 
@@ -136,14 +137,14 @@ def _operator(game: State, operator: Operator) -> dict[str, Any]:
         "par": par and par.id,
         "arrival": _arrival(game, operator) if cell else None,
         **_holdings(game, operator),
-        "trains": plain(game.trains[operator], game),
+        "trains": plain(game.trains.get(operator, ()), game),
         "train_limit": trains.limit(game, operator) if operator in game.floated else None,
-        "tokens": plain(game.tokens[operator], game),
+        "tokens": plain(game.tokens.get(operator, ()), game),
         "last_run": plain(game.last_run.get(operator), game),
-        "charter": plain(game.charter[operator], game),
+        "charter": plain(game.charter.get(operator), game),
         **_standing(game, operator),
     }
-    if isinstance(operator, Corporation):
+    if isinstance(operator, Corporation) and operator in game.certs:
         held = game.percent[operator]
         facts["offering"] = held.get(certificates.ipo_holder(game, operator), 0)
         facts["treasury"], facts["pool"] = held.get(operator, 0), held.get(POOL, 0)
