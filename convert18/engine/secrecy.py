@@ -1,8 +1,4 @@
-"""What players cannot see. A module declares it beside its variables:
-
-    _HANDS = GameTable[Player, tuple[Company, ...]](())
-    _DECK = GameVar[tuple[Company, ...]](())
-    secrecy.hide(_HANDS, _DECK, deal=_deal_afresh, shown=_deck_size, moves=(Choose,))
+"""What players cannot see. A module declares it by calling `hide` at its top, after its variables.
 
 Events and notes are public, so they must not name what is hidden.
 A secret that must hold while its round is suspended belongs in a `GameVar` or `GameTable`.
