@@ -17,7 +17,7 @@ from convert18.engine.notation import reading, snapshot
 from convert18.engine.play import ending, flow, opening
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.engine.routes import claims
-from convert18.engine.routes.running import LATEST_TAKINGS
+from convert18.engine.routes.running import LATEST_TAKINGS, runner
 from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
 from convert18.playout import play_out
@@ -194,7 +194,7 @@ class Game:
 
     def best_routes(self, time_limit: float = 10) -> BestRoutes:
         """The best run for the operating corporation, and whether it is proven to be."""
-        operator: Operator | None = None if self.state.finished else self.state.operator
+        operator: Operator | None = None if self.state.finished else runner(self.state)
         if operator is None:
             raise Convert18Error("no corporation is operating at this point of the game")
         return best_routes(self.state, operator, time_limit)

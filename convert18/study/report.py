@@ -8,7 +8,7 @@ from itertools import cycle
 from typing import Any, NamedTuple
 
 from convert18.engine import journal, money
-from convert18.engine.routes.running import LATEST_TAKINGS
+from convert18.engine.routes.running import LATEST_TAKINGS, runner
 from convert18.engine.state import State
 from convert18.game import Game
 from convert18.picture import colors_of, position_of
@@ -85,7 +85,7 @@ class _Film:
         self.frames.append([*map(number, parts), len(self.log)])
 
     def _review(self, before: State, after: State) -> None:
-        takings, operator = LATEST_TAKINGS[after], before.operator
+        takings, operator = LATEST_TAKINGS[after], runner(before)
         if operator and all(route.operator is operator for route in takings.routes):
             best = best_routes(before, operator, self.seconds_a_run)
             review = RunReview(

@@ -11,11 +11,13 @@ from convert18.engine.board.changes import (
     set_passable,
     tile_on,
 )
+from convert18.engine.board.links import links_of
 
 __all__ = [
     "exchange_with_supply",
     "is_impassable",
     "lay",
+    "links_of",
     "redraw",
     "remove_border",
     "remove_icons",

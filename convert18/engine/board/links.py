@@ -54,6 +54,11 @@ def links_from(game: State, start: Stop, most_steps: int) -> tuple[list[Link], b
     return _walk(game.laid, game.neighbors, start, most_steps, ())
 
 
+def links_of(game: State, stop: Stop) -> list[Link]:
+    """The stretches of track from a stop to the next stops. Routes whose links' `mask`s overlap share track."""
+    return links_from(game, stop, MOST_STEPS)[0]
+
+
 def links_over(game: State, hexes: Sequence[Hex]) -> tuple[Link, ...]:
     """The links that run over exactly these hexes, from a stop of the first."""
     laid_tiles, neighbors = game.laid, game.neighbors

@@ -24,6 +24,7 @@ __all__ = [
     "pay_revenues",
     "price_range",
     "remove_from_game",
+    "revenue_payee",
     "sell_to_operator",
 ]
 
@@ -88,8 +89,15 @@ def pay_revenues(game: State) -> None:
     for company in game.companies:
         owner, revenue = game.owner[company], game.terms[company].revenue
         if owner and owner is not BANK and revenue > 0:
-            money.pay(game, BANK, revenue, owner)
-            game.tell(events.CompanyPaid(owner, company, revenue))
+            payee = revenue_payee(game, company, owner)
+            money.pay(game, BANK, revenue, payee)
+            game.tell(events.CompanyPaid(payee, company, revenue))
+
+
+@rule
+def revenue_payee(game: State, company: Company, owner: Entity) -> Entity:
+    """Who collects a company's revenue."""
+    return owner
 
 
 @rule

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from typing_extensions import override
 
-from convert18.engine import events, trains
+from convert18.engine import events, trains, turns
 from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE
@@ -27,7 +29,7 @@ class RouteStep(Step):
     """The listed action has no routes: the solver, which sits above the engine, fills them in."""
 
     task = "run trains"
-    window = "route"
+    window: ClassVar[str | None] = "route"
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -49,6 +51,13 @@ class RouteStep(Step):
             stops = tuple([stop.hex.id for stop in route.stops])
             game.tell(events.TrainRan(operator, route.model.name, route.revenue, stops))
         self.finish(game)
+
+
+def runner(game: State) -> Operator | None:
+    """Whose trains are next to run: the operating one's, unless a title has another run out of turn."""
+    step = turns.waiting_step(game)
+    actor = step.actor(game) if isinstance(step, RouteStep) else None
+    return actor if isinstance(actor, Operator) else game.operator
 
 
 def _verified(game: State, operator: Operator, action: RunRoutes) -> Takings:

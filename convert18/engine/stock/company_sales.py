@@ -11,7 +11,7 @@ from convert18.engine.stock import gifts, trading
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
-__all__ = ["hand_out_gifts", "sell_to_player"]
+__all__ = ["AWAITING_PAR", "hand_out_gifts", "sell_to_player"]
 
 AWAITING_PAR = RoundVar[tuple[Company, ...]](())  # Bought with a presidency whose par price is not yet set.
 

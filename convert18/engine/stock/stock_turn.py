@@ -36,6 +36,7 @@ __all__ = [
     "companies_for_players",
     "form_objection",
     "holds_turn_open",
+    "may_keep_excess",
     "offers_shares",
     "purchase_objection",
     "purchase_price",
@@ -111,6 +112,12 @@ def offers_shares(game: State, player: Entity, usual: bool) -> bool:
 @rule
 def holds_turn_open(game: State, player: Entity) -> bool:
     """Whether the site waits for a player's pass although they have no trade."""
+    return False
+
+
+@rule
+def may_keep_excess(game: State, player: Entity) -> bool:
+    """Whether a player who holds too much of a corporation is free not to sell it."""
     return False
 
 
@@ -305,6 +312,8 @@ class StockTurnStep(Step):
     def must_sell(self, game: State, player: Entity) -> bool:
         if certificates.certificate_count(game, player) > certificates.certificate_limit(game, player):
             return next(self.list_sell_shares(game, player), None) is not None
+        if may_keep_excess(game, player):
+            return False
         charters = game.charter
         for corporation, stakes in game.percent.items():
             stake = stakes.get(player, 0)

@@ -18,6 +18,7 @@ from convert18.title.tile import Border
 
 __all__ = [
     "LAID_HEXES",
+    "LAYS_USED",
     "UPGRADES_MADE",
     "after_lay",
     "border_cost",
@@ -31,7 +32,7 @@ __all__ = [
     "total_cost",
 ]
 
-LAYS_USED = TurnVar(0)
+LAYS_USED = TurnVar(0)  # How many of this turn's lays are used up.
 UPGRADES_MADE = TurnVar(0)  # In this turn.
 LAID_HEXES = TurnVar[tuple[Hex, ...]](())  # Where tiles have been laid in this turn.
 
