@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from convert18.cli.crosscheck import crosscheck
+from convert18.cli.export import export
 from convert18.cli.extract import extract
 from convert18.cli.import_ import import_sources
 from convert18.cli.lint import lint
@@ -58,3 +59,4 @@ app.command()(routes)
 app.command()(crosscheck)
 app.command()(play)
 app.command()(render)
+app.command()(export)

@@ -26,8 +26,10 @@ def show(
     title = Corpus(corpus)[name]
     setup = title.setup(players, rules or ())
     if as_json:
-        chosen = {"players": setup.players, "optional_rules": setup.optional_rules}
-        print_json(describe(title) | chosen | setup.to_dict())
+        from convert18.export import whole_setup
+
+        whole = whole_setup(title.data, setup)
+        print_json(whole | describe(title) | {"players": setup.players})
         return
     _heading(title, setup)
     for section, print_section in _SECTIONS.items():

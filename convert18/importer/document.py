@@ -32,7 +32,7 @@ from convert18.title.entries import entry, fields_of, rules_entry
 Json = dict[str, Any]
 
 MAX_PLAYERS = 100
-_META_FIELDS = {
+META_FIELDS = {
     "DEV_STAGE": "stage",
     "PROTOTYPE": "prototype",
     "GAME_DISPLAY_TITLE": "display_title",
@@ -157,12 +157,12 @@ class Conversion:
         return list(stated)
 
     def _meta(self) -> Json:
-        values = {key: self._plain(constant) for constant, key in _META_FIELDS.items()}
+        values = {key: self._plain(constant) for constant, key in META_FIELDS.items()}
         parent = self.title.game.constant("GAME_IS_VARIANT_OF")
         values["variant_of"] = to_plain(
             parent if parent is None or isinstance(parent, str) else send(parent, "title", [])
         )
-        constant_of = {key: constant for constant, key in _META_FIELDS.items()}
+        constant_of = {key: constant for constant, key in META_FIELDS.items()}
         stated = {key: value for key, value in values.items() if value}
         return entry(
             "meta", self._leniency.entry("meta", stated, lambda key: self.title.constant_location(constant_of[key]))

@@ -10,9 +10,20 @@ from convert18.title.trains import Distance, Phase, Train
 
 
 def setup_form(setup: Setup) -> dict[str, Any]:
+    withheld = form_sections(setup.unknown | setup.partial)
+    return {section: None if section in withheld else value for section, value in flattened(setup).items()}
+
+
+def form_sections(sections: Iterable[str]) -> set[str]:
+    """Where the form has these sections of a title file."""
+    return {"corporations" if section == "minors" else section for section in sections}
+
+
+def flattened(setup: Setup) -> dict[str, Any]:
+    """Every section of the form, with whatever is known of it."""
     money = setup.money
     hexes = {place.id: place for place in setup.hexes if not place.empty}
-    form = {
+    return {
         "trains": _trains(setup.trains),
         "phases": [_phase(phase) for phase in setup.phases],
         "market": [[[cell.price, *cell.types] if cell else None for cell in row] for row in setup.market.rows],
@@ -40,9 +51,6 @@ def setup_form(setup: Setup) -> dict[str, Any]:
             for operator in (*setup.corporations, *setup.minors)
         },
     }
-    unknown = setup.unknown | setup.partial
-    unknown |= {"corporations"} if "minors" in unknown else set()
-    return {section: None if section in unknown else value for section, value in form.items()}
 
 
 def _trains(trains: Iterable[Train]) -> list[dict[str, Any]]:

@@ -6,17 +6,24 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
 from convert18.errors import TitleError, did_you_mean
 from convert18.resources import SCHEMAS
 from convert18.title.limits import MAX_LENGTHS, excess, too_many
-from convert18.title.tile_language import NODE_KINDS
+from convert18.title.tile_language import KEYS, NODE_KINDS
 
 FORMAT_VERSION = 1
 _MOST_FAULTS = 100
+
+
+class _Fault(NamedTuple):
+    instance_path: list[str | int]
+    schema_path: list[str | int]
+    instance: Any
+    message: str
 
 
 @cache
@@ -39,7 +46,7 @@ def schema_errors(document: Any) -> Iterator[tuple[list[str | int], str]]:
     if fault := excess(document):
         yield fault
         return
-    for error in _validator().iter_errors(json.loads(json.dumps(document))):
+    for error in _causes(_validator().iter_errors(json.loads(json.dumps(document)))):
         yield list(error.instance_path), error.message[:300]
 
 
@@ -96,7 +103,7 @@ def validate_setup(sections: Mapping[str, Any], source: str) -> None:
 def _explain(document: Any) -> list[str]:
     if faults := [f"{path}: NaN is not a number in JSON" for path in _not_finite(document, "$")]:
         return faults
-    for error in islice(_validator().iter_errors(document), _MOST_FAULTS):
+    for error in islice(_causes(_validator().iter_errors(document)), _MOST_FAULTS):
         path = _json_path(error.instance_path)
         if error.schema_path[-1] == "additionalProperties":
             definition: Any = schema()
@@ -107,6 +114,29 @@ def _explain(document: Any) -> list[str]:
             message = error.message if len(error.message) < 200 else f"{error.message[:60]} ... {error.message[-100:]}"
             faults.append(f"{path}: {message}")
     return faults or ["$: the document does not match the schema"]
+
+
+def _causes(errors: Iterable[Any]) -> Iterator[_Fault]:
+    """Where a value fits none of several forms, what is wrong with it as the one that it was meant to have."""
+    for error in errors:
+        fault = _Fault(error.instance_path, error.schema_path, error.instance, error.message)
+        if error.schema_path[-1] != "anyOf":
+            yield fault
+            continue
+        forms = error.kind.context
+        meant = [form for form in forms if not any(_rules_out(each, error.instance_path) for each in form)]
+        if len(meant) == 1 or error.schema_path[-2] != "part":
+            yield from _causes((meant or forms)[0])
+        elif isinstance(error.instance, dict) and "kind" in error.instance:
+            kind = error.instance["kind"]
+            message = f"{json.dumps(kind)} is not a kind of part.{did_you_mean(str(kind), KEYS)}"
+            yield fault._replace(instance_path=[*error.instance_path, "kind"], message=message)
+        else:
+            yield fault._replace(message='a part is an object with a "kind"')
+
+
+def _rules_out(fault: Any, path: list[str | int]) -> bool:
+    return (fault.schema_path[-1], fault.instance_path) in (("type", path), ("const", [*path, "kind"]))
 
 
 def _json_path(steps: Iterable[str | int]) -> str:

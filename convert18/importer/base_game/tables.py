@@ -67,7 +67,7 @@ def defaults() -> Defaults:
 
 
 @cache
-def _own_catalogue() -> Catalogue:
+def standard_catalogue() -> Catalogue:
     tiles = json.loads((_HERE / "tiles.json").read_bytes())
     return {name: (tile["color"], tile["parts"]) for name, tile in tiles.items()}
 
@@ -108,7 +108,7 @@ def define_catalogue(root: Module, titles_folder: Path) -> None:
     tables = root.constant("Engine").nested("Config").nested("Tile")
     tables.constants = {table: {} for table in _CATALOGUE_TABLES}
     by_look = {look: table for table, look in _CATALOGUE_TABLES.items()}
-    for name, (color, parts) in _own_catalogue().items():
+    for name, (color, parts) in standard_catalogue().items():
         stripes = parts[0]["color"] if parts and parts[0]["kind"] == "stripes" else None
         striped = by_look.get((color, stripes)) if stripes else None
         tables.constants[striped or by_look[color, None]][name] = format_tile(parts[1:] if striped else parts)
@@ -123,4 +123,4 @@ _checkout_catalogue = lru_cache(maxsize=4)(_CheckoutCatalogue)
 
 def catalogue(titles_folder: Path) -> Catalogue:
     path = _catalogue_file(titles_folder)
-    return _checkout_catalogue(read_program(path)) if path.is_file() else _own_catalogue()
+    return _checkout_catalogue(read_program(path)) if path.is_file() else standard_catalogue()

@@ -1,0 +1,76 @@
+"""`convert18 export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from convert18.cli.batches import Batch
+from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption
+from convert18.cli.output import counted, one_line, progress, tell
+from convert18.errors import Convert18Error
+from convert18.files import json_files_in, json_stem, names_json_file
+
+if TYPE_CHECKING:
+    from convert18.export import Export
+    from convert18.title import TitleData
+
+
+class Format(StrEnum):
+    SETUP = "setup"
+    RUBY = "ruby"
+
+
+def export(
+    subject: Annotated[str, typer.Argument(metavar="TITLE", help="A title or its JSON file, or a corpus folder.")],
+    out: Annotated[Path, typer.Option("--out", metavar="PATH", help="A file; for Ruby or a corpus, a folder.")],
+    form: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.SETUP,
+    players: PlayersOption = None,
+    rules: RulesOption = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that are not unedited exports.")] = False,
+    corpus: CorpusOption = DEFAULT_CORPUS,
+) -> None:
+    """Write one set-up whole, in a form for other tools."""
+    from convert18.corpus import Corpus
+    from convert18.title import TitleData
+
+    titles, path = Corpus(corpus), Path(subject)
+    inputs = titles.library.files()
+
+    def write(title: "TitleData", target: Path) -> list[Path]:
+        made = _made(title, form, players, rules or [])
+        written = made.write(target, force=force, inputs=inputs)
+        for part in made.left_out:
+            tell(one_line(f"{title.name}: left out: {part}"))
+        return written
+
+    if subject in titles.library or not path.is_dir():
+        is_file = names_json_file(path) or (subject not in titles.library and path.is_file())
+        inputs += [path] if is_file else []
+        tell(f"wrote {', '.join(map(str, write(TitleData.load(path) if is_file else titles[subject].data, out)))}")
+        return
+    if not (files := json_files_in(path)):
+        raise Convert18Error(f"{path}: there are no title files in this folder; `convert18 import` writes them")
+    if out.resolve() == path.resolve() and form is not Format.RUBY:
+        raise Convert18Error(f"cannot write {out}: that would replace the input")
+    inputs += files
+    batch = Batch("Exporting", len(files))
+    with progress(batch.label, batch.total) as advance:
+        for file in files:
+            try:
+                write(TitleData.load(file), out if form is Format.RUBY else out / f"{json_stem(file)}.json")
+            except Convert18Error as error:
+                batch.fail(str(error))
+            advance()
+    tell(f"wrote {counted(batch.total - batch.failures, 'title')} to {out}")
+    raise batch.exit()
+
+
+def _made(title: "TitleData", form: Format, players: int | None, rules: list[str]) -> "Export":
+    from convert18.export import export_ruby, export_setup
+
+    setup = title.setup(players, rules)
+    if form is Format.RUBY:
+        return export_ruby(title, setup, other_player_counts=players is None)
+    return export_setup(title, setup)
