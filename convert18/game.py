@@ -22,6 +22,7 @@ from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
 from convert18.playout import play_out
 from convert18.records import Header
+from convert18.records.age import finish_time
 from convert18.records.limits import check_action
 from convert18.solver import BestRoutes, BestRunAction, best_routes
 
@@ -207,11 +208,12 @@ class Game:
         return {player.id: score for player, score in ending.scores(self.state).items()}
 
     def record(self) -> dict[str, Any]:
-        """A game file that 18xx.games can import."""
+        """A game file in the format of 18xx.games, which can import it if the title is one of its own."""
         taken = [{**action, "id": number} for number, (action, _) in enumerate(self._actions(), 1)]
-        outcome = {"status": "active", "result": {}}
+        outcome: dict[str, Any] = {"status": "active", "result": {}}
         if self.finished:
             outcome = {"status": "finished", "result": self.result(), "game_end_reason": self.end_reason or ""}
+            outcome["finished_at"] = finish_time({**self._header.rest, "actions": taken})
         return deepcopy({**self._header.to_dict(), **outcome, "actions": taken})
 
     def _actions(self) -> list[_Taken]:

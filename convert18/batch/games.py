@@ -44,6 +44,15 @@ class GameSummary:
     """If asked for: those of one of the tables of `convert18.study`."""
     missed: tuple[dict[str, Any], ...] = ()
     """If asked for: the rows of the runs that earned less than the best."""
+    dealt_again: tuple[str, ...] = ()
+    """For a simulated game, why each earlier deal was discarded."""
+    stuck: bool = False
+    """Whether it was simulated, could not go on, and was ended by hand."""
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it has a winner: it is over, and was neither stuck nor abandoned at turn 100."""
+        return self.finished and not self.stuck and self.end_reason != "dnf"
 
 
 def replay_games(
@@ -109,7 +118,7 @@ def _replay(corpus: CorpusHandle, trust: bool, table: str | None, with_missed: b
 def _simulate(
     corpus: CorpusHandle, name: str, choices: dict[str, Any], out: Path | None, seed: int
 ) -> tuple[GameSummary, str]:
-    from convert18.simulation import simulate
+    from convert18.simulation import deal
 
     if isinstance(player := choices["player"], str):
         choices = {**choices, "player": at_seat(player, seed, 0)}
@@ -117,11 +126,11 @@ def _simulate(
         choices = {**choices, "player": [at_seat(each, seed, seat) for seat, each in enumerate(player)]}
     title = corpus.open()[name]
     with naming(f"seed {seed}"):
-        game = simulate(title, seed=seed, **choices)
+        game, discards, stuck = deal(title, seed, **choices)
     record = game.record()
-    if out is None:
-        return _summary(game, record, None), ""
-    return _summary(game, record, out / f"{Path(title.data.folder).name}-{seed}.json"), dumps(record)
+    file = None if out is None else out / f"{Path(title.data.folder).name}-{seed}.json"
+    summary = replace(_summary(game, record, file), dealt_again=tuple(each.cause for each in discards), stuck=stuck)
+    return summary, "" if file is None else dumps(record)
 
 
 def _summary(game: Game, record: dict[str, Any], file: Path | None) -> GameSummary:

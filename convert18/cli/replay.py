@@ -79,7 +79,7 @@ def replay(
                 tell(f"warning: {outcome.item}: {warning}")
             if add_rows:
                 add_rows(outcome.value.rows)
-            unasked = {"rows"} if missed else {"rows", "missed"}
+            unasked = {"rows", "dealt_again", "stuck", *(() if missed else ["missed"])}
             summary = {
                 key: value for key, value in asdict(replace(outcome.value, rows=())).items() if key not in unasked
             }

@@ -87,7 +87,7 @@ def simulate(
         for outcome in batch.watch(outcomes):
             if outcome.value is None:
                 continue
-            tally.add(outcome.value)
+            tally.add(outcome.item, outcome.value)
             for warning in outcome.value.warnings:
                 if warning not in title.doubts:
                     tell(f"warning: seed {outcome.item}: {warning}")
@@ -98,21 +98,28 @@ def simulate(
         _print_summary(summary)
     if out is not None and summary["games"]:
         tell(f"Wrote {counted(summary['games'], 'game file')} to {out}")
-    raise batch.exit()
+    raise typer.Exit(1) if tally.stuck else batch.exit()
 
 
 @dataclass
 class Tally:
-    """Counts alone, so that its size does not grow with the number of games."""
+    """It keeps nothing of a sound game but counts, so that it stays small."""
 
     end_reasons: Counter[str] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
     wins: dict[int, list[int]] = field(default_factory=dict)
     """For each player count, the wins of each seat. A tie is a win for each."""
+    dealt_again: Counter[str] = field(default_factory=Counter)
+    stuck: list[int] = field(default_factory=list)
+    reached_turn_100: list[int] = field(default_factory=list)
 
-    def add(self, game: "GameSummary") -> None:
-        self.end_reasons[game.end_reason or "unfinished"] += 1
+    def add(self, seed: int, game: "GameSummary") -> None:
+        self.end_reasons["stuck" if game.stuck else game.end_reason or "unfinished"] += 1
         self.lengths[game.actions] += 1
+        self.dealt_again.update(game.dealt_again)
+        if not game.has_result:
+            (self.stuck if game.stuck else self.reached_turn_100).append(seed)
+            return
         scores = [player.score for player in game.scores]
         wins = self.wins.setdefault(len(scores), [0] * len(scores))
         for seat, score in enumerate(scores):
@@ -127,6 +134,8 @@ class Tally:
             "end_reasons": dict(self.end_reasons.most_common()),
             "actions": lengths,
             "wins_by_seat": dict(sorted(self.wins.items())),
+            "no_result": {"stuck": self.stuck, "turn_100": self.reached_turn_100},
+            "dealt_again": dict(self.dealt_again.most_common()),
         }
 
 
@@ -139,3 +148,8 @@ def _print_summary(summary: dict[str, Any]) -> None:
     say("Length: {min} to {max} actions, {mean} on average".format(**summary["actions"]))
     for players, wins in summary["wins_by_seat"].items():
         say(f"Wins by seat, {players} players: {' '.join(map(str, wins))}")
+    for key, cause in (("stuck", "stuck"), ("turn_100", "reached turn 100")):
+        if seeds := summary["no_result"][key]:
+            say(f"No result, {cause}: seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}")
+    for cause, count in summary["dealt_again"].items():
+        say(f"Dealt again, {counted(count, 'game')}: {cause}")

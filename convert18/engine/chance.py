@@ -13,14 +13,13 @@ _MULTIPLIER, _INCREMENT, _MODULUS = 1_103_515_245, 12_345, 2**31
 
 
 def start(game: State, seed: int | float) -> None:
-    game.random = seed % _MODULUS
+    game.random = int(seed) % _MODULUS  # A browser works a float seed out exactly.
 
 
 def draw(game: State) -> int:
     """The next number from the site's generator."""
-    # A float seed makes Ruby work in floats, and their rounding changes the draws.
     game.random = (_MULTIPLIER * game.random + _INCREMENT) % _MODULUS
-    return int(game.random)
+    return game.random
 
 
 def pick(game: State, items: Sequence[Item]) -> Item:

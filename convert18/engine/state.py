@@ -44,7 +44,7 @@ class State:
     phase: Phase
     round: Round
     trusting: bool = False  # Skip the checks that 18xx.games skips when it loads a game.
-    random: int | float = 0
+    random: int = 0
     journal: Chapter | None = None
     jottings: Jotting | None = None  # What the action in hand has led to so far.
 

@@ -15,12 +15,13 @@ from convert18.hotseat.picture_file import PictureFile
 from convert18.hotseat.save_file import SaveFile
 from convert18.picture import board_svg
 from convert18.records import counted_actions, dumps
+from convert18.records.age import finish_time
 from convert18.records.history import written_actions
 from convert18.simulation import BuiltInPlayer
 from convert18.simulation.match import agrees
 
 BOTS_SETTING = "convert18_bots"  # The seats of the built-in player, counted from 1, so that a resumed game keeps them.
-_PROGRESS = ("status", "result", "game_end_reason", "acting", "round", "turn")
+_PROGRESS = ("status", "result", "game_end_reason", "finished_at", "acting", "round", "turn")
 
 
 class Table:
@@ -103,9 +104,10 @@ class Table:
 
     def save(self) -> None:
         game = self.game
-        outcome = {"status": "active", "result": {}}
+        outcome: dict[str, Any] = {"status": "active", "result": {}}
         if game.finished:
             outcome = {"status": "finished", "result": game.result(), "game_end_reason": game.end_reason or ""}
+            outcome["finished_at"] = finish_time({**self._head, "actions": self.actions})
         self.file.write(dumps({**self._head, **outcome, "actions": self.actions}))
 
     def draw(self) -> None:

@@ -23,6 +23,13 @@ def last_played(record: Mapping[str, Any]) -> date | None:
     return max(filter(None, (_day(record.get(key)) for key in ("created_at", "updated_at"))), default=None)
 
 
+def finish_time(record: Mapping[str, Any]) -> int:
+    """For `finished_at`, by which the site sorts its games. No clock is read, so that a seed always gives one file."""
+    times = [action.get("created_at") for action in written_actions(record)] + [record.get("updated_at")]
+    known = (time for time in times if type(time) is int and _day(time))
+    return max(known, default=int(datetime(UPSTREAM_YEAR, 1, 1, tzinfo=UTC).timestamp()))
+
+
 def _day(time: Any) -> date | None:
     if type(time) is int and 1_500_000_000 < time < _YEAR_2100:
         return datetime.fromtimestamp(time, UTC).date()

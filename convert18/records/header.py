@@ -26,6 +26,8 @@ _OUTDATED = (
     "status",
     "turn",
 )
+_LARGEST_EXACT = 2**53 - 1  # JavaScript rounds a larger number.
+_DISTINCT_SEEDS = 2**31  # The generator uses only the remainder.
 
 
 class Seat(NamedTuple):
@@ -69,13 +71,16 @@ class Header:
         given, in_id = _seed(settings.get("seed")), seed_in_id(record)
         is_unused = given is not None and given != in_id and was_seeded_from_id(record, given)
         seed = in_id if given is None or is_unused else given
+        if type(settings.get("seed")) is int and abs(seed) > _LARGEST_EXACT and record.get("id") != f"hs_{seed}":
+            seed = float(seed)  # As a browser reads it. Release 0.1.0 wrote such seeds, under that id, and meant them.
         return cls(record["title"], read_seats(record["players"]), tuple(rules), seed, rest, is_unused)
 
     def to_dict(self) -> dict[str, Any]:
-        settings = {**(self.rest.get("settings") or {}), "seed": self.seed, "optional_rules": list(self.optional_rules)}
+        seed = int(self.seed) if abs(self.seed) <= _LARGEST_EXACT else int(self.seed) % _DISTINCT_SEEDS
+        settings = {**(self.rest.get("settings") or {}), "seed": seed, "optional_rules": list(self.optional_rules)}
         players = [seat._asdict() for seat in self.seats]
         return {
-            "id": f"hs_{self.seed}",
+            "id": f"hs_{seed}",
             "description": "",
             **self.rest,
             "title": self.title,

@@ -1,7 +1,6 @@
 """1888: destinations, a mine, companies that lay tiles of their own, and an exchange for Beijing's corporations."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from convert18.kit import (
     Bonus,
@@ -21,9 +20,9 @@ from convert18.kit import (
     State,
     Tile,
     Train,
-    board,
     company_track,
     exchanges,
+    faults,
     laying,
     opening,
     operators,
@@ -31,7 +30,6 @@ from convert18.kit import (
     running,
     stations,
     stock_turn,
-    tiles,
     upgrades,
 )
 from convert18.mechanics import company_powers, company_prices
@@ -57,7 +55,7 @@ def rules(book: Rulebook) -> None:
     book.replace(routes.route_subsidy, _mine_subsidy)
     if book.has_option("east"):
         _pay_destinations(book, "EAST")
-        book.after_taking(RunRoutes, _rename_town_as_mine)
+        book.after_taking(RunRoutes, _warn_of_renamed_town)
     else:
         _pay_destinations(book, "NORTH")
         _allow_landmark_tiles(book)
@@ -86,14 +84,10 @@ def _mine_subsidy(game: State, route: Route) -> int:
     return constants["MINE_SUBSIDY"] if any(stop.hex.id == constants["MINE_HEX"] for stop in route.paid) else 0
 
 
-def _rename_town_as_mine(game: State, action: RunRoutes) -> None:
-    """The east map has a town where the north has its mine. The site pays for it, and then calls its tile the mine."""
-    constants = game.rules.constants
+def _warn_of_renamed_town(game: State, action: RunRoutes) -> None:
+    """The east map has a town where the north has its mine, and the site pays for that too."""
     if running.LATEST_TAKINGS[game].subsidy:
-        laid = board.tile_on(game, constants["MINE_HEX"])
-        mine = tiles.tile_at(replace(laid.tile.design, name=constants["MINE_TILE"]), laid.tile.rotation)
-        spare_copy = len(game.supply[mine.name])  # The real mine never leaves the supply on this map.
-        board.replace_tile(game, laid.hex.with_tile(mine, spare_copy))
+        faults.SITE_FAULT[game] = "it takes a town's tile for the mine, until it loads the game again"
 
 
 def _allow_landmark_tiles(book: Rulebook) -> None:

@@ -103,8 +103,10 @@ def _remember_route_between_twin_cities(game: State, hex: Hex, tile: Tile, copy:
     """Fort Worth to Dallas is a route until they merge. The site goes on believing in it, if it ever looked."""
     if len(cities := game.laid[hex].cities) > 1:
         for owner in (token.owner for city in cities for token in stations.tokens_in(game, city)):
-            if owner in game.last_run or (owner is game.operator and not game.trusting):
+            if owner in game.last_run:
                 presumed_routes.PRESUMED_ROUTE[game] |= {owner}
+            elif owner is game.operator:
+                presumed_routes.glimpse(game, owner)
 
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:

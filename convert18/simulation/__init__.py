@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from random import Random
+from typing import NamedTuple
 
 from convert18.corpus import Title
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game
 from convert18.playout import MAX_ACTIONS, abandon
+from convert18.simulation.loading import loading_fault
 from convert18.simulation.match import Match, PlayerFunction
 from convert18.simulation.player import BuiltInPlayer
 
@@ -17,6 +19,22 @@ __all__ = ["BuiltInPlayer", "simulate"]
 
 _OPTION_CHANCE = 0.3
 _MOST_DEALS = 50
+_MOST_SURPRISES = 3  # Games that fail to load for no known cause. More would only show that the rules module is wrong.
+
+
+class Discard(NamedTuple):
+    """A game that was dealt again."""
+
+    seed: int
+    cause: str
+    is_known: bool
+    """Whether the rules said so themselves, as a fault of the site."""
+
+
+class Deal(NamedTuple):
+    game: Game
+    discards: tuple[Discard, ...]
+    is_stuck: bool
 
 
 def simulate(
@@ -29,35 +47,57 @@ def simulate(
     """Play a game to its end. A player count or optional rules that are not given are drawn from the seed.
 
     `player` is one for each seat, or a single one that chooses for the whole table, sees all and needs no consent.
-    A game that cannot go on is ended by hand, with a warning that says why. One in which 18xx.games would crash or be
-    stuck is dealt again, from a seed that follows from this one.
+    A game that cannot go on is ended by hand, with a warning that says why. One that 18xx.games could not play or
+    load is dealt again, from a seed that follows from this one.
     """
+    return deal(title, seed, players, optional_rules, player).game
+
+
+def deal(
+    title: Title,
+    seed: int,
+    players: int | None,
+    optional_rules: Iterable[str] | None,
+    player: PlayerFunction | Sequence[PlayerFunction] | None,
+) -> Deal:
+    """`simulate`, with what became of the earlier deals."""
     if isinstance(player, Sequence):
         if players not in (None, len(player)):
             raise TitleError(f"give one player for each seat: there are {players} seats, and {len(player)} were given")
         players = len(player)
     table, random = _table(title, seed, players, optional_rules), Random(f"deal {seed}")
-    for _ in range(_MOST_DEALS):
-        game = _played(title.new_game(*table, seed), _chooser(player, seed), stop_at_site_fault=True)
-        if not SITE_FAULT[game.state]:
-            return game
+    discards: list[Discard] = []
+    while True:
+        is_last = len(discards) + 1 >= _MOST_DEALS or sum(not each.is_known for each in discards) >= _MOST_SURPRISES
+        game = title.new_game(*table, seed)
+        stuck = _play(game, _chooser(player, seed), stop_at_site_fault=not is_last)
+        known = SITE_FAULT[game.state]
+        surprise = None if known else loading_fault(game)
+        if surprise:
+            game.warnings.append(f"the game does not load as 18xx.games loads it: {surprise}")
+        if is_last or not (known or surprise):
+            return Deal(game, tuple(discards), stuck)
+        discards.append(Discard(seed, f"18xx.games fails: {known}" if known else game.warnings[-1], bool(known)))
         seed = random.randrange(2**31)
-    return _played(game, _chooser(player, seed), stop_at_site_fault=False)
 
 
 def _chooser(player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int) -> PlayerFunction:
     return Match(player, seed) if isinstance(player, Sequence) else player or BuiltInPlayer(seed)
 
 
-def _played(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> Game:
+def _play(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> bool:
+    """Returns whether the game got stuck."""
     for _ in range(MAX_ACTIONS):
         if game.finished or (stop_at_site_fault and SITE_FAULT[game.state]):
-            return game
+            return False
         action = choose(game)
         if action is None:
-            return abandon(game, f"no action was found for {game.acting}")
+            abandon(game, f"no action was found for {game.acting}")
+            return True
         game.apply(action)
-    return game if game.finished else abandon(game, f"it was not over after {MAX_ACTIONS} actions")
+    if is_stuck := not game.finished:
+        abandon(game, f"it was not over after {MAX_ACTIONS} actions")
+    return is_stuck
 
 
 def _table(title: Title, seed: int, players: int | None, optional_rules: Iterable[str] | None) -> tuple[int, list[str]]:

@@ -10,12 +10,13 @@ from convert18.corpus import Title
 from convert18.engine import secrecy, trains, turns
 from convert18.engine.actions import Action
 from convert18.engine.entities import DEPOT, Entity, Operator
+from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.track import reach
 from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
 from convert18.game import Game
-from convert18.simulation import BuiltInPlayer, seat_checks, simulate
+from convert18.simulation import BuiltInPlayer, deal, seat_checks
 
 __all__ = ["Nonconformance", "check_game"]
 
@@ -57,7 +58,11 @@ def check_game(
         decisions += 1
         return choose.choose(game.state, listed)
 
-    game = simulate(title, seed, players, optional_rules, watch)
+    game, discards, _ = deal(title, seed, players, optional_rules, watch)
+    for discard in discards:
+        if not discard.is_known:
+            raise Nonconformance(f"{title.name}, seed {discard.seed}: {discard.cause}")
+    _require(not SITE_FAULT[game.state], game, f"18xx.games fails in every deal: {SITE_FAULT[game.state]}")
     _require(game.end_reason != "manually_ended", game, "the game does not end")
     _refuse(game, seat_checks.untold_payment(game, [*cash, game.state.cash]))
     again = _replayed_through_pickles(game)

@@ -100,6 +100,18 @@ def test_a_malformed_scheduler_address_is_refused(cli):
     assert (run.status, "no Dask scheduler answers at bogus://" in run.err) == (1, True)
 
 
+def test_a_stuck_game_has_no_winner_and_fails_the_command(cli):
+    Path("mine.py").write_text("def stumped(game): return None")
+    run = cli("simulate", "18Lakes", "--seed", 4, "--player", "mine.py:stumped")
+    assert (run.status, "No result, stuck: seed 4" in run.out, "Wins" in run.out) == (1, True, False)
+
+
+def test_a_game_that_reaches_turn_100_has_no_winner(cli, monkeypatch):
+    monkeypatch.setattr("convert18.engine.play.flow.LAST_TURN", 1)
+    run = cli("simulate", "18Lakes", "--seed", 4, "--json")
+    assert (run.status, run.json["no_result"], run.json["wins_by_seat"]) == (0, {"stuck": [], "turn_100": [4]}, {})
+
+
 def test_simulate_with_a_users_player(cli):
     Path("mine.py").write_text(
         "def quits(game):\n"

@@ -4,6 +4,7 @@ import pytest
 from tables import BUNDLED
 
 from convert18 import IllegalAction, RecordError, TitleError
+from convert18.engine import chance
 from convert18.records import Header, counted_actions, dumps, read_record
 
 PLAYERS = [{"id": 7, "name": "Ada"}, {"name": "Bo"}]
@@ -43,10 +44,33 @@ def test_undo_and_redo(kinds, left):
         ({"settings": {"seed": 9}}, 9),
         ({"settings": {"seed": ""}, "id": 13}, 13),
         ({"settings": {"seed": 2.5e38}}, 2.5e38),
+        ({"settings": {"seed": 2**60 + 24}}, 2**60),
+        ({"settings": {"seed": str(2**60 + 24)}}, 2**60 + 24),
+        ({"settings": {"seed": 2**60 + 24}, "id": f"hs_{2**60 + 24}"}, 2**60 + 24),
     ],
 )
 def test_the_seed(fields, seed):
     assert Header.of(record(**fields)).seed == seed
+
+
+def test_a_seed_that_javascript_would_round_is_written_as_a_small_one_with_the_same_draws():
+    game = BUNDLED["18Lakes"].new_game(seed=2**60 + 24)
+    assert game.record()["settings"]["seed"] == 24
+    assert BUNDLED.load_game(game.record()).state.random == game.state.random
+
+
+def test_a_float_seed_is_worked_out_exactly():
+    states = [BUNDLED.load_game(record(settings={"seed": seed})).state for seed in (2.5e38, 0)]
+    floating, whole = ([chance.draw(state) for _ in range(5)] for state in states)
+    assert floating == whole
+
+
+@pytest.mark.parametrize(
+    ("times", "finished_at"), [({}, 1_767_225_600), ({"created_at": 1_790_000_000}, 1_790_000_000)]
+)
+def test_only_a_finished_game_says_when_it_finished(times, finished_at):
+    assert BUNDLED.load_game(record(by(7, "end_game", **times))).record()["finished_at"] == finished_at
+    assert "finished_at" not in BUNDLED.load_game(record(by(7, "pass", **times))).record()
 
 
 def test_chat_programs_and_automatic_actions():

@@ -40,6 +40,9 @@ def test_steam_over_holland_counts_on_the_discount_of_a_company_that_the_preside
     [
         ("g_18_los_angeles", 4, 2, "no home"),
         ("g_18_los_angeles", 31009, None, "Redondo Junction"),
+        ("g_1836_jr30", 1, None, "a route that is gone"),
+        ("g_18_nl", 4, None, "a route that is gone"),
+        ("g_1888", 359, None, "for the mine"),
         ("g_18_mex", 47005, None, "takes only a move by MEX"),
     ],
 )

@@ -67,7 +67,13 @@ module Driver
       end
       last = game.actions.last
       revenues = last.routes.map(&:revenue) if last.is_a?(Engine::Action::RunRoutes)
-      answer(delta: snapshots.next_delta, result: (game.result if game.finished), revenues:)
+      answer(delta: snapshots.next_delta, result: (scores(game) if game.finished), revenues:)
+    end
+
+    # Older checkouts key them by name.
+    def scores(game)
+      ids = game.players.to_h { |player| [player.name, player.id] }
+      (game.result.keys - ids.values).empty? ? game.result : game.result.transform_keys(ids)
     end
 
     def time_replays(records:, yjit:, repeats:)

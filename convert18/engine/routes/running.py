@@ -9,7 +9,7 @@ from typing_extensions import override
 from convert18.engine import events, trains, turns
 from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
-from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE
+from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE, rely_on_glimpse, was_glimpsed
 from convert18.engine.routes import claims, earnings, legality
 from convert18.engine.routes.claims import Claim
 from convert18.engine.routes.earnings import TAKINGS, Takings
@@ -40,6 +40,8 @@ class RouteStep(Step):
 
     def on_run_routes(self, game: State, action: RunRoutes) -> None:
         operator = as_operator(action.entity)
+        if was_glimpsed(game, operator) and not reach.can_run(game, operator):
+            rely_on_glimpse(game)
         idle = trains.runnable(game, operator)
         for claim in action.routes:
             if claim.train not in idle:

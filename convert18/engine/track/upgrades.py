@@ -10,7 +10,7 @@ from convert18.engine.board.tiles import COLORS, Tile
 from convert18.engine.entities import Company, Entity, Operator
 from convert18.engine.hooks import is_standard, rule
 from convert18.engine.privates import abilities
-from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE
+from convert18.engine.quirks import presumed_routes
 from convert18.engine.state import State
 from convert18.engine.track import reach
 from convert18.engine.track.lookahead import would_reach
@@ -155,7 +155,7 @@ def rehome_tokens(game: State, old: LaidTile, layer: Entity) -> None:
     new = game.laid[old.hex]
     if not old.tile.paths and new.tile.paths and len(new.cities) > 1:
         if isinstance(layer, Operator) and not game.trusting and reach.needs_train(game, layer):
-            PRESUMED_ROUTE[game] |= {layer}
+            presumed_routes.glimpse(game, layer)
         for token in [token for city in new.cities for token in game.slots[city] if token]:
             by_owner = game.settings.token_placement_on_tile_lay_entity == "owner"
             builder = (game.owner[layer] or layer) if isinstance(layer, Company) else layer

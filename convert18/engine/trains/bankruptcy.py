@@ -14,7 +14,7 @@ from convert18.engine.stock import certificates, market, operators, trading
 from convert18.engine.stock.certificates import Bundle
 from convert18.engine.stock.emergency import emergency_issuable
 from convert18.engine.trains import depot
-from convert18.engine.trains.buying import BuyTrainStep, must_buy_train
+from convert18.engine.trains.buying import BuyTrainStep, must_buy_train, note_emergency
 
 __all__ = ["BankruptStep", "declare_bankrupt", "emergency_funds", "largest_sale", "liquidity", "wind_up"]
 
@@ -93,6 +93,7 @@ class BankruptStep(Step):
     def on_bankrupt(self, game: State, action: Bankrupt) -> None:
         operator = as_operator(action.entity)
         refuse_if(self.objection(game, operator))
+        note_emergency(game, operator)
         president = game.owner[operator]
         assert president
         wind_up(game, president, operator)

@@ -14,7 +14,7 @@ from convert18.engine.entities import DEPOT, Corporation, Entity, Minor, Operato
 from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities
 from convert18.engine.privates.ability import Ability
-from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE
+from convert18.engine.quirks.presumed_routes import PRESUMED_ROUTE, rely_on_glimpse, was_glimpsed
 from convert18.engine.state import State
 from convert18.engine.step import Offers, as_operator, refuse_if
 from convert18.engine.stock import certificates
@@ -62,6 +62,13 @@ def must_buy_train(game: State, operator: Operator) -> bool:
     return duty == "always" or (
         duty == "route" and (reach.needs_train(game, operator) or operator in PRESUMED_ROUTE[game])
     )
+
+
+def note_emergency(game: State, operator: Operator) -> None:
+    """The site will not load the game if only a route that it glimpsed made the operator buy a train."""
+    if was_glimpsed(game, operator) and game.settings.must_buy_train == "route":
+        if not reach.needs_train(game, operator):
+            rely_on_glimpse(game)
 
 
 @rule
@@ -391,6 +398,7 @@ class BuyTrainStep(EmergencySelling):
             game.train_models[train] = train.models[action.variant or ""]
         lacking = action.price - self.buying_power(game, buyer)
         if lacking > 0:
+            note_emergency(game, buyer)
             take_from_president(game, buyer, lacking)
         self.raise_cash(game, buyer, action.price)
         if action.exchange:
