@@ -5,7 +5,7 @@ from __future__ import annotations
 from convert18.engine.entities import POOL, Corporation, Entity, Player
 from convert18.engine.state import State
 
-__all__ = ["in_receivership", "player_behind"]
+__all__ = ["corporation_behind", "in_receivership", "player_behind"]
 
 
 def player_behind(game: State, entity: Entity | None) -> Player | None:

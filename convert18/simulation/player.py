@@ -23,6 +23,7 @@ from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.game import Game
+from convert18.mechanics import bid_boxes
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
 _USUAL_APPEAL = 0.4
@@ -102,6 +103,8 @@ def _appeal(game: State, action: Action) -> float:
             return 0.002 if action.shares.presidents_cert else 0.05 / certificates.share_count(game, action.shares)
         case Par():
             return _founding_appeal(game, action)
+        case Bid() if action.company in bid_boxes.lots(game):
+            return 1.5 if bid_boxes.BIDS[game] or game.turn > 1 else 100.0  # A game may end if nobody opens.
         case Bid():
             return 2.0 if action.max_price is None else 0.7
         case BuyCompany():

@@ -20,6 +20,7 @@ from convert18.title.entities import Ability as PrintedAbility
 __all__ = [
     "ANY",
     "LAYING_TOGETHER",
+    "THIS_STEP",
     "amend",
     "first_usable",
     "grant",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from convert18.engine import money, ownership
+from convert18.engine import board, money, ownership
 from convert18.engine.board.graph import Hex, LaidTile
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import BANK, Entity
@@ -128,14 +128,24 @@ def _discounts(game: State, work: Work) -> list[Ability]:
     ]
 
 
+@rule
 def borders_crossed(game: State, hex: Hex, tile: Tile) -> list[Border]:
-    """The borders with a cost over which a tile would complete a connection."""
+    """The borders that a tile pays for: those with a cost over which it would complete a connection."""
     return [
         border
         for border in game.borders.get(hex, ())
         if border.cost is not None and border.edge in tile.exits
         if (beyond := game.neighbors[hex][border.edge]) and (border.edge + 3) % 6 in game.laid[beyond].tile.exits
     ]
+
+
+def settle_border(game: State, hex: Hex, edge: int) -> None:
+    """Take away a border that has been paid for. Its far side stays until track from there meets it."""
+    beyond = hex.adjacent[edge]
+    if beyond and (edge + 3) % 6 in game.laid[beyond].tile.exits:
+        board.remove_border(game, hex, edge)
+    else:
+        game.borders[hex] = tuple(border for border in game.borders[hex] if border.edge != edge)
 
 
 @rule

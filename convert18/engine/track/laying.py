@@ -186,7 +186,7 @@ class TrackLaying(Step):
         board.exchange_with_supply(game, tile, action.copy, laid)
         board.lay(game, hex, tile, action.copy)
         for border in crossed:
-            board.remove_border(game, hex, border.edge)
+            construction.settle_border(game, hex, border.edge)
         if not game.trusting and any(ability.reachable for ability in work.aids):
             operator = as_operator(payer)
             if (hex.id,) != game.charter[operator].homes and hex not in reach.of(game, operator).hexes:

@@ -24,6 +24,7 @@ from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
 
 __all__ = [
+    "TELEPORTED",
     "TOKENED",
     "ability_cities",
     "after_placing",

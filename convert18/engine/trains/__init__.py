@@ -10,7 +10,20 @@ from convert18.engine.trains.fleet import (
     has_room,
     limit,
     model,
+    must_discard,
     runnable,
 )
 
-__all__ = ["Allowance", "Train", "TrainModel", "amend", "counted", "crowded", "has_room", "limit", "model", "runnable"]
+__all__ = [
+    "Allowance",
+    "Train",
+    "TrainModel",
+    "amend",
+    "counted",
+    "crowded",
+    "has_room",
+    "limit",
+    "model",
+    "must_discard",
+    "runnable",
+]

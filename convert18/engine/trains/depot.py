@@ -116,7 +116,7 @@ def give(game: State, train: Train, operator: Operator) -> None:
     remove(game, train)
     game.train_owner[train] = operator
     game.trains[operator] += (train,)
-    if game.over_train_limit != () or fleet.counted(game, operator) > fleet.limit(game, operator):
+    if game.over_train_limit != () or fleet.must_discard(game, operator):
         game.over_train_limit = None
 
 

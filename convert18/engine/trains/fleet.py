@@ -114,11 +114,17 @@ def has_room(game: State, operator: Operator) -> bool:
     return counted(game, operator) < limit(game, operator)
 
 
+@rule
+def must_discard(game: State, operator: Operator) -> bool:
+    """Whether an operator has more trains than it may keep."""
+    return counted(game, operator) > limit(game, operator)
+
+
 def crowded(game: State) -> tuple[Operator, ...]:
     """The operators that must discard a train."""
     if game.over_train_limit is None:
         owners = (each for each in (*game.minors, *game.corporations) if game.trains[each])
-        game.over_train_limit = tuple(each for each in owners if counted(game, each) > limit(game, each))
+        game.over_train_limit = tuple(each for each in owners if must_discard(game, each))
     return game.over_train_limit
 
 
