@@ -8,10 +8,12 @@ from pkgutil import iter_modules
 import digests
 import mutants
 import pytest
+import spelling
 
 from convert18 import Corpus, rules
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game
 from convert18.importer import find_titles
+from convert18.rl.symbols import Symbols
 
 WITH_MODULES = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
 
@@ -71,6 +73,16 @@ def test_recorded_games_go_as_they_did(upstream, corpus, folder):
 def test_the_simulated_game_conforms_and_goes_as_it_did(corpus, folder, simulated):
     difference = digests.first_difference(corpus, simulated, digests.stored(folder)["simulated"])
     assert not difference, difference
+
+
+def test_an_agent_can_spell_its_moves_and_see_its_positions(corpus, folder, simulated):
+    observation = pytest.importorskip("convert18.rl.observation", reason="needs the rl extra")
+    opening = corpus.load_game({**simulated, "actions": [], "status": "active", "result": {}})
+    symbols = Symbols(opening)
+    observer = observation.Observer(opening.state.rules.setup, symbols)
+    for game in spelling.positions_before_each_new_shape(corpus, simulated):
+        spelling.check_listed_actions(game, symbols)
+    assert observer.sections(observer.of_position(game.position(game.players[0]), 0))["players"].any()
 
 
 def test_a_changed_action_is_refused_or_the_game_goes_on(request, corpus, folder, simulated):
