@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Format(StrEnum):
     SETUP = "setup"
     RUBY = "ruby"
+    MAKER = "18xx-maker"
 
 
 def export(
@@ -68,9 +69,9 @@ def export(
 
 
 def _made(title: "TitleData", form: Format, players: int | None, rules: list[str]) -> "Export":
-    from convert18.export import export_ruby, export_setup
+    from convert18.export import export_maker, export_ruby, export_setup
 
     setup = title.setup(players, rules)
-    if form is Format.RUBY:
-        return export_ruby(title, setup, other_player_counts=players is None)
-    return export_setup(title, setup)
+    if form is Format.SETUP:
+        return export_setup(title, setup)
+    return (export_ruby if form is Format.RUBY else export_maker)(title, setup, other_player_counts=players is None)

@@ -8,7 +8,7 @@ from convert18 import Corpus
 from convert18.crosscheck import Ruby, RubyProcess, check_game
 from convert18.errors import TitleError
 from convert18.export import export_ruby, whole_setup
-from convert18.export.ruby_syntax import Symbol, comment, literal
+from convert18.export.ruby.syntax import Symbol, comment, literal
 from convert18.importer import convert, import_title
 from convert18.simulation import simulate
 from convert18.title import TitleData

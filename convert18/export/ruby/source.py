@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from convert18.export import ruby_values as values
 from convert18.export.output import STAMP, stamped
-from convert18.export.ruby_syntax import (
+from convert18.export.ruby import values
+from convert18.export.ruby.syntax import (
     Code,
     Symbol,
     block,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from convert18.export.ruby_syntax import Symbol, symbol_keys, symbols
+from convert18.export.ruby.syntax import Symbol, symbol_keys, symbols
 from convert18.importer.base_game.tables import standard_catalogue
 from convert18.title import Tile, format_tile
 from convert18.title.frozen import UNLIMITED
