@@ -20,7 +20,7 @@ def board_svg(game: State) -> str:
 
 
 def position_of(game: State, *, with_routes: bool = True) -> Position:
-    """Tiles, tokens, reservations, blocked hexes and the last routes that were run."""
+    """Tiles, tokens, reservations, blocked hexes, markers and the last routes that were run."""
     printed = game.rules.printed.laid
     tiles = {
         hex.id: LaidTile(laid.tile.design, laid.tile.rotation)
@@ -29,7 +29,10 @@ def position_of(game: State, *, with_routes: bool = True) -> Position:
     }
     runs = LATEST_TAKINGS[game].routes if with_routes else ()
     return Position(
-        tiles, list(_tokens(game)), list(_blocks(game)), [Route(list(_track_of(game, run))) for run in runs]
+        tiles,
+        list(_tokens(game)),
+        [*_blocks(game), *_markers(game)],
+        [Route(list(_track_of(game, run))) for run in runs],
     )
 
 
@@ -64,6 +67,12 @@ def _blocks(game: State) -> Iterator[Marker]:
             yield from (
                 Marker(name, company.id) for name in ability.hexes if name in game.rules.hexes and not ability.hidden
             )
+
+
+def _markers(game: State) -> Iterator[Marker]:
+    for place, names in game.markers.items():
+        if isinstance(place, Hex):
+            yield from (Marker(place.id, name, blocks=False) for name in sorted(names))
 
 
 def _track_of(game: State, run: routes.Route) -> Iterator[tuple[str, int]]:

@@ -86,9 +86,12 @@ class Round:
             if kind in rules.action_listeners:
                 for listener in rules.action_listeners[kind]:
                     listener(game, action)
-        elif game.waiting and not game.round_untouched:
+        elif game.waiting and not game.round_untouched and turns.before_skipping not in game.rules.customised:
             return
         game.round_untouched = False
+        if turns.before_skipping in game.rules.customised:
+            game.waiting = None
+            turns.before_skipping(game, action)
         turns.skip_idle_steps(game)
         self.after_action(game, action)
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from convert18.engine.actions import Action
 from convert18.engine.entities import Entity
+from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.variables import RoundVar
@@ -13,6 +15,7 @@ __all__ = [
     "acting",
     "acting_afresh",
     "advance",
+    "before_skipping",
     "begin_turn",
     "clear_passes",
     "current",
@@ -64,6 +67,11 @@ def acting_afresh(game: State) -> Entity | None:
     actor = acting(game)
     game.waiting = None
     return actor
+
+
+@rule
+def before_skipping(game: State, action: Action) -> None:
+    """After any action, even chat, while the steps that it leaves idle have yet to be skipped."""
 
 
 def skip_idle_steps(game: State) -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, board, routes
+from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, board, routes, stations, trains
 
-__all__ = ["port_bonus"]
+__all__ = ["pay_for_each_station", "port_bonus"]
 
 _GROUP = "port"
 
@@ -23,3 +23,18 @@ def port_bonus(book: Rulebook, bonus: Callable[[State, Operator, Train, Sequence
 
     book.adjust(routes.route_objection, check)
     book.adjust(routes.route_bonuses, add)
+
+
+def pay_for_each_station(book: Rulebook) -> None:
+    """A port pays its value for each of the corporation's stations on the route."""
+    port_bonus(book, _again_for_each_further_station)
+
+
+def _again_for_each_further_station(game: State, operator: Operator, train: Train, ports: Sequence[Stop]) -> Bonus:
+    cities = set(stations.cities_of(game, operator))
+    values = {port: routes.stop_revenue(game, port, trains.model(game, train)) for port in ports}
+
+    def worth(route: Route, paid: Sequence[Stop]) -> int:
+        return sum(values.get(stop, 0) for stop in paid) * (len(cities.intersection(paid)) - 1)
+
+    return Bonus(max(values.values()) * (len(cities) - 1), [port.hex for port in ports], worth=worth)

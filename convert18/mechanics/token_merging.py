@@ -23,6 +23,7 @@ from convert18.kit import (
 __all__ = [
     "REDUCING",
     "ReduceTokensStep",
+    "doubled_hexes",
     "exchange",
     "finish_reducing",
     "lift_duplicates",

@@ -151,7 +151,7 @@ def _on_top(place: Hex, art: TileArt, extras: Sequence[Token | Marker]) -> Itera
     loose = []
     for extra in extras:
         if isinstance(extra, Marker):
-            loose.append(signs.marker(f"⊘ {extra.text}"))
+            loose.append(signs.marker(f"⊘ {extra.text}" if extra.blocks else extra.text))
         elif (extra.city, extra.slot) in slots:
             at, radius = slots.pop((extra.city, extra.slot))
             yield svg.group(signs.token(extra, radius).elements, at)

@@ -33,6 +33,7 @@ class Marker:
 
     hex: str
     text: str
+    blocks: bool = True
 
 
 @dataclass(frozen=True, slots=True)

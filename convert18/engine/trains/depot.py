@@ -19,6 +19,7 @@ __all__ = [
     "held_by_others",
     "min_price",
     "on_offer",
+    "one_of_each",
     "remove",
     "rust",
     "sell",
@@ -39,6 +40,7 @@ def on_offer(game: State) -> tuple[Train, ...]:
 
 
 def one_of_each(game: State, among: list[Train]) -> list[Train]:
+    """The first train of each name, to stand for its twins."""
     firsts: dict[str, Train] = {}
     for train in among:
         firsts.setdefault(fleet.model(game, train).name, train)

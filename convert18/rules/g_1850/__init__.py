@@ -16,7 +16,7 @@ from convert18.kit import (
     upgrades,
 )
 from convert18.mechanics import extra_lays, price_protection
-from convert18.rules.families.protected_prices import family_rules
+from convert18.rules.families.g_1870 import family_rules
 from convert18.rules.g_1850.edge_tokens import edge_tokens
 from convert18.rules.g_1850.mesabi import mesabi_range
 from convert18.rules.g_1850.privates import private_companies

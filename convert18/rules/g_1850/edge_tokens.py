@@ -7,8 +7,6 @@ from convert18.kit import (
     Ability,
     Choose,
     Entity,
-    GameTable,
-    Hex,
     Offers,
     Operator,
     Pass,
@@ -20,6 +18,7 @@ from convert18.kit import (
     abilities,
     as_operator,
     board,
+    markers,
     money,
     override,
     reach,
@@ -27,7 +26,6 @@ from convert18.kit import (
     trains,
 )
 
-EDGE_TOKEN = GameTable[Operator, Hex | None](None)  # Where each corporation's lies.
 _PLACE = "Place Edge Token"
 
 
@@ -37,7 +35,7 @@ def edge_tokens(book: Rulebook) -> None:
 
 
 def _doubled(game: State, operator: Operator, train: Train, stop: Stop, bonus: int) -> int:
-    if stop.hex is EDGE_TOKEN[game, operator]:
+    if markers.is_marked(game, stop.hex, operator.id):
         return bonus + routes.stop_revenue(game, stop, trains.model(game, train))
     return bonus
 
@@ -66,7 +64,8 @@ class EdgeTokenStep(TokenStep):
             raise IllegalAction(f"the only choice is {_PLACE!r}")
         operator = as_operator(action.entity)
         (ability,) = _placeable(game, operator)
-        EDGE_TOKEN[game, operator] = hex = game.rules.hexes[ability.hexes[0]]
+        hex = game.rules.hexes[ability.hexes[0]]
+        markers.mark(game, hex, operator.id)
         board.remove_icons(game, hex, f"{operator.id}_edge")
         abilities.use(game, ability)
         money.pay(game, operator, ability.cost)

@@ -1,7 +1,7 @@
 """The private companies: which are sold early, which last longer, and whom they pay."""
 
 from convert18.kit import Company, Entity, LayTile, Rulebook, State, abilities, companies, company_steps, faults
-from convert18.rules.families.protected_prices import early_companies, is_first_phase
+from convert18.rules.families.g_1870 import early_companies, is_first_phase
 
 BRIDGE_COMPANY, MINING_COMPANY, LAND_GRANT = "MRB", "MRC", "WLG"
 _CREDIT_MOBILIER, _BUILDERS = "CM", "GBC"

@@ -18,7 +18,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import price_protection, reissuing
 from convert18.mechanics.places import hex_named
-from convert18.rules.families.protected_prices import family_rules
+from convert18.rules.families.g_1870 import family_rules
 from convert18.rules.g_1870.connections import connection_runs
 from convert18.rules.g_1870.privates import cattle_and_port
 from convert18.rules.g_1870.river import mississippi

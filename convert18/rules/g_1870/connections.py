@@ -27,8 +27,10 @@ from convert18.kit import (
     TurnVar,
     as_operator,
     events,
+    markers,
     market,
     money,
+    opening,
     operators,
     override,
     payouts,
@@ -65,10 +67,16 @@ def connection_runs(book: Rulebook, *, station_wars: bool) -> None:
         ConnectionRoute=ConnectionRouteStep,
         ConnectionDividend=ConnectionDividendStep,
     )
+    book.after(opening.set_up, _mark_destinations)
     book.adjust(routes.route_bonuses, destination_bonus)
     book.adjust(routes.route_bonuses, _lure)
     book.replace(routes.run_objection, _lacks_connection)
     book.replace(searching.best_run, _best_run)
+
+
+def _mark_destinations(game: State) -> None:
+    for corporation in game.corporations:
+        markers.mark(game, home_and_destination(game, corporation)[1], corporation.id)
 
 
 class ConnectionCheckStep(Step):
@@ -133,8 +141,9 @@ class DestinationTokenStep(_ConnectionStep):
         if action not in (allowed := self.list_choose(game, corporation)):
             raise IllegalAction(f"the choice is {' or '.join(each.choice for each in allowed)}")
         token = stations.add_token(game, corporation, _SPARE_TOKEN_PRICE)
+        _, destination = home_and_destination(game, corporation)
+        markers.unmark(game, destination, corporation.id)
         if action.choice == _ON_MAP:
-            _, destination = home_and_destination(game, corporation)
             laid = game.laid[destination]
             takes_a_slot = self.options["takes_a_slot"] and laid.tile.color != "red"
             stations.place(game, token, laid.cities[0], squeeze=takes_a_slot, beside=not takes_a_slot)

@@ -46,7 +46,9 @@ def _marker_bonuses(game: State, operator: Operator, train: Train, others: Seque
 
 
 def _remove_markers(game: State) -> None:
-    game.markers = {}
+    for place in game.markers:
+        for marker in _WORTH:
+            markers.unmark(game, place, marker)
 
 
 class MarkerStep(AssignStep):

@@ -16,7 +16,7 @@ from convert18.kit import (
     construction,
     upgrades,
 )
-from convert18.rules.families.protected_prices import early_companies, is_first_phase
+from convert18.rules.families.g_1870 import early_companies, is_first_phase
 from convert18.title.tile import Partition
 
 _BRIDGE_COMPANY = "MRBC"
