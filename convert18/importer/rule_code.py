@@ -154,7 +154,8 @@ class RuleCode:
     def to_json(self) -> dict[str, Any]:
         items = [
             {"kind": kind, "name": name, "file": self.title.relative(location.path), "line": location.line}
-            for kind, name, location, _ in self.items
+            | {"digest": hashlib.sha256(b"".join(span.digest for span in spans)).hexdigest()[:8]}
+            for kind, name, location, spans in self.items
         ]
         return {"fingerprint": self.fingerprint, "items": items} if items else {"items": []}
 

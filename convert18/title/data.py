@@ -59,6 +59,7 @@ class RuleCode:
     name: str
     file: str | None = None
     line: int | None = None
+    digest: str | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
