@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from typing_extensions import override
 
-from convert18.errors import TitleError, UnplayableTitle, naming
+from convert18.errors import RecordError, TitleError, UnplayableTitle, naming
 from convert18.finding import Places, Search
 from convert18.records import Header, Seat
 from convert18.records.files import read_unchecked
-from convert18.records.header import DATA_NOTE
+from convert18.records.header import CARRIED_TITLE, DATA_NOTE
 from convert18.title import Library, RuleCode, Setup, TitleData, provenance
 from convert18.title.library import UnknownTitle
 
@@ -44,10 +44,11 @@ class Status(NamedTuple):
 
 
 class Title:
-    """One 18xx title."""
+    """One 18xx title. One that `is_carried` is written into its games' files, which then load with any corpus."""
 
-    def __init__(self, data: TitleData) -> None:
+    def __init__(self, data: TitleData, *, is_carried: bool = False) -> None:
         self.data = data
+        self.is_carried = is_carried
         self._rulesets: dict[Setup, Ruleset] = {}
         self._data_digests: dict[Setup, dict[str, str]] = {}
 
@@ -75,7 +76,9 @@ class Title:
         if type(seed) is not int:
             raise TitleError(f"a seed is a whole number, not {seed!r}")
         seats = tuple(Seat(number, name) for number, name in enumerate(names, 1))
-        noted = {DATA_NOTE: self.data_digests(setup)}
+        noted: dict[str, Any] = {DATA_NOTE: self.data_digests(setup)}
+        if self.is_carried:
+            noted[CARRIED_TITLE] = self.data.document
         return Game(self, Header(self.name, seats, setup.optional_rules, seed, noted), self.doubts)
 
     def data_digests(self, setup: Setup) -> dict[str, str]:
@@ -174,7 +177,7 @@ class Title:
 
     @override
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore_title, (self._packed,)
+        return _restore_title, (self._packed, self.is_carried)
 
     @cached_property
     def _packed(self) -> bytes:
@@ -214,9 +217,9 @@ def _mistakes(data: TitleData, printed: Setup, edited: Setup) -> list[str]:
 
 
 @lru_cache(maxsize=16)  # Games that arrive one by one in a worker share their title's rulesets.
-def _restore_title(document: bytes | str) -> Title:
+def _restore_title(document: bytes | str, is_carried: bool = False) -> Title:
     text = document if isinstance(document, str) else zlib.decompress(document)  # Older pickles hold the text.
-    return Title(TitleData.from_json(json.loads(text)))
+    return Title(TitleData.from_json(json.loads(text), CARRIED_TITLE), is_carried=is_carried)
 
 
 class Corpus(Mapping[str, Title]):
@@ -248,6 +251,10 @@ class Corpus(Mapping[str, Title]):
         with self._recorded(record, at) as recorded:
             yield from recorded.replay(trust)
 
+    def title_of(self, record: Mapping[str, Any]) -> Title:
+        """The title that a parsed game file is played on: the one that it carries, else the one that it names."""
+        return self._titles_for(Header.of(record))[0]
+
     @contextmanager
     def _recorded(self, record: _GameFile, at: int | None) -> Iterator[RecordedGame]:
         from convert18.loading import RecordedGame
@@ -255,9 +262,9 @@ class Corpus(Mapping[str, Title]):
         if isinstance(record, str | PathLike):
             parsed = read_unchecked(Path(record))
             with naming(record):
-                yield RecordedGame(parsed, self._exactly, at)
+                yield RecordedGame(parsed, self._titles_for, at)
         else:
-            yield RecordedGame(record, self._exactly, at)
+            yield RecordedGame(record, self._titles_for, at)
 
     @override
     def __getitem__(self, name: str) -> Title:
@@ -267,6 +274,15 @@ class Corpus(Mapping[str, Title]):
                 raise UnknownTitle(f"no title is called {name!r:.80}. {suggestion}")
             name = search.found or name
         return self._exactly(name)
+
+    def _titles_for(self, header: Header) -> tuple[Title, Title]:
+        """The title that a game is played on, and the one that its name means here."""
+        if CARRIED_TITLE not in header.rest:
+            return self._exactly(header.title), self._exactly(header.title)
+        carried = _restore_title(json.dumps(header.rest[CARRIED_TITLE]), True)
+        if carried.name != header.title:
+            raise RecordError(f"the game is of {header.title!r:.80}, but its {CARRIED_TITLE} is {carried.name!r:.80}")
+        return carried, self._exactly(header.title) if header.title in self.library else carried
 
     def _exactly(self, name: str) -> Title:
         """For a game file, whose title is never a matter of guessing."""

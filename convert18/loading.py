@@ -15,6 +15,7 @@ from convert18.records.age import age_note, pin_note
 from convert18.records.header import DATA_NOTE
 from convert18.records.scores import result_fault
 from convert18.records.spellings import Spellings
+from convert18.title import provenance
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
@@ -24,20 +25,25 @@ if TYPE_CHECKING:
 class RecordedGame:
     """A parsed game file, up to its end or to the action with id `at`."""
 
-    def __init__(self, record: Mapping[str, Any], find_title: Callable[[str], Title], at: int | None) -> None:
+    def __init__(
+        self, record: Mapping[str, Any], find_titles: Callable[[Header], tuple[Title, Title]], at: int | None
+    ) -> None:
         header = Header.of(record)
         if record.get("status") == "archived" and not record.get("actions"):
             raise RecordError("the site archived this game and dropped its actions, so it cannot be replayed")
         if record.get("actions") is None:
             raise RecordError("the file has no 'actions', so it cannot be replayed")
         self._record, self._is_whole = record, at is None
-        self._title = title = find_title(header.title)
+        title, namesake = find_titles(header)
+        self._title = title
         known = [rule.sym for rule in title.data.optional_rules]
         self._header = replace(header, optional_rules=tuple(rule for rule in header.optional_rules if rule in known))
         _require_rules(title, self._header)
         setup = title.setup(len(header.seats), self._header.optional_rules)
         self._doubts = [*title.doubts, *_data_warnings(record, title, setup)]
         self._warnings = [*self._doubts, *_header_warnings(record, header, title.name, known)]
+        if namesake is not title and (other := _sections_unlike(namesake, title, setup)):
+            self._warnings.append(f"{_other_data(title, other)}; it is replayed on the title that its file carries")
 
         written = counted_actions(record, at)
         spellings = Spellings(header.seats, {card.sym: card.name for card in setup.companies or ()}, written)
@@ -98,7 +104,17 @@ def _data_warnings(record: Mapping[str, Any], title: Title, setup: Setup) -> Ite
     if isinstance(noted := record.get(DATA_NOTE), Mapping):
         digests = title.data_digests(setup)
         if other := [section for section, digest in digests.items() if noted.get(section, digest) != digest]:
-            yield f"this game was played on other data than {title.name} now has: it differs in {', '.join(other)}"
+            yield _other_data(title, other)
+
+
+def _other_data(title: Title, sections: list[str]) -> str:
+    return f"this game was played on other data than {title.name} now has: it differs in {', '.join(sections)}"
+
+
+def _sections_unlike(namesake: Title, title: Title, setup: Setup) -> list[str]:
+    theirs, ours = (provenance.section_digests(each.data.document, setup) for each in (namesake, title))
+    code = ["rule code"] if namesake.data.fingerprint != title.data.fingerprint else []
+    return [section for section, digest in ours.items() if theirs[section] != digest] + code
 
 
 def _header_warnings(record: Mapping[str, Any], header: Header, title: str, known_rules: list[str]) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """What an argument stands for: a title of the corpus, a title's JSON file, its Ruby folder, or a folder of titles."""
 
+# ruff: noqa: PTH110, PTH112, PTH113 - unlike those of a Path, these take a name that is too long to be a path
 from collections.abc import Callable
 from functools import partial
+from os.path import exists, isdir, isfile
 from pathlib import Path
 from typing import Any
 
@@ -38,16 +40,18 @@ def is_path(subject: str, corpus: Corpus) -> bool:
     path = Path(subject)
     if subject in corpus.library:
         return False
-    try:
-        holds_ruby = path.is_dir() and any([*path.glob("game.rb"), *path.glob("*/game.rb")])
-        return names_json_file(path) or path.is_file() or holds_ruby or (_has_slash(subject) and subject not in corpus)
-    except OSError:  # Too long to be a path.
-        return False
+    has_slash = len(path.parts) > 1 or subject.endswith("/")
+    return names_json_file(path) or isfile(path) or _holds_ruby(path) or (has_slash and subject not in corpus)
 
 
 def is_data_file(subject: str, corpus: Corpus) -> bool:
     """Whether it is a file of JSON, which may hold a title or a game."""
     return is_path(subject, corpus) and not _is_ruby(Path(subject))
+
+
+def is_corpus(subject: str, corpus: Corpus) -> bool:
+    """Whether it is a folder that is not meant as a title: one with no Ruby titles in it."""
+    return subject not in corpus.library and isdir(subject) and not _holds_ruby(Path(subject))
 
 
 def is_shadowed(subject: str, corpus: Corpus) -> bool:
@@ -67,28 +71,23 @@ def source_files(subject: str, corpus: Corpus) -> list[Path]:
 def titles_in(subject: str, corpus: Corpus) -> dict[str, Callable[[], TitleData]] | None:
     """For a corpus, a checkout or a folder of Ruby titles, a way to read each by its folder's name. Else None."""
     path = Path(subject)
-    if subject in corpus.library or not _is_folder(path) or (path / "game.rb").is_file():
-        return None
-    if not (path / "lib/engine/game").is_dir() and not any(path.glob("*/game.rb")) and (files := json_files_in(path)):
+    if is_corpus(subject, corpus):
+        if not (files := json_files_in(path)):
+            raise TitleError(f"{path}: there are no titles in this folder")
         return {json_stem(file): partial(TitleData.load, file) for file in files}
-    if not is_path(subject, corpus) and subject in corpus:
+    if subject in corpus.library or not _holds_ruby(path) or (path / "game.rb").is_file():
         return None
     return {folder.name: partial(_imported, folder) for folder in _ruby_folders(path)}
 
 
-def _has_slash(subject: str) -> bool:
-    return Path(subject).name != subject
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
+def _holds_ruby(path: Path) -> bool:
+    """Whether it is a title's folder, a folder of those, or a checkout."""
+    places = ("game.rb", "*/game.rb", "lib/engine/game/base.rb")
+    return isdir(path) and any(any(path.glob(place)) for place in places)
 
 
 def _is_ruby(path: Path) -> bool:
-    return path.is_dir() or path.suffix == ".rb"
+    return path.suffix == ".rb" or isdir(path) or not (names_json_file(path) or exists(path))
 
 
 def _ruby_folders(path: Path) -> list[Path]:

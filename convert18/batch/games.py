@@ -1,13 +1,15 @@
 """Replays and simulates many games."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from convert18.balance.measures import Key, measure
+from convert18.corpus import Title
 from convert18.batch.corpora import CorpusHandle
 from convert18.batch.named_player import at_seat
 from convert18.batch.runner import Outcome, naming, run_batch
@@ -48,6 +50,8 @@ class GameSummary:
     """For a simulated game, why each earlier deal was discarded."""
     stuck: bool = False
     """Whether it was simulated, could not go on, and was ended by hand."""
+    measures: Mapping[Key, float] = field(default_factory=dict, repr=False)
+    """If asked for: what a `convert18.balance.Balance` counts of the game."""
 
     @property
     def has_result(self) -> bool:
@@ -72,7 +76,7 @@ def replay_games(
 
 
 def simulate_games(
-    title: str,
+    title: str | Title,
     seeds: Iterable[int],
     *,
     out: Path | None = None,
@@ -81,13 +85,15 @@ def simulate_games(
     optional_rules: Sequence[str] | None = None,
     player: _Player | Sequence[_Player] | None = None,
     executor: Executor | None = None,
+    measured: bool = False,
 ) -> Iterator[Outcome[int, GameSummary]]:
     """Play a game for each seed, and write it to `out/<folder>-<seed>.json`. What is None is drawn from the seed.
 
     A player may be the name of one of convert18's own, which is then seeded anew for each game.
     """
     choices = {"players": players, "optional_rules": optional_rules, "player": player}
-    for outcome in run_batch(partial(_simulate, CorpusHandle.of(corpus), title, choices, out), seeds, executor):
+    play = partial(_simulate, CorpusHandle.of(corpus), title, choices, out, measured)
+    for outcome in run_batch(play, seeds, executor):
         if outcome.value is None:
             yield Outcome(outcome.item, error=outcome.error)
             continue
@@ -116,7 +122,7 @@ def _replay(corpus: CorpusHandle, trust: bool, table: str | None, with_missed: b
 
 
 def _simulate(
-    corpus: CorpusHandle, name: str, choices: dict[str, Any], out: Path | None, seed: int
+    corpus: CorpusHandle, name: str | Title, choices: dict[str, Any], out: Path | None, measured: bool, seed: int
 ) -> tuple[GameSummary, str]:
     from convert18.simulation import deal
 
@@ -124,12 +130,14 @@ def _simulate(
         choices = {**choices, "player": at_seat(player, seed, 0)}
     elif isinstance(player, Sequence):
         choices = {**choices, "player": [at_seat(each, seed, seat) for seat, each in enumerate(player)]}
-    title = corpus.open()[name]
+    title = corpus.open()[name] if isinstance(name, str) else name
     with naming(f"seed {seed}"):
         game, discards, stuck = deal(title, seed, **choices)
     record = game.record()
     file = None if out is None else out / f"{Path(title.data.folder).name}-{seed}.json"
     summary = replace(_summary(game, record, file), dealt_again=tuple(each.cause for each in discards), stuck=stuck)
+    if measured:
+        summary = replace(summary, measures=measure(game))
     return summary, "" if file is None else dumps(record)
 
 

@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 
 from convert18.cli.crosscheck import crosscheck
+from convert18.cli.diff import diff
 from convert18.cli.export import export
 from convert18.cli.extract import extract
 from convert18.cli.import_ import import_sources
 from convert18.cli.lint import lint
 from convert18.cli.list import list_titles
+from convert18.cli.new import new
 from convert18.cli.output import say
 from convert18.cli.play import play
 from convert18.cli.render import render
@@ -49,7 +51,9 @@ def convert18(
 app.command("import")(import_sources)
 app.command()(extract)
 app.command()(validate)
+app.command()(diff)
 app.command()(lint)
+app.command()(new)
 app.command("list")(list_titles)
 app.command()(show)
 app.command()(rules)

@@ -9,8 +9,9 @@ import typer
 from convert18.cli.batches import Batch
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption
 from convert18.cli.output import counted, one_line, progress, tell
+from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error
-from convert18.files import json_files_in, json_stem, names_json_file
+from convert18.files import json_files_in, json_stem
 
 if TYPE_CHECKING:
     from convert18.export import Export
@@ -24,7 +25,7 @@ class Format(StrEnum):
 
 
 def export(
-    subject: Annotated[str, typer.Argument(metavar="TITLE", help="A title or its JSON file, or a corpus folder.")],
+    subject: Annotated[str, typer.Argument(metavar="TITLE", help="A title, its Ruby folder or JSON, or a corpus.")],
     out: Annotated[Path, typer.Option("--out", metavar="PATH", help="A file; for Ruby or a corpus, a folder.")],
     form: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.SETUP,
     players: PlayersOption = None,
@@ -34,6 +35,7 @@ def export(
 ) -> None:
     """Write one set-up whole, in a form for other tools."""
     from convert18.corpus import Corpus
+    from convert18.lookup import is_corpus, source_files
     from convert18.title import TitleData
 
     titles, path = Corpus(corpus), Path(subject)
@@ -46,10 +48,9 @@ def export(
             tell(one_line(f"{title.name}: left out: {part}"))
         return written
 
-    if subject in titles.library or not path.is_dir():
-        is_file = names_json_file(path) or (subject not in titles.library and path.is_file())
-        inputs += [path] if is_file else []
-        tell(f"wrote {', '.join(map(str, write(TitleData.load(path) if is_file else titles[subject].data, out)))}")
+    if not is_corpus(subject, titles):
+        inputs = source_files(subject, titles)
+        tell(f"wrote {', '.join(map(str, write(open_title(subject, titles).data, out)))}")
         return
     if not (files := json_files_in(path)):
         raise Convert18Error(f"{path}: there are no title files in this folder; `convert18 import` writes them")

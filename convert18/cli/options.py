@@ -19,7 +19,7 @@ CorpusOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-TitleArgument = Annotated[str, typer.Argument(metavar="TITLE", help="A title or its folder name, in any letter case.")]
+TitleArgument = Annotated[str, typer.Argument(metavar="TITLE", help="A title's name, Ruby folder or JSON file.")]
 PlayersOption = Annotated[int | None, typer.Option("--players", metavar="N", help="The number of players.")]
 RulesOption = Annotated[
     list[str] | None, typer.Option("--rule", metavar="RULE", help="An optional rule. Repeat it for several.")

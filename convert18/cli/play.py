@@ -10,8 +10,9 @@ import typer
 
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption, TrustOption
 from convert18.cli.output import one_line, print_table, say, tell
+from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error, naming
-from convert18.files import STANDARD_INPUT, names_json_file, replaced_input
+from convert18.files import STANDARD_INPUT, replaced_input
 
 if TYPE_CHECKING:
     from convert18.hotseat.table import Table
@@ -30,7 +31,8 @@ class _Terminal:
 
 def play(
     subject: Annotated[
-        str, typer.Argument(metavar="TITLE_OR_GAME", help="A title to start, or a game file to resume.")
+        str,
+        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, or a game to resume."),
     ],
     players: PlayersOption = None,
     names: Annotated[
@@ -59,24 +61,28 @@ def play(
     from convert18.corpus import Corpus
     from convert18.hotseat.save_file import reserved
     from convert18.hotseat.table import BOTS_SETTING, Table
+    from convert18.lookup import is_data_file, is_title_file, title_in
     from convert18.records import read_record
+    from convert18.records.files import read_unchecked
 
     titles, source = Corpus(corpus), Path(subject)
     if out == STANDARD_INPUT:
         raise typer.BadParameter("name a file to save the game to", param_hint="--out")
-    record = None
-    if names_json_file(source) or source.is_file():
+    record, is_file = None, is_data_file(subject, titles)
+    document = read_unchecked(source) if is_file else {}
+    if is_file and not is_title_file(document):
         if players is not None or names or rules or seed is not None:
             raise typer.BadParameter("a resumed game has its own players, rules and seed")
         if source == STANDARD_INPUT or not source.is_file():  # A pipe cannot be saved to, or read twice.
-            record = read_record(source)
+            record = document
+        with naming(subject):
+            title = titles.title_of(document)
     else:
-        title = titles[subject]
+        title = title_in(document, subject) if is_file else open_title(subject, titles)
         record = title.new_game(
             _seats(players, names), rules or (), randbelow(2**31) if seed is None else seed
         ).record()
-    with naming(subject):
-        file = out or (_unused_name(titles[record["title"]].data.folder) if record else source)
+    file = out or (_unused_name(title.data.folder) if record else source)
     if picture and (picture.suffix.lower() != ".svg" or realpath(picture) in (realpath(file), realpath(source))):
         raise typer.BadParameter("the picture needs a .svg file of its own", param_hint="--picture")
 

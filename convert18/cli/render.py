@@ -10,13 +10,15 @@ import typer
 from convert18.cli.batches import Batch
 from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, PlayersOption, RulesOption, TrustOption
 from convert18.cli.output import counted, progress, tell
+from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error, naming
-from convert18.files import json_files_in, names_json_file, spare_inputs, write_atomically
+from convert18.files import json_files_in, spare_inputs, write_atomically
 
 
 def render(
     subject: Annotated[
-        str, typer.Argument(metavar="TITLE_OR_GAME", help="A title or its JSON file, a game file, or a corpus folder.")
+        str,
+        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, a game or a corpus."),
     ],
     out: Annotated[
         Path, typer.Option("--out", metavar="FILE", help="A .svg picture or a .html page; for a corpus, a folder.")
@@ -29,15 +31,12 @@ def render(
 ) -> None:
     """Draw a title's map or fact sheet, a game's board or report, or a gallery of a corpus."""
     from convert18.corpus import Corpus
+    from convert18.lookup import is_corpus, is_data_file, is_title_file, source_files, title_in
     from convert18.records.files import read_unchecked
     from convert18.render import fact_sheet, map_svg
-    from convert18.title import TitleData
 
     titles, path = Corpus(corpus), Path(subject)
-    library = titles.library
-    if subject not in library and (path / "game.rb").is_file():
-        raise Convert18Error(f"{subject} is a title's Ruby folder: `convert18 import` it, then name the title")
-    if subject not in library and path.is_dir():
+    if is_corpus(subject, titles):
         if players is not None or rules:
             raise typer.BadParameter("--players and --rule are for one title, not a corpus")
         _gallery(path, out)
@@ -45,13 +44,13 @@ def render(
     kind = out.suffix.lower()
     if kind not in (".svg", ".html"):
         raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
-    is_file = names_json_file(path) or (subject not in library and path.is_file())
-    spare_inputs([out], [path, *library.files()] if is_file else library.files())
+    is_file = is_data_file(subject, titles)
+    spare_inputs([out], source_files(subject, titles))
     document = read_unchecked(path) if is_file else {}
-    if not is_file or (isinstance(document, dict) and "format_version" in document):
+    if not is_file or is_title_file(document):
         if at is not None or trust:
             raise typer.BadParameter("--at and --trust are for a game, not a title")
-        title = TitleData.from_json(document, subject) if is_file else titles[subject].data
+        title = (title_in(document, subject) if is_file else open_title(subject, titles)).data
         setup = title.setup(players, rules or ())
         write_atomically(out, map_svg(setup) if kind == ".svg" else fact_sheet(title, setup))
     elif players is not None or rules:

@@ -4,6 +4,7 @@ from typing import Any
 
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, PlayersOption, RulesOption, TitleArgument
 from convert18.cli.output import counted, print_json, print_table, say
+from convert18.cli.titles import open_title
 from convert18.errors import UnplayableTitle
 
 
@@ -18,7 +19,7 @@ def rules(
     from convert18.corpus import Corpus
     from convert18.reference.outline import missing_code, outline
 
-    title = Corpus(corpus)[name]
+    title = open_title(name, Corpus(corpus))
     report: dict[str, Any] = {"title": title.name, "status": title.status.level, "notes": title.status.notes}
     try:
         report |= outline(title.ruleset(players, optional_rules or ()))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from convert18.cli.list import describe, player_range
 from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, PlayersOption, RulesOption, TitleArgument
 from convert18.cli.output import print_json, print_table, say
+from convert18.cli.titles import open_title
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
@@ -23,7 +24,7 @@ def show(
     """Show one title's set-up: money, trains, phases, market, companies, tiles and gaps."""
     from convert18.corpus import Corpus
 
-    title = Corpus(corpus)[name]
+    title = open_title(name, Corpus(corpus))
     setup = title.setup(players, rules or ())
     if as_json:
         from convert18.export import whole_setup

@@ -27,7 +27,6 @@ _PHRASES = {
     "price": "costs {}",
     "value": "is worth {}",
     "revenue": "pays {}",
-    "count": "has a supply of {}",
     "name": "is called {}",
     "rusts_on": "rusts on {}",
     "obsolete_on": "is made obsolete by {}",
@@ -39,7 +38,7 @@ _PHRASES = {
     "float_percent": "floats at {}%",
 }
 _MONEY = {
-    "bank": "the bank holds",
+    "bank": "the bank's cash is",
     "starting_cash": "each player starts with",
     "cert_limit": "the certificate limit is",
 }

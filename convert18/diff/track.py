@@ -10,12 +10,12 @@ from convert18.title.tile import Stop
 from convert18.title.tile_language import NODE_KINDS, format_tile
 
 _STOP_DEFAULTS = {each.name: each.default for each in fields(Stop) if each.default not in (MISSING, ())} | {"slots": 1}
-_PHRASES = {"revenue": "pays {}", "cost": "costs {}", "color": "is now {}", "count": "has a supply of {}"}
+_PHRASES = {"revenue": "pays {}", "cost": "costs {}", "color": "is now {}"}
 
 
 def tile_summary(tile: Json) -> str:
     parts = [_part_in_words(part, _node_names(tile)) for part in tile.get("parts", ())]
-    supply = f"a supply of {tile['count']}" if "count" in tile else ""
+    supply = f"count {tile['count']}" if "count" in tile else ""
     return ", ".join(filter(None, [supply, tile["color"], parts and f"with {listed(parts)}"]))
 
 
@@ -84,6 +84,8 @@ def _part_in_words(part: Json, nodes: Mapping[str, str]) -> str:
         words = f"the label {rest.pop('text')}"
     elif kind == "upgrade":
         words = f"{' and '.join(rest.pop('terrain', ())) or 'terrain'} costing {rest.pop('cost', 0)}"
+    elif kind == "future_label":
+        words = f"the label {rest.pop('label', '')} from {rest.pop('color', 'its upgrade')}"
     elif "revenue" in rest:
         words = f"{'an' if kind == 'offboard' else 'a'} {kind} worth {in_words(rest.pop('revenue'))}"
     elif "edge" in rest:

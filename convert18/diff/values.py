@@ -1,6 +1,7 @@
 """Comparing plain values, and putting them into words."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,8 +12,8 @@ from convert18.diff.change import Change, listed
 
 Json = Mapping[str, Any]
 
-_SHORT_LIST = 5
-_PLAIN_TEXT = 24
+_SHORT_LIST = 3
+_NOUNS = {"desc": "description", "loc": "position", "slots": "number of slots", "when": "timing"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ def in_words(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_nested, value))
     text = str(value)
-    return text if 0 < len(text) <= _PLAIN_TEXT and "," not in text and text == text.strip() else f'"{text}"'
+    return text if re.fullmatch(r"[^\s,]+", text) else f'"{text}"'
 
 
 def _nested(value: Any) -> str:
@@ -85,7 +86,7 @@ def value_changes(subject: Subject, old: Any, new: Any, phrase: str = "is {}") -
 
 
 def _is_long(old: list[Any], new: list[Any]) -> bool:
-    return len(old + new) > 2 * _SHORT_LIST or any(isinstance(item, Mapping | list) for item in old + new)
+    return max(len(old), len(new)) > _SHORT_LIST or any(isinstance(item, Mapping | list) for item in old + new)
 
 
 def field_changes(subject: Subject, old: Json, new: Json, phrases: Mapping[str, str] = {}) -> Iterator[Change]:
@@ -97,7 +98,9 @@ def field_changes(subject: Subject, old: Json, new: Json, phrases: Mapping[str, 
         elif key in phrases:
             yield from value_changes(subject.part(key), before, after, phrases[key])
         else:
-            name = f"the {key.replace('_', ' ')} of {subject.name}"
+            noun = _NOUNS.get(key, key.replace("_", " "))
+            is_plural = noun.endswith("s") and noun != "status" and list in (type(before), type(after))
+            name = f"the {'list of ' if is_plural else ''}{noun} of {subject.name}"
             yield from value_changes(subject.part(key, name), before, after)
 
 

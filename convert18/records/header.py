@@ -13,6 +13,8 @@ from convert18.records.limits import MOST_OPTIONAL_RULES, MOST_PLAYERS, check_re
 
 DATA_NOTE = "title_data"
 """Our own field of a game file: a digest of each section of the set-up that the game was begun on."""
+CARRIED_TITLE = "title_file"
+"""Our own field too: the whole title, where the game was begun on one that is in no corpus."""
 
 # These describe the position at which the file was saved, so they do not carry over to a later one.
 _OUTDATED = (
