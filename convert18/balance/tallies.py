@@ -49,9 +49,8 @@ class _Tally:
         for (table, row, column), sample in self._samples.items():
             # A game names only the reason that it ended for, and counts against all the others.
             whole = replace(sample, count=self.games) if table == "end_reasons" else sample
-            figures[table].setdefault(row, {})[column] = (of_share if COLUMNS[table, column].is_share else of_mean)(
-                whole
-            )
+            estimate = of_share if COLUMNS[table, column].is_share else of_mean
+            figures[table].setdefault(row, {})[column] = estimate(whole)
         figures["seats"] = dict(sorted(figures["seats"].items(), key=lambda row: _seat_order(row[0])))
         return figures
 
@@ -61,6 +60,12 @@ class Balance(_Tally):
 
     def add(self, measures: Mapping[Key, float]) -> None:
         self._add(measures)
+
+    def align(self, other: "Balance") -> None:
+        """Take up the end reasons that only the other's games had, each with a share of 0."""
+        for key in other._samples if self.games else ():
+            if key[0] == "end_reasons":
+                self._samples.setdefault(key, _Sample())
 
     def to_dict(self) -> Figures:
         """Each figure has its `value`, its 95% `interval` and its `games`; a mean also has its `range`."""

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from convert18.balance.measures import Key, measure
-from convert18.corpus import Title
 from convert18.batch.corpora import CorpusHandle
 from convert18.batch.named_player import at_seat
 from convert18.batch.runner import Outcome, naming, run_batch
+from convert18.corpus import Title
 from convert18.errors import Convert18Error, RecordError
 from convert18.files import write_atomically
 from convert18.game import Game

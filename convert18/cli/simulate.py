@@ -1,10 +1,10 @@
 """`convert18 simulate`."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from glob import escape
+from itertools import permutations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -20,10 +20,36 @@ from convert18.cli.options import (
     TitleArgument,
 )
 from convert18.cli.output import counted, print_json, say, tell
-from convert18.files import spare_inputs
+from convert18.cli.titles import open_title
+from convert18.files import spare_inputs, write_atomically
 
 if TYPE_CHECKING:
-    from convert18.batch import GameSummary
+    from convert18.balance import Comparison
+    from convert18.balance.report import Report
+    from convert18.batch import GameSummary, Outcome
+    from convert18.cli.tally import Tally
+    from convert18.corpus import Title
+
+_USUAL_PLAYER = "builtin"
+
+
+class _Side(NamedTuple):
+    """The title that is simulated, or the one that it is compared with."""
+
+    subject: str
+    title: "Title"
+    rules: list[str] | None
+    """None where each game draws its own."""
+    out: Path | None
+    tally: "Tally"
+
+    @property
+    def name(self) -> str:
+        source = f" ({self.subject})" if self.title.is_carried else ""
+        return f"{self.title.name}{source}" + (f" with {', '.join(self.rules)}" if self.rules else "")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"title": self.title.name, "optional_rules": self.rules, **self.tally.to_dict()}
 
 
 def simulate(
@@ -41,115 +67,158 @@ def simulate(
             help="Your own player, from a file or as MODULE:FUNCTION; or builtin. Repeat it for each seat.",
         ),
     ] = None,
+    against: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="A variant to compare with, on the same seeds.")
+    ] = None,
+    against_rules: Annotated[
+        list[str] | None, typer.Option("--against-rule", metavar="RULE", help="An optional rule for the variant alone.")
+    ] = None,
+    page: Annotated[
+        Path | None, typer.Option("--report", metavar="FILE.html", help="Write the balance report as a page.")
+    ] = None,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
 ) -> None:
-    """Play whole games with the built-in player or your own.
+    """Play whole games with the built-in player or your own, and report on the title's balance.
 
     Without --players, each game draws its player count from its seed. So it does with its optional rules, without
-    --rule or --no-rules.
+    --rule or --no-rules. In a comparison, neither is drawn.
     """
+    from convert18.balance import Comparison
     from convert18.batch import simulate_games
     from convert18.batch.named_player import OWN_PLAYERS, NamedPlayer
+    from convert18.cli.tally import Tally
     from convert18.corpus import Corpus
+    from convert18.lookup import source_files
 
     if rules and no_rules:
         raise typer.BadParameter("give --rule or --no-rules, not both")
+    if page and page.suffix.lower() != ".html":
+        raise typer.BadParameter("name a .html file", param_hint="--report")
     named = player or []
     if len(named) > 1:
         if players not in (None, len(named)):
             raise typer.BadParameter(f"give it once, or once for each of the {players} seats", param_hint="--player")
         players = len(named)
-    titles = Corpus(corpus)
-    title = titles[name]
-    title.ruleset(players, rules or ())  # what would fail every game is said once
-    for warning in title.doubts:
-        tell(f"warning: {warning}")
+
+    titles, is_comparing = Corpus(corpus), against is not None or bool(against_rules)
+    title, chosen = open_title(name, titles), rules or ([] if no_rules or is_comparing else None)
+    sides = [_Side(name, title, chosen, out, Tally())]
+    if is_comparing:
+        variant = title if against is None else open_title(against, titles)
+        its_rules = [*(rules or ()), *(against_rules or ())]
+        sides.append(_Side(against or name, variant, its_rules, out and out / "against", Tally()))
+        players = _shared_count(sides) if players is None else players
     seated = [each if each in OWN_PLAYERS else NamedPlayer.find(each) for each in named]
-    if out is not None:
-        own_code = [Path(each.rpartition(":")[0]) for each in named if each not in OWN_PLAYERS]
-        spare_inputs(out.glob(f"{escape(Path(title.data.folder).name)}-*.json"), [*titles.library.files(), *own_code])
+    inputs = [file for side in sides for file in source_files(side.subject, titles)]
+    inputs += [Path(each.rpartition(":")[0]) for each in named if each not in OWN_PLAYERS]
+    spare_inputs(filter(None, [page]), inputs)
+    for side in sides:
+        _prepare(side, players, inputs)
 
-    batch, tally = Batch("Simulating", games, jobs, scheduler), Tally()
+    seeds, batch, comparison = range(seed, seed + games), Batch("Simulating", games, jobs, scheduler), Comparison()
     with batch.executor() as executor:
-        outcomes = simulate_games(
-            name,
-            range(seed, seed + games),
-            out=out,
-            corpus=batch.shared(corpus),
-            players=players,
-            optional_rules=[] if no_rules else rules,
-            player=seated[0] if len(seated) == 1 else seated or None,
-            executor=executor,
+        first, *others = (
+            simulate_games(
+                side.title if side.title.is_carried else side.subject,
+                seeds,
+                out=side.out,
+                corpus=batch.shared(corpus),
+                players=players,
+                optional_rules=side.rules,
+                player=seated[0] if len(seated) == 1 else seated or None,
+                executor=executor,
+                measured=True,
+            )
+            for side in sides
         )
-        for outcome in batch.watch(outcomes):
-            if outcome.value is None:
-                continue
-            tally.add(outcome.item, outcome.value)
-            for warning in outcome.value.warnings:
-                if warning not in title.doubts:
-                    tell(f"warning: seed {outcome.item}: {warning}")
-    summary = {"title": title.name, "failed": batch.failures, **tally.to_dict()}
+        for outcomes in zip(batch.watch(first), *others, strict=True):
+            _count(sides, outcomes, comparison)
+            if is_comparing and outcomes[1].error:
+                batch.fail(f"{sides[1].name}: {outcomes[1].error}")
+
+    for one, other in permutations(sides, 2):
+        one.tally.balance.align(other.tally.balance)
+    report = _report(sides, comparison, named or [_USUAL_PLAYER], seeds, players)
     if as_json:
-        print_json(summary)
+        compared = {"against": sides[1].to_dict(), "difference": report.difference} if is_comparing else {}
+        print_json(sides[0].to_dict() | {"player": named or [_USUAL_PLAYER], "players": players} | compared)
     else:
-        _print_summary(summary)
-    if out is not None and summary["games"]:
-        tell(f"Wrote {counted(summary['games'], 'game file')} to {out}")
-    raise typer.Exit(1) if tally.stuck else batch.exit()
+        _print(sides, report)
+    for side in sides:
+        if side.out is not None and (written := side.tally.lengths.total()):
+            tell(f"Wrote {counted(written, 'game file')} to {side.out}")
+    if page:
+        write_atomically(page, report.page())
+        tell(f"Wrote {page}")
+    raise typer.Exit(1) if any(side.tally.stuck for side in sides) else batch.exit()
 
 
-@dataclass
-class Tally:
-    """It keeps nothing of a sound game but counts, so that it stays small."""
+def _shared_count(sides: Sequence[_Side]) -> int:
+    """The first title's usual player count, or the nearest that suits both."""
+    usual = sides[0].title.setup(None, sides[0].rules or ()).players
 
-    end_reasons: Counter[str] = field(default_factory=Counter)
-    lengths: Counter[int] = field(default_factory=Counter)
-    wins: dict[int, list[int]] = field(default_factory=dict)
-    """For each player count, the wins of each seat. A tie is a win for each."""
-    dealt_again: Counter[str] = field(default_factory=Counter)
-    stuck: list[int] = field(default_factory=list)
-    reached_turn_100: list[int] = field(default_factory=list)
+    def suits(side: _Side, count: int) -> bool:
+        data, rules = side.title.data, side.rules or ()
+        limits = (rule.players for rule in data.optional_rules if rule.sym in rules and rule.players is not None)
+        return count in data.player_counts and not data.refusal(count, rules) and all(count in each for each in limits)
 
-    def add(self, seed: int, game: "GameSummary") -> None:
-        self.end_reasons["stuck" if game.stuck else game.end_reason or "unfinished"] += 1
-        self.lengths[game.actions] += 1
-        self.dealt_again.update(game.dealt_again)
-        if not game.has_result:
-            (self.stuck if game.stuck else self.reached_turn_100).append(seed)
-            return
-        scores = [player.score for player in game.scores]
-        wins = self.wins.setdefault(len(scores), [0] * len(scores))
-        for seat, score in enumerate(scores):
-            wins[seat] += score == max(scores)
-
-    def to_dict(self) -> dict[str, Any]:
-        games = self.lengths.total()
-        actions = sum(length * count for length, count in self.lengths.items())
-        lengths = {"min": min(self.lengths), "mean": round(actions / games), "max": max(self.lengths)} if games else {}
-        return {
-            "games": games,
-            "end_reasons": dict(self.end_reasons.most_common()),
-            "actions": lengths,
-            "wins_by_seat": dict(sorted(self.wins.items())),
-            "no_result": {"stuck": self.stuck, "turn_100": self.reached_turn_100},
-            "dealt_again": dict(self.dealt_again.most_common()),
-        }
+    counts = [count for count in sides[0].title.data.player_counts if all(suits(side, count) for side in sides)]
+    if not counts:
+        raise typer.BadParameter(f"no player count suits both {sides[0].name} and {sides[1].name}")
+    return min(counts, key=lambda count: abs(count - usual))
 
 
-def _print_summary(summary: dict[str, Any]) -> None:
-    failed = f", and {summary['failed']:,} that failed" if summary["failed"] else ""
-    say(f"{summary['title']}: {counted(summary['games'], 'game')}{failed}")
-    if not summary["games"]:
-        return
-    say(f"End reasons: {', '.join(f'{reason} {count}' for reason, count in summary['end_reasons'].items())}")
-    say("Length: {min} to {max} actions, {mean} on average".format(**summary["actions"]))
-    for players, wins in summary["wins_by_seat"].items():
-        say(f"Wins by seat, {players} players: {' '.join(map(str, wins))}")
-    for key, cause in (("stuck", "stuck"), ("turn_100", "reached turn 100")):
-        if seeds := summary["no_result"][key]:
-            say(f"No result, {cause}: seed{'s' * (len(seeds) > 1)} {', '.join(map(str, seeds))}")
-    for cause, count in summary["dealt_again"].items():
-        say(f"Dealt again, {counted(count, 'game')}: {cause}")
+def _prepare(side: _Side, players: int | None, inputs: Sequence[Path]) -> None:
+    """What would fail every game, or be said of each, is said once."""
+    side.title.ruleset(players, side.rules or ())
+    for warning in side.title.doubts:
+        tell(f"warning: {warning}")
+    in_force = side.title.setup(players, side.rules or ()).optional_rules
+    if players is not None and (ignored := [rule for rule in side.rules or () if rule not in in_force]):
+        tell(f"warning: with {players} players, {side.title.name} ignores {', '.join(ignored)}")
+    if side.out is not None:
+        spare_inputs(side.out.glob(f"{escape(Path(side.title.data.folder).name)}-*.json"), inputs)
+
+
+def _count(sides: Sequence[_Side], outcomes: Sequence["Outcome[int, GameSummary]"], comparison: "Comparison") -> None:
+    for side, outcome in zip(sides, outcomes, strict=True):
+        if outcome.value is None:
+            side.tally.failed += 1
+            continue
+        side.tally.add(outcome.item, outcome.value)
+        for warning in outcome.value.warnings:
+            if warning not in side.title.doubts:
+                tell(f"warning: {f'{side.name}: ' if len(sides) > 1 else ''}seed {outcome.item}: {warning}")
+    measured = [outcome.value.measures for outcome in outcomes if outcome.value and outcome.value.has_result]
+    if len(measured) == 2:
+        comparison.add(*measured)
+
+
+def _report(
+    sides: Sequence[_Side], comparison: "Comparison", named: Sequence[str], seeds: range, players: int | None
+) -> "Report":
+    from convert18.balance.report import Report, Variant
+
+    who = f"the player {named[0]}" if len(named) == 1 else f"these players, seat by seat: {', '.join(named)}"
+    seats = "each game with its own number of players" if players is None else f"for {counted(players, 'player')}"
+    sentences = [f"Seeds {seeds[0]} to {seeds[-1]}, {seats}."]
+    if sides[0].rules is None and sides[0].title.data.optional_rules:
+        sentences.append("Each game drew its own optional rules.")
+    if left_out := sum(len(seeds) - side.tally.balance.games for side in sides):
+        sentences.append(f"Left out, for lack of a result: {counted(left_out, 'game')}.")
+    variants = [Variant(side.name, side.tally.balance.games, side.tally.balance.to_dict()) for side in sides]
+    return Report(variants, who, " ".join(sentences), comparison.to_dict() if len(sides) > 1 else None)
+
+
+def _print(sides: Sequence[_Side], report: "Report") -> None:
+    from convert18.cli.tally import print_report, print_summary
+
+    for label, side in zip(report.labels, sides, strict=True):
+        if side is not sides[0]:
+            say()
+        print_summary(f"{label}, {side.name}" if label else side.title.name, side.to_dict())
+    if any(variant.games > 1 for variant in report.variants):
+        print_report(report)

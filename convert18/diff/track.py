@@ -16,7 +16,7 @@ _PHRASES = {"revenue": "pays {}", "cost": "costs {}", "color": "is now {}"}
 def tile_summary(tile: Json) -> str:
     parts = [_part_in_words(part, _node_names(tile)) for part in tile.get("parts", ())]
     supply = f"count {tile['count']}" if "count" in tile else ""
-    return ", ".join(filter(None, [supply, tile["color"], parts and f"with {listed(parts)}"]))
+    return ", ".join(filter(None, [supply, tile["color"], f"with {listed(parts)}" if parts else ""]))
 
 
 def tile_changes(subject: Subject, old: Json, new: Json) -> Iterator[Change]:

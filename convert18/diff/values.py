@@ -99,6 +99,8 @@ def field_changes(subject: Subject, old: Json, new: Json, phrases: Mapping[str, 
             yield from value_changes(subject.part(key), before, after, phrases[key])
         else:
             noun = _NOUNS.get(key, key.replace("_", " "))
+            if bool in (type(before), type(after)):
+                noun = f"switch {key}"
             is_plural = noun.endswith("s") and noun != "status" and list in (type(before), type(after))
             name = f"the {'list of ' if is_plural else ''}{noun} of {subject.name}"
             yield from value_changes(subject.part(key, name), before, after)
