@@ -24,7 +24,7 @@ def check_game(
     With `trust`, only the second is asked.
     """
     next(corpus.replay(record, trust=trust))  # what is wrong with the file as a whole is not a matter for Ruby
-    source = find_source(corpus[record["title"]].data.folder, process.ruby, sources)
+    source = find_source(corpus.title_of(record).data.folder, process.ruby, sources)
     if trust:
         loaded = RubyReplay.run(process, source, record, trust=True)
         return _check_result(record, loaded, _compare(corpus.replay(record, trust=True), loaded)[0])

@@ -9,9 +9,10 @@ import pytest
 from convert18.resources import BUNDLED_SOURCES
 
 METHOD = "def num_trains"
-CHEAPER_FOR_FOUR = (
-    "def game_trains\n super.map { |t| t[:name] == 'D' && players.size == 4 ? t.merge(price: 600) : t }\nend\n"
-)
+CHEAPER_FOR_FOUR = """def game_trains
+  super.map { |train| train[:name] == 'D' && players.size == 4 ? train.merge(price: 600) : train }
+end
+"""
 
 
 def variant(folder, *edits):

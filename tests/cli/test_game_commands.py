@@ -193,7 +193,7 @@ def test_render_tells_files_and_ruby_folders_from_names(cli, record):
     assert "not an 18xx.games game file" in cli("render", save(None), "--out", "board.svg").err
     Path("g_mine").mkdir()
     Path("g_mine/game.rb").touch()
-    assert "Ruby folder" in cli("render", "g_mine", "--out", "map.svg").err
+    assert "g_mine/game.rb" in cli("render", "g_mine", "--out", "map.svg").err
 
 
 def test_a_title_file_cannot_steer_a_game_out_of_its_folder(cli):
