@@ -84,10 +84,7 @@ class _Planner:
                 [(option, option.cost + sum(_clash(option, fixed) for fixed in rest)) for option in options[node]]
                 for node in (one, other)
             )
-            (chosen[one], _), (chosen[other], _) = min(
-                product(ones, others),
-                key=lambda pair: round(pair[0][1] + pair[1][1] + _clash(pair[0][0], pair[1][0]), 3),
-            )
+            chosen[one], chosen[other] = _best_pair(ones, others)
         return [option.place for option in chosen]
 
     def line(self, path: Path, places: Sequence[Place]) -> Line:
@@ -185,6 +182,16 @@ class _Planner:
         return replace(place, slots=tuple(slots), radius=radius)
 
 
+def _best_pair(
+    ones: Sequence[tuple[_Option, float]], others: Sequence[tuple[_Option, float]]
+) -> tuple[_Option, _Option]:
+    least, best = math.inf, (ones[0][0], others[0][0])
+    for (one, one_cost), (other, other_cost) in product(ones, others):
+        if one_cost + other_cost < least and (cost := round(one_cost + other_cost + _clash(one, other), 3)) < least:
+            least, best = cost, (one, other)
+    return best
+
+
 def _slot_radius(cities: Sequence[Stop]) -> float:
     slots = sum(city.slots for city in cities)
     if len(cities) <= 1:
@@ -205,7 +212,7 @@ def _heading(point: complex, entries: Sequence[complex]) -> complex:
 
 def _crossing(place: Place, track: Sequence[complex]) -> float:
     """The cost of other track running under a stop, where it would seem to join it."""
-    nearest = min((abs(point - disc) for point in track for disc in place.discs), default=math.inf)
+    nearest = min([abs(point - disc) for disc in place.discs for point in track], default=math.inf)
     return 3 * max(0, place.radius + 13 - nearest)
 
 

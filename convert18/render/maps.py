@@ -45,7 +45,7 @@ class MapDrawer:
         self._frame = Frame(setup.layout == "pointy")
         self._hexes = {place.id: place for place in setup.hexes if not place.empty}
         self._centres = {name: self._frame.centre(place.x, place.y) for name, place in self._hexes.items()}
-        self._designs: dict[str, TileArt] = {}
+        self._arts: dict[tuple[str, LaidTile | None], TileArt] = {}
         self._definitions: dict[str, str] = {}
         self._drawn: dict[tuple[str, LaidTile | None, _Extras], tuple[str, str, str]] = {}
         self._borders = svg.markup(
@@ -85,12 +85,11 @@ class MapDrawer:
         return self._hexes[name]
 
     def _art(self, place: Hex, laid: LaidTile | None) -> TileArt:
-        tile = self._tile(laid.tile) if laid else place.tile
-        number, rotation = (tile.name, laid.rotation % 6) if laid else (None, 0)
-        design = repr((number, rotation, tile.color, tile.parts))
-        if design not in self._designs:
-            self._designs[design] = draw_tile(tile, replace(self._frame, rotation=rotation), number)
-        return self._designs[design]
+        if (place.id, laid) not in self._arts:
+            tile = self._tile(laid.tile) if laid else place.tile
+            number, rotation = (tile.name, laid.rotation % 6) if laid else (None, 0)
+            self._arts[place.id, laid] = draw_tile(tile, replace(self._frame, rotation=rotation), number)
+        return self._arts[place.id, laid]
 
     def _tile(self, tile: str | Tile) -> Tile:
         if isinstance(tile, Tile):

@@ -1,6 +1,9 @@
 """Colours. A title's own colour names pass through `color`, so that only a colour ever reaches the page."""
 
 import re
+from functools import lru_cache
+
+import webcolors
 
 INK = "#20242b"
 PAPER = "#fbf9f3"
@@ -52,14 +55,51 @@ ZONE_COLORS = {
 BORDER_COLORS = {"impassable": WARNING, "water": WATER, "mountain": "#7b5230", "province": "#8a4fa8", "divider": INK}
 ROUTE_COLORS = ("#e6194b", "#1f77ff", "#00b159", "#ff8c00", "#b23aee", "#00bcd4", "#ff69b4", "#b5b500")
 
-_NOT_IN_CSS = {"brightgreen": "#6ec037", "natural": "#fbf4de"}
-_CSS_COLOR = re.compile(r"#(?:[0-9a-f]{3}){1,2}|#[0-9a-f]{8}|[a-z]{3,20}")
+_NOT_IN_CSS = {"brightgreen": "#6ec037", "natural": "#fbf4de", "sand": "#e2c98f"}
+_HEX_CODE = re.compile(r"#(?:[0-9a-f]{3}){1,2}|#[0-9a-f]{8}")
+_CSS_NAMES = frozenset(webcolors.names())
+_LEGIBLE_CONTRAST = 3
+_VISIBLE_CONTRAST = 2.2
 
 
 def color(name: object, default: str = INK) -> str:
     """A CSS colour name or hex code as it is; anything else is the default."""
     text = name.strip().lower() if isinstance(name, str) else ""
-    return _NOT_IN_CSS.get(text) or (text if _CSS_COLOR.fullmatch(text) else default)
+    return _NOT_IN_CSS.get(text) or (text if text in _CSS_NAMES or _HEX_CODE.fullmatch(text) else default)
+
+
+def chip_colors(fill: object, ink: object = None) -> tuple[str, str]:
+    """A background and its text. The text has the colour asked for, unless it could not be read."""
+    ground, text = color(fill), color(ink, WHITE)
+    ground = ground[:7] if ground.startswith("#") else ground  # Opaque.
+    if contrast(ground, text) < _LEGIBLE_CONTRAST:
+        text = max(INK, WHITE, key=lambda each: contrast(ground, each))
+    return ground, text
+
+
+def line_color(name: object) -> str:
+    """A colour, darkened until a thin line of it shows on paper."""
+    shade = color(name)
+    while contrast(shade, PAPER) < _VISIBLE_CONTRAST:
+        shade = webcolors.rgb_to_hex([int(channel * 0.9) for channel in _channels(shade)])
+    return shade
+
+
+@lru_cache(maxsize=1024)
+def contrast(one: str, other: str) -> float:
+    """As WCAG measures it: from 1 for the same colour, to 21 for black and white."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _channels(shade: str) -> tuple[int, ...]:
+    return tuple(webcolors.hex_to_rgb(shade[:7]) if shade.startswith("#") else webcolors.name_to_rgb(shade))
+
+
+def _luminance(shade: str) -> float:
+    levels = (channel / 255 for channel in _channels(shade))
+    red, green, blue = (level / 12.92 if level <= 0.04045 else ((level + 0.055) / 1.055) ** 2.4 for level in levels)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
 
 
 def tile_color(name: str | None) -> str:

@@ -3,9 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from convert18.render import svg
-from convert18.render.palette import FAINT, INK, PAPER, TILE_COLORS, WATER, WHITE, color, tile_color
+from convert18.render.palette import FAINT, INK, PAPER, TILE_COLORS, WATER, WHITE, chip_colors, tile_color
 from convert18.render.position import Token
 from convert18.render.space import Space
 from convert18.title.tile import FutureLabel, Icon, Stop, Upgrade
@@ -106,7 +107,7 @@ def marker(words: str, fill: str = PAPER, ink: str = INK) -> Sign:
 
 def token(station: Token, radius: float) -> Sign:
     """A disc in its owner's colour; for a reservation, only a ring."""
-    paint, ink, room = color(station.color), color(station.text_color, WHITE), 2 * radius - 6
+    (paint, ink), room = chip_colors(station.color, station.text_color), 2 * radius - 6
     discs = [svg.circle(0, radius - 1, paint, INK, 1)]
     if station.reserved:
         discs, ink, room = [*discs, svg.circle(0, radius * 0.76, WHITE, FAINT, 1)], INK, radius * 1.5
@@ -114,6 +115,7 @@ def token(station: Token, radius: float) -> Sign:
     return Sign(2 * radius, 2 * radius, [*discs, svg.text(station.text, 0, size, ink, bold=True)])
 
 
+@lru_cache(maxsize=1024)
 def name_forms(name: str, ground: str) -> list[Sign]:
     """The ways to print a place's name, the largest first. A halo in the hex's colour keeps it clear of track."""
     forms = []
@@ -128,8 +130,13 @@ def name_forms(name: str, ground: str) -> list[Sign]:
 
 def best_fit(forms: Sequence[Sign], space: Space, near: complex) -> Sign:
     """The first form, unless a later one fits much better."""
+    if len(forms) == 1:
+        return forms[0]
     best, least = forms[0], space.cost(forms[0].width, forms[0].height, near)
     for rank, form in enumerate(forms[1:], start=1):
-        if least > 7 * rank and (cost := space.cost(form.width, form.height, near) + 7 * rank) < least:
+        if (
+            least > 7 * rank
+            and (cost := space.cost(form.width, form.height, near, least - 7 * rank) + 7 * rank) < least
+        ):
             best, least = form, cost
     return best

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from operator import itemgetter
 
 from convert18.render.shapes import Frame
 
@@ -22,39 +23,62 @@ class Space:
     """Cells that hold a stop or text."""
 
     def cover(self, points: Iterable[complex], radius: float) -> None:
-        for point in points:
-            self.covered |= _shifted(_disc(round(radius)), _offset(point))
+        self.covered |= _discs(points, radius)
 
     def take(self, points: Iterable[complex], radius: float) -> None:
-        for point in points:
-            self.taken |= _shifted(_disc(round(radius)), _offset(point))
+        self.taken |= _discs(points, radius)
 
     def claim(self, width: float, height: float, near: complex, pull: float = 1) -> complex:
         """Take the clearest box of this size, and give its centre. `pull` is how much it matters to be `near`."""
-        _, point, cells = self._best(width, height, near, pull)
-        self.taken |= cells
+        reach = _reach(width, height)
+        _, point = _clearest(self.pointy, self.covered, self.taken, reach, _rounded(near), pull, math.inf)
+        self.taken |= _shifted(_box(*reach), _offset(point))
         return point
 
-    def cost(self, width: float, height: float, near: complex) -> float:
-        """How bad the box that `claim` would take is."""
-        return self._best(width, height, near, 1)[0]
+    def cost(self, width: float, height: float, near: complex, most: float = math.inf) -> float:
+        """How bad the box that `claim` would take is, or `most` if it is worse than that."""
+        return _clearest(self.pointy, self.covered, self.taken, _reach(width, height), _rounded(near), 1, most)[0]
 
-    def _best(self, width: float, height: float, near: complex, pull: float) -> tuple[float, complex, int]:
-        box, outside = (
-            _box(math.ceil(width / _CELL / 2 - 0.3), math.ceil(height / _CELL / 2 - 0.3)),
-            _outside(self.pointy),
-        )
-        best = (math.inf, 0j, 0)
-        for distance, point, offset in _spots(self.pointy, complex(round(near.real + 1e-6), round(near.imag + 1e-6))):
-            cost = distance * pull / 12
-            if cost >= best[0]:
-                break
-            cells = _shifted(box, offset)
-            cost += 4 * (cells & self.taken).bit_count() + (cells & self.covered).bit_count()
-            cost += 1.5 * (cells & outside).bit_count()
-            if cost < best[0]:
-                best = (cost, point, cells)
-        return best
+
+@lru_cache(maxsize=4096)
+def _clearest(
+    pointy: bool, covered: int, taken: int, reach: tuple[int, int], near: complex, pull: float, most: float
+) -> tuple[float, complex]:
+    """The least cost of a box, and its centre. Counting cells is slow, so a spot is dropped as soon as it has lost."""
+    box, overhangs, best = _box(*reach), _overhangs(pointy, reach), 0j
+    for distance, point, offset in _spots(pointy, near):
+        cost = distance * pull / 12
+        if cost >= most:
+            break
+        if offset not in overhangs:
+            overhangs[offset] = 1.5 * (_shifted(box, offset) & _outside(pointy)).bit_count()
+        if (cost := cost + overhangs[offset]) < most:
+            cells = box << offset if offset >= 0 else box >> -offset
+            if (cost := cost + 4 * (cells & taken).bit_count()) < most:
+                if (cost := cost + (cells & covered).bit_count()) < most:
+                    most, best = cost, point
+    return most, best
+
+
+@cache
+def _overhangs(pointy: bool, reach: tuple[int, int]) -> dict[int, float]:
+    """By offset, what a box costs for lying outside the hex. It is filled as it is needed."""
+    return {}
+
+
+def _reach(width: float, height: float) -> tuple[int, int]:
+    return math.ceil(width / _CELL / 2 - 0.3), math.ceil(height / _CELL / 2 - 0.3)
+
+
+def _rounded(point: complex) -> complex:
+    return complex(round(point.real + 1e-6), round(point.imag + 1e-6))
+
+
+def _discs(points: Iterable[complex], radius: float) -> int:
+    disc, cells = _disc(round(radius)), 0
+    for point in points:
+        cells |= _shifted(disc, _offset(point))
+    return cells
 
 
 def _offset(point: complex) -> int:
@@ -92,13 +116,13 @@ def _outside(pointy: bool) -> int:
 
 
 @cache
-def _centres(pointy: bool) -> list[complex]:
+def _centres(pointy: bool) -> list[tuple[complex, int]]:
     frame = Frame(pointy)
     points = (complex(x, y) * _CELL for x, y in _grid(24, 24) if (x + y) % 2 == 0)
-    return [point for point in points if frame.margin(point) > 9]
+    return [(point, _offset(point)) for point in points if frame.margin(point) > 9]
 
 
 @lru_cache(maxsize=256)
 def _spots(pointy: bool, near: complex) -> list[tuple[float, complex, int]]:
     """Every centre for a box, the nearest first."""
-    return sorted(((abs(point - near), point, _offset(point)) for point in _centres(pointy)), key=lambda spot: spot[0])
+    return sorted([(abs(point - near), point, offset) for point, offset in _centres(pointy)], key=itemgetter(0))

@@ -1,7 +1,8 @@
 """Draws one tile: its ground and track, and above them its stops and signs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from convert18.render import signs, svg
 from convert18.render.arrangement import Arrangement, Line, Place, arrange
@@ -26,15 +27,32 @@ class TileArt:
     """What room is left. Copy it before claiming any."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Design:
+    """Tiles that look alike are equal, whatever their names and titles."""
+
+    looks: str
+    tile: Tile = field(compare=False)
+
+
 def draw_tile(tile: Tile, frame: Frame, number: str | None = None) -> TileArt:
     """`number` is printed small, as on a tile from the supply."""
+    art = _draw_design(_Design(repr((tile.color, tile.parts)), tile), frame)
+    if not number:
+        return art
+    space, sign = (
+        replace(art.space),
+        signs.Sign(svg.text_width(number, 13), 11, [svg.text(number, 0, 13, fill_opacity=0.65)]),
+    )
+    return replace(art, over=art.over + sign.placed(space, 32 + 72j), space=space)
+
+
+@lru_cache(maxsize=4096)
+def _draw_design(design: _Design, frame: Frame) -> TileArt:
+    tile, space = design.tile, Space(frame.pointy)
     arrangement = arrange(tile, frame)
-    space = Space(frame.pointy)
     under = [*_ground(tile, frame, space), *_track(arrangement.lines, space)]
     over = [*_stops(tile, arrangement, space), *_signs(tile, frame, arrangement, space)]
-    if number:
-        sign = signs.Sign(svg.text_width(number, 13), 11, [svg.text(number, 0, 13, fill_opacity=0.65)])
-        over.append(sign.placed(space, 32 + 72j))
     return TileArt(tile, svg.markup(under), svg.markup(over), arrangement, space)
 
 
