@@ -9,6 +9,7 @@ from typing import Any
 from convert18.engine import seats, secrecy, trains, turns
 from convert18.engine.board.graph import Hex, Stop
 from convert18.engine.entities import BANK, POOL, Company, Corporation, Entity, Operator, Player, Terms
+from convert18.engine.notation import snapshot
 from convert18.engine.notation.plain import plain, variables
 from convert18.engine.play.auction import BIDS
 from convert18.engine.routes.earnings import TAKINGS
@@ -41,6 +42,7 @@ def position(game: State, viewer: Player | None = None) -> dict[str, Any]:
         "map": _map(game),
         "tile_supply": {name: list(copies) for name, copies in game.supply.items()},
         "end": {"triggered": plain(game.ending, game), "final_turn": game.final_turn, "reason": game.end_reason},
+        "figures": plain(snapshot.figures(game), game),
         "variables": variables(game.game_vars | game.round_vars | game.turn_vars, game) | shown,
     }
 

@@ -37,6 +37,7 @@ __all__ = [
     "on_credit",
     "pay_back",
     "pay_interest",
+    "rate",
     "repay",
     "repay_all_affordable",
     "restock",
@@ -66,6 +67,17 @@ def offer_loans(book: Rulebook, on_offer: LoanTerms) -> None:
     """The title also replaces `limit` and `interest_due`."""
     book.replace(terms, lambda game: on_offer)
     book.replace(snapshot.loan_count, lambda game, operator: HELD[game, operator])
+    book.adjust(snapshot.figures, _with_loans)
+
+
+def _with_loans(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    bank = {"Loans left": str(in_bank(game))}
+    if each_loan := rate(game):
+        bank["Interest"] = f"{money.as_text(game, each_loan)} a loan"
+    own: dict[Entity, dict[str, str]] = {
+        each: {"Loans": f"{HELD[game, each]}/{limit(game, each)}"} for each in game.corporations if each in game.price
+    }
+    return usual | {whose: usual.get(whose, {}) | figures for whose, figures in (own | {BANK: bank}).items()}
 
 
 def on_credit(book: Rulebook, purpose: Purpose) -> None:
@@ -96,6 +108,12 @@ def terms(game: State) -> LoanTerms:
 def limit(game: State, corporation: Corporation) -> int:
     """How many loans a corporation may hold."""
     return game.charter[corporation].total_shares
+
+
+@rule
+def rate(game: State) -> int:
+    """The interest on one loan, as players are shown it."""
+    return 0
 
 
 @rule

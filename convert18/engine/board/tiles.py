@@ -106,6 +106,15 @@ class Tile:
             self._could_become[other] = any(keeps)
         return self._could_become[other]
 
+    def stops_match(self, other: Tile) -> bool:
+        """Whether the other tile has the towns and cities that an upgrade of this one needs."""
+        if len(self.towns) != len(other.towns) or (self.cities and not other.cities):
+            return False
+        cities_may_merge = self.label is not None and (self.color, self.label) != ("white", "OO")
+        if len(self.cities) != len(other.cities) and not cities_may_merge:
+            return False
+        return len(self.cities) < 2 or len(other.cities) < 2 or self.stops_could_become(other)
+
     def stops_could_become(self, other: Tile) -> bool:
         """Whether some rotation of the other tile keeps the exits of each stop together."""
         return any(

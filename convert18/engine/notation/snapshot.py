@@ -6,13 +6,13 @@ from typing import Any
 
 from convert18.engine import turns
 from convert18.engine.board import stations
-from convert18.engine.entities import BANK, POOL, Corporation, Operator, Player
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator, Player
 from convert18.engine.hooks import rule
 from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
-__all__ = ["loan_count", "token_hexes"]
+__all__ = ["figures", "loan_count", "token_hexes"]
 
 
 def snapshot(game: State) -> dict[str, Any]:
@@ -63,6 +63,12 @@ def _operator(game: State, operator: Operator) -> dict[str, Any]:
 def token_hexes(game: State, operator: Operator) -> list[str]:
     """The hexes that a snapshot lists as an operator's stations."""
     return [city.hex.id for city in stations.cities_of(game, operator)]
+
+
+@rule
+def figures(game: State) -> dict[Entity, dict[str, str]]:
+    """The title's own public figures, worded for players: by whose they are, each under its heading."""
+    return {}
 
 
 @rule

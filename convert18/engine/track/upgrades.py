@@ -65,13 +65,7 @@ def label_matches(game: State, laid: LaidTile, tile: Tile) -> bool:
 @rule
 def stops_match(game: State, laid: LaidTile, tile: Tile) -> bool:
     """Whether a tile has the towns and cities that a hex needs."""
-    old = laid.tile
-    if len(old.towns) != len(tile.towns) or (old.cities and not tile.cities):
-        return False
-    cities_may_merge = old.label is not None and (old.color, old.label) != ("white", "OO")
-    if len(old.cities) != len(tile.cities) and not cities_may_merge:
-        return False
-    return len(old.cities) < 2 or len(tile.cities) < 2 or old.stops_could_become(tile)
+    return laid.tile.stops_match(tile)
 
 
 def successors(game: State, laid: LaidTile, layer: Entity) -> Sequence[Tile]:

@@ -45,6 +45,7 @@ def printed_rates(book: Rulebook) -> list[int]:
 def lend_at(book: Rulebook, rates: Sequence[int]) -> None:
     loans.offer_loans(book, loans.LoanTerms(LOAN_VALUE, len(rates)))
     book.replace(going_rate, lambda game: rates[max(loans.TAKEN[game] - 1, 0)])
+    book.replace(loans.rate, lambda game: RATE[game] or going_rate(game))
     book.replace(loans.interest_due, lambda game, borrower: RATE[game] * loans.HELD[game, borrower])
     book.replace(money.buying_power, loans.borrowing_power)
     book.after(loans.take, lambda game, borrower: move_price(game, borrower, "left", 1))

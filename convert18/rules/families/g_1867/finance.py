@@ -34,6 +34,7 @@ def loan_rules(book: Rulebook) -> None:
     supply = sum(_LOAN_LIMITS[each.type or ""] for each in book.setup.corporations)
     loans.offer_loans(book, loans.LoanTerms(LOAN_VALUE, supply, LOAN_FEE))
     book.replace(loans.limit, lambda game, corporation: _LOAN_LIMITS[game.charter[corporation].type or ""])
+    book.replace(loans.rate, lambda game: _INTEREST)
     book.replace(loans.interest_due, lambda game, borrower: _INTEREST * _BEARING_INTEREST[game, borrower])
     book.adjust(ending.worth, _less_loans)
 
