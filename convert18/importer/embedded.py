@@ -24,6 +24,7 @@ _LITERAL = _COLLECTIONS | {
     *("pair", "string", "chained_string", "string_content", "escape_sequence", "bare_string", "symbol_array"),
     *("bare_symbol", "simple_symbol", "hash_key_symbol", "integer", "float", "true", "false", "nil", "comment"),
 }
+_WHEN = re.compile(rb"""\bwhen(?= ['"])""")
 _BLANK = re.compile(rb"#\{([a-z_]\w*(?:\[\d+\])*)\}")
 
 
@@ -54,8 +55,27 @@ def _literals(span: Span) -> list[Any]:
         if literal and (literal.type in _COLLECTIONS or re.match(_TILE_TEXT, clue[0])):
             read_to = literal.end_byte
             with suppress(Fault):
-                found.append(as_json(to_plain(evaluate(_BLANK.sub(rb"{\1}", literal.text or b"").decode()))))
+                found.append(_value(literal))
     return found
+
+
+def _case_table(span: Span) -> dict[str, Any]:
+    """What the branches of a method's `case` give, where each goes from names to an array or hash written out whole."""
+    table: dict[str, Any] = {}
+    for word in _WHEN.finditer(span.source.content, span.node.start_byte, span.node.end_byte):
+        branch = span.node.named_descendant_for_byte_range(*word.span())
+        body = branch.child_by_field_name("body") if branch and branch.type == "when" else None
+        results = body.named_children if body else []
+        if branch and len(results) == 1 and results[0].type in _COLLECTIONS and _is_literal(results[0]):
+            names = [pattern.named_children[0] for pattern in branch.children_by_field_name("pattern")]
+            if all(name.type == "string" and _is_literal(name) for name in names):
+                with suppress(Fault):
+                    table |= dict.fromkeys(map(_value, names), _value(results[0]))
+    return table
+
+
+def _value(literal: Node) -> Any:
+    return as_json(to_plain(evaluate(_BLANK.sub(rb"{\1}", literal.text or b"").decode())))
 
 
 def _modules(rule_code: RuleCode) -> Iterator[Module]:
@@ -83,4 +103,6 @@ def embedded_data(rule_code: RuleCode) -> dict[str, Any]:
     for method in (*rule_code.methods, *in_classes):
         if isinstance(method, RubyMethod) and (literals := _literals(method.span)):
             found[f"{class_label(method.owner)}#{method.name}"] = literals
+            if table := _case_table(method.span):
+                found[f"{class_label(method.owner)}#{method.name} case"] = table
     return dict(sorted(found.items()))

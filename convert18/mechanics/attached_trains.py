@@ -21,7 +21,7 @@ from convert18.kit import (
     rule,
 )
 
-__all__ = ["AttachingRouteStep", "Attachment", "attachments", "offer"]
+__all__ = ["AttachingRouteStep", "Attachment", "attachments", "is_attached", "next_question", "offer"]
 
 ATTACHED = TurnVar[tuple[tuple[str, Train | None], ...]](())  # Each attachment that is settled, with its train.
 

@@ -34,3 +34,16 @@ def test_tile_text_and_tables_in_a_method(make_title):
             {"red": {"C1 C3": "town=revenue:{drawn[0][1]}"}},
         ]
     }
+
+
+def test_a_case_that_goes_from_names_to_tables(make_title):
+    code = """def turns(tile)
+      case tile.name
+      when 'M5', 'M6'
+        [0]
+      when 'W3' then [0, 2]
+      when 'X1' then [tile.rotation]
+      when 'X2' then true
+      end
+    end"""
+    assert embedded(make_title(code))["GTiny::Game#turns case"] == {"M5": [0], "M6": [0], "W3": [0, 2]}

@@ -17,10 +17,11 @@ def without_rule_code_data(imported, folder, corpus):
     return Corpus(corpus)[folder]
 
 
-def test_18usa_loads_and_says_to_import_it_again(imported, tmp_path):
-    title = without_rule_code_data(imported, "g_18_usa", tmp_path)
+@pytest.mark.parametrize(("folder", "lacking"), [("g_18_usa", "the red areas"), ("g_1822_ca", "tiles' rotations")])
+def test_a_title_that_needs_that_data_loads_and_says_to_import_it_again(imported, tmp_path, folder, lacking):
+    title = without_rule_code_data(imported, folder, tmp_path)
     assert title.setup().hexes
-    with pytest.raises(UnplayableTitle, match="lacks the red areas, so import it again"):
+    with pytest.raises(UnplayableTitle, match=f"lacks {lacking}, so import it again"):
         title.new_game()
 
 

@@ -204,7 +204,7 @@ class TrackLaying(Step):
 class TrackStep(TrackLaying):
     """The operator lays its tiles."""
 
-    window = "track"
+    window: ClassVar[str | None] = "track"
     stage = "track"
 
     @override

@@ -17,6 +17,7 @@ from convert18.kit import (
     Token,
     Work,
     abilities,
+    as_operator,
     companies,
     construction,
     events,
@@ -53,12 +54,18 @@ def station_from_the_exchange(book: Rulebook, company_id: str) -> None:
     def if_one_is_left(game: State, company: Entity, usual: bool) -> bool:
         return usual and (company.id != company_id or exchange_tokens.LEFT[game, game.owner[company] or company] > 0)
 
+    def unless_it_is_there(game: State, action: PlaceToken) -> str | None:
+        owner = game.owner.get(action.entity)
+        is_for_owner = action.entity.id == company_id and isinstance(owner, Operator)
+        return _double_objection(game, action.city, as_operator(owner)) if is_for_owner else None
+
     def spend(game: State, action: PlaceToken) -> None:
         if isinstance(action.entity, Company) and action.entity.id == company_id and game.operator:
             exchange_tokens.LEFT[game, game.operator] -= 1
             companies.close(game, action.entity)
 
     book.adjust(company_may_place, if_one_is_left)
+    book.forbid(PlaceToken, unless_it_is_there)
     book.after_taking(PlaceToken, spend)
 
 
@@ -176,9 +183,3 @@ class CompanyStationStep(CompanyTokenStep):
             return (PlaceToken,)
         is_ready = game.owner.get(entity) is game.operator and self.ability(game, entity)
         return (PlaceToken,) if is_ready and company_may_place(game, entity) else ()
-
-    @override
-    def on_place_token(self, game: State, action: PlaceToken) -> None:
-        assert game.operator
-        refuse_if(_double_objection(game, action.city, game.operator))
-        super().on_place_token(game, action)
