@@ -45,7 +45,6 @@ from convert18.kit import (
     tokens,
     trading,
     trains,
-    turns,
     upgrades,
 )
 from convert18.rules.families.g_1822 import company_lays, fleet, powers, privates
@@ -94,7 +93,7 @@ class GameReserveStep(CompanyTrackStep):
 
     @override
     def holds_for(self, game: State) -> Company | None:
-        held = game.privates[turns.current(game)]
+        held = game.privates[game.operator] if game.operator else ()
         return next((company for company in held for each in game.abilities[company] if "sold" in each.when), None)
 
     @override
