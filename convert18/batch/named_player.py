@@ -14,7 +14,8 @@ from typing_extensions import override
 
 from convert18.errors import Convert18Error, did_you_mean
 
-OWN_PLAYERS = {"builtin": "BuiltInPlayer"}  # The classes of `convert18.simulation` that `--player` knows by a word.
+# The classes of `convert18.simulation` that `--player` knows by a word.
+OWN_PLAYERS = {"builtin": "BuiltInPlayer", "heuristic": "HeuristicPlayer"}
 
 
 def at_seat(player: Callable[[Any], Any] | str, seed: int, seat: int) -> Callable[[Any], Any]:

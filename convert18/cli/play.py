@@ -40,7 +40,7 @@ def play(
     ] = None,
     bots: Annotated[
         list[int] | None,
-        typer.Option("--bot", metavar="SEAT", help="Give a seat, from 1, to the built-in player. 0 for none."),
+        typer.Option("--bot", metavar="SEAT", help="Give a seat, from 1, to the heuristic player. 0 for none."),
     ] = None,
     rules: RulesOption = None,
     seed: Annotated[

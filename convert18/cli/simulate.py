@@ -64,7 +64,7 @@ def simulate(
         list[str] | None,
         typer.Option(
             metavar="FILE.py:FUNCTION",
-            help="Your own player, from a file or as MODULE:FUNCTION; or builtin. Repeat it for each seat.",
+            help="Your own player, also as MODULE:FUNCTION; builtin; or heuristic. Repeat it for each seat.",
         ),
     ] = None,
     against: Annotated[

@@ -17,10 +17,10 @@ from convert18.picture import board_svg
 from convert18.records import counted_actions, dumps
 from convert18.records.age import finish_time
 from convert18.records.history import written_actions
-from convert18.simulation import BuiltInPlayer
+from convert18.simulation import HeuristicPlayer
 from convert18.simulation.match import agrees
 
-BOTS_SETTING = "convert18_bots"  # The seats of the built-in player, counted from 1, so that a resumed game keeps them.
+BOTS_SETTING = "convert18_bots"  # The seats of the bots, counted from 1, so that a resumed game keeps them.
 _PROGRESS = ("status", "result", "game_end_reason", "finished_at", "acting", "round", "turn")
 
 
@@ -46,7 +46,7 @@ class Table:
         self.picture.require(board)
         self._bots = {player.id for seat, player in enumerate(self.game.players, 1) if seat in bots}
         self._refusers: set[Player] = set()
-        self._bot = BuiltInPlayer(len(self.actions))
+        self._bot = HeuristicPlayer(len(self.actions))
 
     @property
     def waits_for_people(self) -> bool:

@@ -11,11 +11,13 @@ from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game
 from convert18.playout import MAX_ACTIONS, abandon
+from convert18.simulation.heuristic import HeuristicPlayer
 from convert18.simulation.loading import loading_fault
 from convert18.simulation.match import Match, PlayerFunction
 from convert18.simulation.player import BuiltInPlayer
+from convert18.simulation.tournaments import Standing, Tournament, tournament
 
-__all__ = ["BuiltInPlayer", "simulate"]
+__all__ = ["BuiltInPlayer", "HeuristicPlayer", "Standing", "Tournament", "simulate", "tournament"]
 
 _OPTION_CHANCE = 0.3
 _MOST_DEALS = 50

@@ -16,7 +16,7 @@ from convert18.engine.track import reach
 from convert18.engine.trains import depot
 from convert18.errors import IllegalAction
 from convert18.game import Game
-from convert18.simulation import BuiltInPlayer, deal, seat_checks
+from convert18.simulation import BuiltInPlayer, HeuristicPlayer, deal, seat_checks
 
 __all__ = ["Nonconformance", "check_game"]
 
@@ -49,6 +49,7 @@ def check_game(
         _refuse(game, seat_checks.wrong_decider(game, listed))
         if decisions % every == 0:
             _try_each_listed_action(game)
+            _try_heuristic_choice(game, seed)
         if decisions % (every * _RARER) == every:
             _refuse(game, seat_checks.wrong_position(game, listed))
         if secrecy.in_force(game.state):
@@ -68,6 +69,16 @@ def check_game(
     again = _replayed_through_pickles(game)
     _require((again.position(), again.log) == (game.position(), game.log), game, "it replays differently")
     return game
+
+
+def _try_heuristic_choice(game: Game, seed: int) -> None:
+    choice = HeuristicPlayer(seed)(game)
+    if choice is None:
+        raise Nonconformance(f"{game}: the heuristic player finds no action")
+    try:
+        game.copy().apply(choice)
+    except IllegalAction as refusal:
+        _refuse(game, f"the heuristic player's choice is refused: {refusal}")
 
 
 def _replayed_through_pickles(game: Game) -> Game:
