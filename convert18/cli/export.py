@@ -40,10 +40,14 @@ def export(
 
     titles, path = Corpus(corpus), Path(subject)
     inputs = titles.library.files()
+    owners: dict[Path, str] = {}
 
     def write(title: "TitleData", target: Path) -> list[Path]:
         made = _made(title, form, players, rules or [])
+        if taken := [file for file in map(target.joinpath, made.files) if file in owners]:
+            raise Convert18Error(f"cannot write {title.name} to {taken[0]}: {owners[taken[0]]} was written there")
         written = made.write(target, force=force, inputs=inputs)
+        owners.update(dict.fromkeys(written, title.name))
         for part in made.left_out:
             tell(one_line(f"{title.name}: left out: {part}"))
         return written

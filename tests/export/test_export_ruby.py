@@ -115,3 +115,12 @@ def test_a_designers_own_ruby_is_left_alone(export):
     own.write_text("# mine")
     status, said = export("18Lakes", "--format", "ruby", "--out", "out")
     assert (status, str(own) in said, list(Path("out").rglob("*.rb"))) == (1, True, [own])
+
+
+def test_titles_with_one_folder_name_do_not_replace_each_other(export, lakes):
+    Path("titles").mkdir()
+    for name in ("First", "Second"):
+        Path(f"titles/{name}.json").write_text(json.dumps(lakes | {"name": name}))
+    status, said = export("titles", "--format", "ruby", "--out", "out")
+    assert (status, "First was written there" in said) == (1, True)
+    assert "'First'" in Path("out/g_18_lakes/meta.rb").read_text(encoding="utf-8")
