@@ -157,6 +157,8 @@ class Title:
             self._module.rules(book)
         elif self.data.rule_code:
             raise UnplayableTitle(self._lack_of_rules())
+        else:
+            standard_steps.add_actions(book)
         if faults := _missing_parts(book.setup) or _mistakes(self.data, setup, book.setup):
             raise UnplayableTitle("; ".join(faults))
         return Ruleset(book)

@@ -21,6 +21,7 @@ from convert18.kit import (
     Pass,
     RemoveToken,
     Round,
+    Rulebook,
     StandingBid,
     State,
     Step,
@@ -40,10 +41,13 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import draft
+from convert18.mechanics import draft, moves
 from convert18.mechanics.auctions import SelectionAuctionStep
+from convert18.mechanics.free_companies import AcquireCompanyStep
+from convert18.mechanics.moves.companies import AcquireCompany
+from convert18.mechanics.special_steps import SpecialBuyStep, SpecialChooseStep
 
-__all__ = ["CorporateSellStep", "DraftRound"]
+__all__ = ["CorporateSellStep", "DraftRound", "add_actions"]
 
 _BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
 
@@ -264,10 +268,19 @@ class CorporateSellStep(Step):
 
 STANDBY: Mapping[str, Callable[..., Round | Step]] = {
     "Round::Draft": DraftRound,
+    "Step::AcquireCompany": AcquireCompanyStep,
     "Step::ConcessionAuction": NominationAuctionStep,
     "Step::CorporateBuyShares": CorporateBuyStep,
     "Step::CorporateSellShares": CorporateSellStep,
     "Step::ReturnToken": ReturnTokenStep,
     "Step::SelectionAuction": SelectionAuctionStep,
     "Step::SimpleDraft": OneEachDraftStep,
+    "Step::SpecialBuy": SpecialBuyStep,
+    "Step::SpecialChoose": SpecialChooseStep,
 }
+
+
+def add_actions(book: Rulebook) -> None:
+    """For a title with no rules module, add the kinds of action that its steps take beyond the standard ones."""
+    if book.has_step("AcquireCompany"):
+        moves.use(book, AcquireCompany)

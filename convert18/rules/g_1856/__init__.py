@@ -15,11 +15,13 @@ from convert18.kit import (
     Rulebook,
     State,
     TrackStep,
+    TurnVar,
     Work,
     abilities,
     companies,
     construction,
     opening,
+    turns,
 )
 from convert18.rules.families.g_1856 import family_rules, formation
 from convert18.rules.families.g_1856.government_loans import HAS_PAID_INTEREST
@@ -30,6 +32,7 @@ FINGERPRINT = "16da000d8ecf2cd5"
 
 _WATERLOO_COMPANY = "WSRC"
 _WATERLOO_IS_USED = RoundVar(False)
+_IS_PAST_TRACK = TurnVar(False)  # The site notices a skipped track step only at the next action.
 
 
 def rules(book: Rulebook) -> None:
@@ -41,6 +44,7 @@ def rules(book: Rulebook) -> None:
 
     book.keep_standard("SpecialToken", "SpecialTrack")
     book.round("operating").only_if(CompanyTokenStep, _is_between_track_and_interest).on_end(_close_waterloo)
+    book.after(turns.before_skipping, _note_progress)
     book.after_taking(LayTile, _note_use)
     book.after_taking(PlaceToken, _note_use)
     book.after(construction.after_lay, _forfeit_waterloo_tile)
@@ -55,9 +59,14 @@ def _label_hamilton(game: State) -> None:
     game.future_labels[game.rules.hexes[game.rules.constants["HAMILTON_HEX"]]] = FutureLabel("H", "gray")
 
 
+def _note_progress(game: State, action: Action) -> None:
+    if game.operator:
+        _IS_PAST_TRACK[game] = game.round.step(TrackStep) in game.done
+
+
 def _is_between_track_and_interest(game: State, company: Entity) -> bool:
     is_operating = game.owner.get(company) is game.operator
-    return is_operating and game.round.step(TrackStep) in game.done and not HAS_PAID_INTEREST[game]
+    return is_operating and _IS_PAST_TRACK[game] and not HAS_PAID_INTEREST[game]
 
 
 def _note_use(game: State, action: Action) -> None:

@@ -2,26 +2,21 @@
 
 from typing import NamedTuple
 
-from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     Company,
     Corporation,
     Entity,
     GameTable,
-    Offers,
     Player,
     Rulebook,
-    SpecialBuy,
     State,
-    Step,
     abilities,
     companies,
     money,
     opening,
-    override,
 )
-from convert18.mechanics import bonuses
+from convert18.mechanics import bonuses, special_steps
 from convert18.mechanics.places import hex_named
 from convert18.rules.families.g_1856 import formation
 from convert18.rules.families.g_1856.national import national
@@ -40,7 +35,9 @@ _BONUS = 10
 
 
 def border_crossings(book: Rulebook) -> None:
-    book.use_steps(SpecialBuy=RightsStep)
+    book.keep_standard("SpecialBuy")
+    book.replace(special_steps.wares, _rights_on_sale)
+    book.replace(special_steps.buy_ware, _buy_right)
     bonuses.hex_bonuses(book)
     book.after(companies.sell_to_operator, _right_comes_with_company)
     book.before(companies.close, _release_unclaimed_right)
@@ -88,38 +85,22 @@ def _pass_to_national(game: State, corporation: Corporation) -> None:
             _grant(game, crossing, national(game))
 
 
-class RightsStep(Step):
-    """At any time in a turn, from the corporation that owns the company or, once that has closed, from the bank."""
-
-    blocks = False
-
-    def on_sale(self, game: State, buyer: Entity) -> dict[str, Crossing]:
-        return {
-            f"{crossing.name} Token": crossing
-            for crossing in _CROSSINGS
-            if RIGHTS_FOR_SALE[game, crossing.name] != 0 and crossing.name not in RIGHTS[game, buyer]
-            if not isinstance(game.owner[game.rules.companies[crossing.company]], Player)
-        }
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        can_pay = entity is self.actor(game) and game.cash[entity] >= _price(game)
-        return (SpecialBuy,) if can_pay and self.on_sale(game, entity) else ()
-
-    def list_special_buy(self, game: State, buyer: Entity) -> list[SpecialBuy]:
-        return [SpecialBuy(buyer, name, _price(game)) for name in self.on_sale(game, buyer)]
-
-    def on_special_buy(self, game: State, action: SpecialBuy) -> None:
-        buyer, on_sale = action.entity, self.on_sale(game, action.entity)
-        if action not in self.list_special_buy(game, buyer):
-            raise IllegalAction(f"it can buy a {' or '.join(on_sale)}, for {money.as_text(game, _price(game))}")
-        crossing = on_sale[action.description]
-        seller = game.owner[game.rules.companies[crossing.company]] or BANK
-        money.pay(game, buyer, action.cost, seller)
-        game.note("{} buys a {} from {} for {:$}", buyer, action.description.lower(), seller, action.cost)
-        _restock(game, crossing, -1)
-        _grant(game, crossing, buyer)
+def _rights_on_sale(game: State, buyer: Entity) -> dict[str, int]:
+    return {
+        f"{crossing.name} Token": game.rules.constants["RIGHT_COST"]
+        for crossing in _CROSSINGS
+        if RIGHTS_FOR_SALE[game, crossing.name] != 0 and crossing.name not in RIGHTS[game, buyer]
+        if not isinstance(_seller(game, crossing), Player)
+    }
 
 
-def _price(game: State) -> int:
-    return int(game.rules.constants["RIGHT_COST"])
+def _seller(game: State, crossing: Crossing) -> Entity:
+    return game.owner[game.rules.companies[crossing.company]] or BANK
+
+
+def _buy_right(game: State, buyer: Entity, ware: str, price: int) -> None:
+    crossing = next(each for each in _CROSSINGS if ware.startswith(each.name))
+    money.pay(game, buyer, price, _seller(game, crossing))
+    game.note("{} buys a {} from {} for {:$}", buyer, ware.lower(), _seller(game, crossing), price)
+    _restock(game, crossing, -1)
+    _grant(game, crossing, buyer)

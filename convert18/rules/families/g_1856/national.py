@@ -10,6 +10,7 @@ from convert18.kit import (
     BuyTrainStep,
     Cell,
     Corporation,
+    Direction,
     Entity,
     GameVar,
     Offers,
@@ -22,6 +23,7 @@ from convert18.kit import (
     buying,
     certificates,
     depot,
+    faults,
     market,
     operating_round,
     operators,
@@ -44,6 +46,7 @@ def national_rules(book: Rulebook) -> None:
     book.adjust(operators.can_start, lambda game, corporation, founder, can: can and corporation is not national(game))
     book.forbid(BuyShares, _market_first)
     book.replace(market.move_to, _move_price)
+    book.before(market.next_cell, _check_for_site_fault)
     book.adjust(payouts.dividend_kinds, _withholds_at_first)
     book.adjust(buying.may_buy, _only_permanent_trains)
     book.adjust(buying.must_buy_train, _must_buy_when_rich)
@@ -83,6 +86,13 @@ def _move_price(game: State, corporation: Operator, cell: Cell) -> None:
     """The national never closes."""
     if corporation is not national(game) or (HAS_OWNED_A_PERMANENT_TRAIN[game] and cell.type != "close"):
         standard(market.move_to)(game, corporation, cell)
+
+
+def _check_for_site_fault(game: State, corporation: Operator, cell: Cell, direction: Direction) -> None:
+    if direction == "down" and corporation is national(game) and HAS_OWNED_A_PERMANENT_TRAIN[game]:
+        cells = game.rules.market
+        if cell.row + 1 < len(cells.rows) and not cells.at(cell.row + 1, cell.column):
+            faults.SITE_FAULT[game] = f"it crashes when {corporation} is sold at the foot of a column"
 
 
 def _withholds_at_first(game: State, operator: Operator, kinds: Sequence[str]) -> Sequence[str]:
