@@ -9,7 +9,7 @@ from pathlib import Path
 from string import Template
 
 from convert18.errors import Convert18Error
-from convert18.export.ruby_syntax import literal
+from convert18.export.ruby.syntax import literal
 from convert18.files import writing_to
 
 __all__ = ["write_new_title"]
