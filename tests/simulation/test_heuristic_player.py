@@ -31,7 +31,8 @@ def test_a_table_of_them_builds_buys_trains_and_pays_out(name):
     game = simulate(BUNDLED[name], seed=1, player=[HeuristicPlayer(seed) for seed in range(3)])
     dividends = [event["choice"] for event in game.events if event["kind"] == "dividend_declared" and event["kept"]]
     assert game.finished and not game.warnings and game.end_reason != "bankrupt"
-    assert len(dividends) < 12 and game.state.phase.index >= 3 and min(game.result().values()) > 1500
+    assert len(dividends) < 12 and min(game.result().values()) > 1500
+    assert any(event["kind"] == "train_rusted" for event in game.events)
 
 
 def test_it_passes_on_what_it_does_not_know_until_that_gets_nowhere():
