@@ -3,9 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from convert18.errors import Convert18Error, IllegalAction, RecordError, SourceError, TitleError, UnplayableTitle
+from convert18.errors import (
+    BoardError,
+    Convert18Error,
+    IllegalAction,
+    RecordError,
+    SourceError,
+    TitleError,
+    UnplayableTitle,
+)
 
 if TYPE_CHECKING:
+    from convert18.boards import Board
     from convert18.corpus import Corpus, Title
     from convert18.engine.actions import Action
     from convert18.game import Game
@@ -13,6 +22,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Action",
+    "Board",
+    "BoardError",
     "Convert18Error",
     "Corpus",
     "Game",
@@ -28,6 +39,7 @@ __all__ = [
 # Loaded on first use, so that playing never imports tree-sitter and `--help` imports nothing.
 _HOMES = {
     "Action": "convert18.engine.actions",
+    "Board": "convert18.boards",
     "Corpus": "convert18.corpus",
     "Game": "convert18.game",
     "Title": "convert18.corpus",

@@ -6,7 +6,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
@@ -23,6 +23,7 @@ from convert18.title import Library, RuleCode, Setup, TitleData, provenance
 from convert18.title.library import UnknownTitle
 
 if TYPE_CHECKING:  # The engine is imported on first use: converting and drawing titles do without it.
+    from convert18.boards import Board
     from convert18.engine.ruleset import Ruleset
     from convert18.game import Game
     from convert18.loading import RecordedGame
@@ -256,6 +257,15 @@ class Corpus(Mapping[str, Title]):
     def title_of(self, record: Mapping[str, Any]) -> Title:
         """The title that a parsed game file is played on: the one that it carries, else the one that it names."""
         return self._titles_for(Header.of(record))[0]
+
+    def load_board(self, board: Mapping[str, Any] | PathLike[str] | str) -> Board:
+        """A board in the board form, parsed or by its path."""
+        from convert18.boards import Board, form
+
+        written = form.read(Path(board)) if isinstance(board, str | PathLike) else board
+        with naming(board) if isinstance(board, str | PathLike) else nullcontext():
+            form.check(written)
+            return Board(self[form.text(written["title"])], written)
 
     @contextmanager
     def _recorded(self, record: _GameFile, at: int | None) -> Iterator[RecordedGame]:

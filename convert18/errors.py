@@ -32,6 +32,10 @@ class RecordError(Convert18Error):
     """A game file is malformed."""
 
 
+class BoardError(Convert18Error):
+    """A board is malformed, or names a piece that its title lacks."""
+
+
 class IllegalAction(Convert18Error):
     """The rules refuse an action. The game is unchanged."""
 

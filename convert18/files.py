@@ -9,7 +9,7 @@ import shutil
 import stat
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -23,6 +23,8 @@ _JSON_ENDING = re.compile(r"\.json(\.gz)?\Z", re.IGNORECASE)
 _GZIP_START = b"\x1f\x8b"
 # What is left after the last whole value or comma, where a file stops inside a word, a number or an escape.
 _UNFINISHED_VALUE = re.compile(r"(t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][-+]?|u[0-9a-fA-F]{0,4})?\s*")
+
+ObjectMaker = Callable[[list[tuple[str, Any]]], Any]
 
 
 def is_json_name(path: Path) -> bool:
@@ -48,11 +50,17 @@ def json_files_in(folder: Path, *, below: bool = False) -> list[Path]:
     return sorted(filter(is_json_name, found))
 
 
-def read_json(path: Path, error: type[Convert18Error] = Convert18Error, *, if_cut_in_text: str = "") -> Any:
+def read_json(
+    path: Path,
+    error: type[Convert18Error] = Convert18Error,
+    *,
+    if_cut_in_text: str = "",
+    objects: ObjectMaker | None = None,
+) -> Any:
     """Parse a file in any Unicode encoding, packed with gzip or not. `-` is standard input."""
     content = _content(path, error)
     try:
-        return json.loads(content)
+        return json.loads(content, object_pairs_hook=objects)
     except json.JSONDecodeError as fault:
         raise error(f"{path}:{fault.lineno}:{fault.colno}: {_cause(fault, if_cut_in_text)}") from None
     except UnicodeDecodeError as fault:

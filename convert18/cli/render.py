@@ -1,6 +1,7 @@
 """`convert18 render`."""
 
 from collections import deque
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,7 +19,7 @@ from convert18.files import json_files_in, spare_inputs, write_atomically
 def render(
     subject: Annotated[
         str,
-        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, a game or a corpus."),
+        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, a game, a board or a corpus."),
     ],
     out: Annotated[
         Path, typer.Option("--out", metavar="FILE", help="A .svg picture or a .html page; for a corpus, a folder.")
@@ -30,9 +31,9 @@ def render(
     corpus: CorpusOption = DEFAULT_CORPUS,
 ) -> None:
     """Draw a title's map or fact sheet, a game's board or report, or a gallery of a corpus."""
+    from convert18.boards import form
     from convert18.corpus import Corpus
     from convert18.lookup import is_corpus, is_data_file, is_title_file, source_files, title_in
-    from convert18.records.files import read_unchecked
     from convert18.render import fact_sheet, map_svg
 
     titles, path = Corpus(corpus), Path(subject)
@@ -41,12 +42,10 @@ def render(
             raise typer.BadParameter("--players and --rule are for one title, not a corpus")
         _gallery(path, out)
         return
-    kind = out.suffix.lower()
-    if kind not in (".svg", ".html"):
-        raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
+    kind = picture_kind(out)
     is_file = is_data_file(subject, titles)
     spare_inputs([out], source_files(subject, titles))
-    document = read_unchecked(path) if is_file else {}
+    document = form.read(path) if is_file else {}
     if not is_file or is_title_file(document):
         if at is not None or trust:
             raise typer.BadParameter("--at and --trust are for a game, not a title")
@@ -54,10 +53,33 @@ def render(
         setup = title.setup(players, rules or ())
         write_atomically(out, map_svg(setup) if kind == ".svg" else fact_sheet(title, setup))
     elif players is not None or rules:
-        raise typer.BadParameter("a game has its own players and rules")
+        raise typer.BadParameter("a game or board has its own players and rules")
+    elif form.is_board(document):
+        if at is not None or trust:
+            raise typer.BadParameter("--at and --trust are for a game, not a board")
+        with naming(path):
+            board = titles.load_board(document)
+        for warning in board.warnings:
+            tell(f"warning: {warning}")
+        write_board_picture(out, board.title.name, board.svg())
     else:
         _game(path, document, out, at, trust, corpus)
     tell(f"wrote {out}")
+
+
+def picture_kind(out: Path) -> str:
+    if (kind := out.suffix.lower()) not in (".svg", ".html"):
+        raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
+    return kind
+
+
+def write_board_picture(out: Path, heading: str, picture: str, lines: Sequence[str] = ()) -> None:
+    """The picture alone, or a page with some lines above it."""
+    from convert18.render.pages import templates
+
+    if picture_kind(out) == ".html":
+        picture = templates().get_template("board.html").render(heading=heading, lines=lines, map=picture)
+    write_atomically(out, picture)
 
 
 def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpus: Path) -> None:

@@ -1,16 +1,24 @@
 """`convert18 routes`."""
 
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, JsonOption, TrustOption
 from convert18.cli.output import one_line, print_json, print_table, say, tell
+from convert18.cli.render import picture_kind, write_board_picture
+from convert18.errors import naming
+from convert18.files import spare_inputs, write_atomically
+
+if TYPE_CHECKING:
+    from convert18.solver import BestRoutes
 
 
 def routes(
-    file: Annotated[Path, typer.Argument(metavar="GAME", help="An 18xx.games game file.")],
+    file: Annotated[Path, typer.Argument(metavar="GAME_OR_BOARD", help="An 18xx.games game file, or a board file.")],
     at: AtOption = None,
     time_limit: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="When to settle for the best run so far.")
@@ -18,35 +26,85 @@ def routes(
     trust: TrustOption = False,
     corpus: CorpusOption = DEFAULT_CORPUS,
     as_json: JsonOption = False,
+    corporation: Annotated[str | None, typer.Option(metavar="SYM", help="Whose run to find on a board.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the run, as .svg or .html.")] = None,
+    write_board: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a game's position as a board, in place of a run.")
+    ] = None,
 ) -> None:
-    """Find the best run for the operating corporation at a position."""
+    """Find the best run at a position of a game, or on a board entered by hand."""
+    from convert18.boards import Board, form
+    from convert18.boards.running import run_svg
     from convert18.corpus import Corpus
-    from convert18.errors import naming
-    from convert18.records import read_record
+    from convert18.records import Header
 
-    record = read_record(file)
+    if out:
+        picture_kind(out)
+    if write_board and (out or as_json):
+        raise typer.BadParameter("--write-board finds no run for --out or --json")
+    titles, document = Corpus(corpus), form.read(file)
+    spare_inputs(filter(None, [out, write_board]), [file, *titles.library.files()])
+    draw: Callable[[BestRoutes], str]
     with naming(file):
-        game = Corpus(corpus).load_game(record, trust=trust, at=at)
-        best = game.best_routes(time_limit=time_limit)
-    for warning in game.warnings:
-        tell(f"warning: {warning}")
-    action = best.action.to_dict()
-    runs = [{"train": run.train, "revenue": run.revenue, "stops": list(run.stops)} for run in best.runs]
+        if form.is_board(document):
+            if at is not None or trust or write_board:
+                raise typer.BadParameter("--at, --trust and --write-board are for a game, not a board")
+            board = titles.load_board(document)
+            title, warnings, draw = board.title, board.warnings, board.svg
+            best = board.best_routes(corporation, time_limit)
+        else:
+            Header.of(document)
+            if corporation is not None:
+                raise typer.BadParameter("--corporation is for a board; --write-board makes one of a game")
+            game = titles.load_game(document, trust=trust, at=at)
+            if write_board:
+                board = Board.of(game, time_limit)
+                _warn(board.warnings)
+                write_atomically(write_board, form.dumps(board.to_dict()))
+                tell(f"wrote {write_board}")
+                return
+            title, warnings, draw = game.title, game.warnings, partial(run_svg, game.state)
+            best = game.best_routes(time_limit=time_limit)
+    _warn(warnings)
+    summary = list(_summary(best, title.name, time_limit))
+    if out:
+        runs = [f"{run.train} earns {run.revenue}: {' - '.join(run.stops)}" for run in best.runs]
+        write_board_picture(out, title.name, draw(best), [*summary, *runs])
+        tell(f"wrote {out}")
     if as_json:
-        figures = {"revenue": best.revenue, "paid": best.paid, "forfeit": best.forfeit, "subsidy": best.subsidy}
-        print_json({**figures, "optimal": best.optimal, "runs": runs, "action": action})
-        return
+        _print_json(best)
+    else:
+        _print_run(best, summary)
+
+
+def _warn(warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        tell(f"warning: {warning}")
+
+
+def _summary(best: "BestRoutes", title: str, time_limit: float) -> Iterator[str]:
     proof = "proven best" if best.optimal else f"the best found in {time_limit:g} s, not proven"
-    say(f"{one_line(action['entity'])} runs for {best.revenue} ({proof})")
+    yield f"{one_line(best.action.entity.id)} runs for {best.revenue} ({proof})"
     if extra := best.action.extra_revenue:
-        say(f"It earns {extra} more that belongs to no route.")
+        yield f"It earns {extra} more that belongs to no route."
     if best.forfeit:
-        say(f"A rule of {one_line(game.title.name)} takes {best.forfeit} of that.")
+        yield f"A rule of {one_line(title)} takes {best.forfeit} of that."
     if extra or best.forfeit:
-        say(f"So {best.paid} is paid.")
+        yield f"So {best.paid} is paid."
     if best.subsidy:
-        say(f"Its treasury also gets a subsidy of {best.subsidy}.")
-    if runs:
+        yield f"Its treasury also gets a subsidy of {best.subsidy}."
+
+
+def _print_json(best: "BestRoutes") -> None:
+    runs = [{"train": run.train, "revenue": run.revenue, "stops": list(run.stops)} for run in best.runs]
+    figures = {"revenue": best.revenue, "paid": best.paid, "forfeit": best.forfeit, "subsidy": best.subsidy}
+    print_json({**figures, "optimal": best.optimal, "runs": runs, "action": best.action.to_dict()})
+
+
+def _print_run(best: "BestRoutes", summary: Sequence[str]) -> None:
+    for line in summary:
+        say(line)
+    if best.runs:
         rows = ([run.train, run.revenue, " - ".join(run.stops)] for run in best.runs)
         print_table(["Train", "Revenue", "Stops"], rows)
     elif best.optimal:

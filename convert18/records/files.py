@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from convert18.errors import RecordError, naming
-from convert18.files import read_json
+from convert18.files import ObjectMaker, read_json
 from convert18.records.header import Header
 
 _DOWNLOAD_ADVICE = "The Download button of 18xx.games cuts a game at its first '#': use Copy, and save that as a file"
@@ -21,9 +21,9 @@ def read_record(path: PathLike[str] | str) -> dict[str, Any]:
     return record
 
 
-def read_unchecked(path: Path) -> Any:
+def read_unchecked(path: Path, objects: ObjectMaker | None = None) -> Any:
     """Parse a file that may hold a game."""
-    return read_json(path, RecordError, if_cut_in_text=_DOWNLOAD_ADVICE)
+    return read_json(path, RecordError, if_cut_in_text=_DOWNLOAD_ADVICE, objects=objects)
 
 
 def dumps(record: Mapping[str, Any]) -> str:
