@@ -1,5 +1,8 @@
 """`convert18 play`."""
 
+import shutil
+import sys
+import textwrap
 from collections.abc import Sequence
 from itertools import count
 from os.path import realpath
@@ -17,16 +20,33 @@ from convert18.files import STANDARD_INPUT, replaced_input
 if TYPE_CHECKING:
     from convert18.hotseat.table import Table
 
+_HANGING_INDENT = 6
+_WIPE = "\x1b[H\x1b[2J\x1b[3J"  # The screen, and what has scrolled off it.
+
 
 class _Terminal:
+    @property
+    def width(self) -> int:
+        return shutil.get_terminal_size().columns
+
     def say(self, line: str) -> None:
-        say(one_line(line))
+        text = one_line(line)
+        if len(text) > self.width and sys.stdout.isatty():
+            margin = len(text) - len(text.lstrip())
+            indent = " " * max(margin, _HANGING_INDENT if margin else 2)
+            text = textwrap.fill(text, self.width, subsequent_indent=indent, break_on_hyphens=False)
+        say(text)
 
     def table(self, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         print_table(headings, rows)
 
     def ask(self, prompt: str) -> str:
         return input(one_line(prompt))
+
+    def hand_over(self, prompt: str) -> None:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            print(_WIPE, end="", flush=True)
+            self.ask(prompt)
 
 
 def play(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from convert18.corpus import Corpus
-from convert18.engine import seats
+from convert18.engine import seats, secrecy
 from convert18.engine.actions import Action
 from convert18.engine.entities import Player
 from convert18.game import Game
@@ -58,16 +58,27 @@ class Table:
     def is_person(self, player: Player) -> bool:
         return player.id not in self._bots
 
+    @property
+    def has_secrets_between_people(self) -> bool:
+        return len(self.game.players) - len(self._bots) > 1 and bool(secrecy.in_force(self.game.state))
+
     def choices(self) -> list[Action]:
-        """The actions of the bot whose turn it is, or those of all the people; less the deals that were refused."""
+        """The decider's actions, less the deals that were refused. People with nothing to hide share a list."""
         game, decider = self.game, self.game.decider
-        side = [each for each in game.players if each is decider or (self.waits_for_people and self.is_person(each))]
+        is_shared = self.waits_for_people and not self.has_secrets_between_people
+        side = [each for each in game.players if each is decider or (is_shared and self.is_person(each))]
         legal = [action for action in game.legal_actions() if action.consent not in self._refusers]
         return [action for action in legal if seats.decider_for(game.state, action.entity) in side]
 
     def bots_choice(self) -> Action | None:
         decider = self.game.decider
         return self._bot(self._view(decider).offering(self.choices())) if decider else None
+
+    def hint(self, seat: Player) -> Action | None:
+        """What a bot would do in the decider's seat, knowing what they know. Asking changes nothing that bots do."""
+        if seat is not self.game.decider:
+            return None
+        return BuiltInPlayer(len(self.actions))(self._view(seat).offering(self.choices()))
 
     def bot_agrees(self, deal: Action, seat: Player) -> bool:
         return agrees(self._bot, self._view(seat), deal, seat)

@@ -141,6 +141,8 @@ def test_a_repeated_option_fills_the_seats(tmp_path, capsys):
 
 
 class Terminal:
+    width = 80
+
     def __init__(self, *answers):
         self.answers, self.said = list(answers), []
 

@@ -1,0 +1,136 @@
+"""The position: who has what, and what is for sale."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from textwrap import shorten
+
+from convert18.engine import trains
+from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator
+from convert18.engine.state import State
+from convert18.engine.stock import certificates, market
+from convert18.hotseat import companies, train_supply
+from convert18.hotseat.sight import Sight
+from convert18.hotseat.terminal import Terminal, filled_table
+from convert18.mechanics import loans
+from convert18.study import standings
+
+_FIGURE_LINES = 3
+
+
+def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
+    """Unless it is to be whole, an operating round leaves out the unsold shares, and long figures are cut."""
+    game = sight.state
+    terminal.say("")
+    terminal.say(f"== {standings.round_name(game)} ".ljust(min(terminal.width, 80) - 1, "="))
+    terminal.say(_phase(sight))
+    terminal.say(f"Trains: {train_supply.in_brief(sight)}.")
+    _show_players(terminal, sight)
+    operators = standings.operators(game)
+    if whole or game.round.kind != "operating":
+        _show_shares(terminal, game, [each.operator for each in operators])
+    _show_operators(terminal, game, operators)
+    companies.show_lots(terminal, sight)
+    figures = [figure for figure in sight.figures() if whole or figure.is_simple]
+    if figures:
+        terminal.say("")
+    for figure in figures:
+        line = f"{figure.label}: {figure.text}"
+        terminal.say(line if whole else shorten(line, _FIGURE_LINES * terminal.width, placeholder=" ..."))
+
+
+def task(sight: Sight, acting: Entity | None) -> str:
+    """Who is to do what, and with how much."""
+    game, round = sight.state, sight.position["round"]
+    facts = [str(sight.viewer)] if acting is not sight.viewer else []
+    facts += [sight.money(game.cash[acting])] if acting in game.cash else []
+    earned = sight.position["pending_revenue"]
+    revenue = f" It has earned {sight.money(earned)}." if earned else ""
+    return f"{acting} ({', '.join(facts)}) is to {round['task']}.{revenue}"
+
+
+def _phase(sight: Sight) -> str:
+    game, phase = sight.state, sight.state.phase
+    facts = [f"Phase {phase.name}: {train_supply.phase_rules(phase)}."]
+    if sight.state.rules.setup.money.bank is not None:
+        facts.append(f"Bank {sight.money(game.cash[BANK])}{', broken' if game.bank_broken else ''}.")
+    if (terms := loans.terms(game)).supply:
+        facts.append(f"{loans.in_bank(game)} loans of {sight.money(terms.value)} left.")
+    if game.ending and not game.finished:
+        facts.append(f"The end has been triggered ({game.ending.reason.replace('_', ' ')}).")
+    return " ".join(facts)
+
+
+def _show_players(terminal: Terminal, sight: Sight) -> None:
+    game = sight.state
+    has_limit = game.rules.setup.money.cert_limit is not None
+    rows = []
+    for each in standings.players(game):
+        player = each.player
+        count = f"{certificates.certificate_count(game, player):g}"
+        held = (
+            f"{corporation}{'*' if game.owner[corporation] is player else ''}:{percent}"
+            for corporation in game.corporations
+            if (percent := game.percent[corporation].get(player))
+        )
+        limit = f"/{certificates.certificate_limit(game, player)}" if has_limit else ""
+        name = f"{player} (bankrupt)" if player in game.bankrupt else player
+        rows.append([name, each.cash, each.worth, count + limit, " ".join(held), _privates(sight.state, player)])
+    filled_table(terminal, ["Player", "Cash", "Worth", "Certs", "Shares % (* president)", "Companies"], rows)
+
+
+def _privates(game: State, holder: Entity) -> str:
+    """Each with its income."""
+    incomes = ((company, game.terms[company].revenue) for company in game.privates[holder])
+    return " ".join(f"{company.id}(+{income})" if income else company.id for company, income in incomes)
+
+
+def _show_shares(terminal: Terminal, game: State, operators: Iterable[Operator]) -> None:
+    corporations = market.by_share_price(game, [each for each in operators if isinstance(each, Corporation)])
+    sizes_differ = len({game.charter[each].total_shares for each in corporations} | {10}) > 1
+    rows: list[list[object]] = []
+    for each in corporations:
+        held, offerer, par = game.percent[each], certificates.ipo_holder(game, each), market.par_cell(game, each)
+        offering, treasury = held.get(offerer), None if offerer is each else held.get(each)
+        if offering or treasury or held.get(POOL):
+            unsold = f"{offering}% at {par.price}" if offering and par else f"{offering}%" if offering else ""
+            size = game.charter[each].total_shares if sizes_differ else None
+            stakes = [f"{percent}%" if percent else "" for percent in (treasury, held.get(POOL))]
+            rows.append(
+                [each, size, game.price[each].price, unsold, *stakes, "" if each in game.floated else "not floated"]
+            )
+    filled_table(terminal, ["On offer", "Shares", "Price", "Offering", "Treasury", "Market", ""], rows)
+
+
+def _show_operators(terminal: Terminal, game: State, operators: Iterable[standings.OperatorStanding]) -> None:
+    """In the order of this operating round, or else by price."""
+    by_operator = {each.operator: each for each in operators}
+    order = [each for each in game.order if isinstance(each, Operator) and each in by_operator]
+    order += [each for each in market.by_share_price(game, by_operator) if each not in order]
+    rows = []
+    for operator in order:
+        each, run = by_operator[operator], game.last_run.get(operator)
+        fleet = " ".join(each.trains)
+        limit = f" /{trains.limit(game, operator)}" if operator in game.floated else ""
+        earned = run.takings.revenue if run else 0
+        rows.append(
+            [
+                f"{operator}{'<' if operator is game.operator else ''}",
+                each.president,
+                each.price,
+                each.cash,
+                (fleet or "-") + limit,
+                each.tokens_left,
+                f"{earned}{'' if run.dividend == 'payout' else run.dividend[0]}" if run and earned else "",
+                _loans(game, operator, each.loans),
+                _privates(game, operator),
+            ]
+        )
+    headings = ["Corp", "President", "Price", "Cash", "Trains", "Tokens", "Ran", "Loans", "Companies"]
+    filled_table(terminal, headings, rows)
+
+
+def _loans(game: State, operator: Operator, held: int) -> str:
+    if isinstance(operator, Corporation) and loans.terms(game).supply:
+        return f"{held}/{loans.limit(game, operator)}"
+    return str(held or "")
