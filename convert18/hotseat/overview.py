@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from textwrap import shorten
 
 from convert18.engine import trains
@@ -12,14 +12,14 @@ from convert18.engine.stock import certificates, market
 from convert18.hotseat import companies, train_supply
 from convert18.hotseat.sight import Sight
 from convert18.hotseat.terminal import Terminal, filled_table
-from convert18.mechanics import loans
 from convert18.study import standings
 
-_FIGURE_LINES = 3
+_VARIABLE_LINES = 3
+_MOST_FIGURES_BESIDE = 2
 
 
 def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
-    """Unless it is to be whole, an operating round leaves out the unsold shares, and long figures are cut."""
+    """Unless it is to be whole, an operating round leaves out the unsold shares, and long variables are cut."""
     game = sight.state
     terminal.say("")
     terminal.say(f"== {standings.round_name(game)} ".ljust(min(terminal.width, 80) - 1, "="))
@@ -29,14 +29,14 @@ def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
     operators = standings.operators(game)
     if whole or game.round.kind != "operating":
         _show_shares(terminal, game, [each.operator for each in operators])
-    _show_operators(terminal, game, operators)
+    _show_operators(terminal, sight, operators)
     companies.show_lots(terminal, sight)
-    figures = [figure for figure in sight.figures() if whole or figure.is_simple]
-    if figures:
+    variables = [variable for variable in sight.variables() if whole or variable.is_simple]
+    if variables:
         terminal.say("")
-    for figure in figures:
-        line = f"{figure.label}: {figure.text}"
-        terminal.say(line if whole else shorten(line, _FIGURE_LINES * terminal.width, placeholder=" ..."))
+    for variable in variables:
+        line = f"{variable.label}: {variable.text}"
+        terminal.say(line if whole else shorten(line, _VARIABLE_LINES * terminal.width, placeholder=" ..."))
 
 
 def task(sight: Sight, acting: Entity | None) -> str:
@@ -54,8 +54,7 @@ def _phase(sight: Sight) -> str:
     facts = [f"Phase {phase.name}: {train_supply.phase_rules(phase)}."]
     if sight.state.rules.setup.money.bank is not None:
         facts.append(f"Bank {sight.money(game.cash[BANK])}{', broken' if game.bank_broken else ''}.")
-    if (terms := loans.terms(game)).supply:
-        facts.append(f"{loans.in_bank(game)} loans of {sight.money(terms.value)} left.")
+    facts += [f"{heading} {text}." for heading, text in sight.figures_of(BANK).items()]
     if game.ending and not game.finished:
         facts.append(f"The end has been triggered ({game.ending.reason.replace('_', ' ')}).")
     return " ".join(facts)
@@ -64,7 +63,7 @@ def _phase(sight: Sight) -> str:
 def _show_players(terminal: Terminal, sight: Sight) -> None:
     game = sight.state
     has_limit = game.rules.setup.money.cert_limit is not None
-    rows = []
+    rows: dict[Entity, list[object]] = {}
     for each in standings.players(game):
         player = each.player
         count = f"{certificates.certificate_count(game, player):g}"
@@ -75,8 +74,10 @@ def _show_players(terminal: Terminal, sight: Sight) -> None:
         )
         limit = f"/{certificates.certificate_limit(game, player)}" if has_limit else ""
         name = f"{player} (bankrupt)" if player in game.bankrupt else player
-        rows.append([name, each.cash, each.worth, count + limit, " ".join(held), _privates(sight.state, player)])
-    filled_table(terminal, ["Player", "Cash", "Worth", "Certs", "Shares % (* president)", "Companies"], rows)
+        rows[player] = [name, each.cash, each.worth, count + limit, " ".join(held), _privates(game, player)]
+    _table_with_figures(
+        terminal, sight, ["Player", "Cash", "Worth", "Certs", "Shares % (* president)", "Companies"], rows
+    )
 
 
 def _privates(game: State, holder: Entity) -> str:
@@ -102,35 +103,40 @@ def _show_shares(terminal: Terminal, game: State, operators: Iterable[Operator])
     filled_table(terminal, ["On offer", "Shares", "Price", "Offering", "Treasury", "Market", ""], rows)
 
 
-def _show_operators(terminal: Terminal, game: State, operators: Iterable[standings.OperatorStanding]) -> None:
+def _show_operators(terminal: Terminal, sight: Sight, operators: Iterable[standings.OperatorStanding]) -> None:
     """In the order of this operating round, or else by price."""
-    by_operator = {each.operator: each for each in operators}
+    game, by_operator = sight.state, {each.operator: each for each in operators}
     order = [each for each in game.order if isinstance(each, Operator) and each in by_operator]
     order += [each for each in market.by_share_price(game, by_operator) if each not in order]
-    rows = []
+    rows: dict[Entity, list[object]] = {}
     for operator in order:
         each, run = by_operator[operator], game.last_run.get(operator)
         fleet = " ".join(each.trains)
         limit = f" /{trains.limit(game, operator)}" if operator in game.floated else ""
         earned = run.takings.revenue if run else 0
-        rows.append(
-            [
-                f"{operator}{'<' if operator is game.operator else ''}",
-                each.president,
-                each.price,
-                each.cash,
-                (fleet or "-") + limit,
-                each.tokens_left,
-                f"{earned}{'' if run.dividend == 'payout' else run.dividend[0]}" if run and earned else "",
-                _loans(game, operator, each.loans),
-                _privates(game, operator),
-            ]
-        )
-    headings = ["Corp", "President", "Price", "Cash", "Trains", "Tokens", "Ran", "Loans", "Companies"]
-    filled_table(terminal, headings, rows)
+        rows[operator] = [
+            f"{operator}{'<' if operator is game.operator else ''}",
+            each.president,
+            each.price,
+            each.cash,
+            (fleet or "-") + limit,
+            each.tokens_left,
+            f"{earned}{'' if run.dividend == 'payout' else run.dividend[0]}" if run and earned else "",
+            _privates(game, operator),
+        ]
+    headings = ["Corp", "President", "Price", "Cash", "Trains", "Tokens", "Ran", "Companies"]
+    _table_with_figures(terminal, sight, headings, rows)
 
 
-def _loans(game: State, operator: Operator, held: int) -> str:
-    if isinstance(operator, Corporation) and loans.terms(game).supply:
-        return f"{held}/{loans.limit(game, operator)}"
-    return str(held or "")
+def _table_with_figures(
+    terminal: Terminal, sight: Sight, headings: list[str], rows: Mapping[Entity, list[object]]
+) -> None:
+    """The title's own figures go before the last column or, if they would crowd it, in a table of their own."""
+    own = list(dict.fromkeys(heading for entity in rows for heading in sight.figures_of(entity)))
+    cells = {entity: [sight.figures_of(entity).get(heading) for heading in own] for entity in rows}
+    if len(own) <= _MOST_FIGURES_BESIDE:
+        joined = [[*row[:-1], *cells[entity], row[-1]] for entity, row in rows.items()]
+        filled_table(terminal, [*headings[:-1], *own, headings[-1]], joined)
+    else:
+        filled_table(terminal, headings, list(rows.values()))
+        filled_table(terminal, [headings[0], *own], [[entity, *each] for entity, each in cells.items() if any(each)])

@@ -16,15 +16,13 @@ from convert18.engine.play.auction import LOTS, StandingBid
 from convert18.engine.state import State
 from convert18.errors import IllegalAction
 from convert18.game import Game
-from convert18.mechanics import loans
 
 _ENGINE_PARTS = frozenset(module.name for module in pkgutil.iter_modules(engine.__path__))
 _OF_INTEREST = frozenset({money.DEBT.name, money.PENALTY.name})  # The engine's other variables are its bookkeeping.
-_IN_THE_TABLES = frozenset({loans.HELD.name, loans.TAKEN.name})
 _TRIAL_DEALS = 3
 
 
-class Figure(NamedTuple):
+class Variable(NamedTuple):
     """One of a title's own variables, in words."""
 
     label: str
@@ -64,15 +62,21 @@ class Sight:
         open_to_bids = [move.company for move in self._game.legal_actions(self.viewer) if isinstance(move, Bid)]
         return list(dict.fromkeys([*unsold, *filter(None, open_to_bids), *(bid.lot for bid in self.bids)]))
 
-    def figures(self) -> Iterator[Figure]:
+    def figures_of(self, entity: Entity) -> dict[str, str]:
+        """Those that the title has worded for players, by heading."""
+        return dict(self.position["figures"].get(narration.party(entity), {}))
+
+    def variables(self) -> Iterator[Variable]:
+        """What the title keeps, less what its figures tell of already."""
+        topics = {heading.partition(" ")[0] for each in self.position["figures"].values() for heading in each}
         for name, value in self.position["variables"].items():
             is_bookkeeping = name.partition(".")[0] in _ENGINE_PARTS and name not in _OF_INTEREST
-            if is_bookkeeping or name in _IN_THE_TABLES or _holds_bids(value):
+            if is_bookkeeping or _label(name).partition(" ")[0] in topics or _holds_bids(value):
                 continue
             if isinstance(value, dict):
                 value = {key: each for key, each in value.items() if self._is_in_play(key)}
             if text := self._in_words(value):
-                yield Figure(_label(name), text, _is_simple(value))
+                yield Variable(_label(name), text, _is_simple(value))
 
     def _is_in_play(self, party: str) -> bool:
         entity = self._parties.get(party)

@@ -78,7 +78,7 @@ class Table:
         """What a bot would do in the decider's seat, knowing what they know. Asking changes nothing that bots do."""
         if seat is not self.game.decider:
             return None
-        return BuiltInPlayer(len(self.actions))(self._view(seat).offering(self.choices()))
+        return HeuristicPlayer(len(self.actions))(self._view(seat).offering(self.choices()))
 
     def bot_agrees(self, deal: Action, seat: Player) -> bool:
         return agrees(self._bot, self._view(seat), deal, seat)

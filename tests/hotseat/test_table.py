@@ -5,6 +5,7 @@ import pytest
 from screens import Screen, reachable
 from tables import BUNDLED, act, first_operating_round, first_stock_round, play_until, second_stock_round
 
+from convert18 import Corpus
 from convert18.cli import main
 from convert18.engine import chance
 from convert18.engine.actions import Bid, BuyTrain, Choose, Pass
@@ -53,13 +54,13 @@ def test_an_auction_shows_the_bids_that_stand_and_what_each_company_does(sit):
 def test_a_stock_round_shows_the_shares_on_offer_and_the_limits(sit):
     text, _ = sit(second_stock_round())
     assert "BEL | 90 | 40% at 100" in text
-    assert re.search(r"Player 3 \| \d+ \| \d+ \| 4/\d+ \| BEL\*:30 \|", text)
-    assert "BEL | Player 3 | 90 | 920 | 2 /4" in text
+    assert re.search(r"Player 3 \| \d+ \| \d+ \| 3/16 \| BEL\*:30 \| EF\(\+\d+\)", text)
+    assert "BEL | Player 3 | 90 | 880 | 2 /4" in text
     assert "Trains: 2 at £80 (4 left); then 3 at" in text
 
 
 def test_an_only_purchase_is_named_with_its_seller_before_it_is_chosen(sit):
-    text, game = sit(first_stock_round(), "buy")
+    text, game = sit(first_stock_round(), "buy shares: b")
     assert "buy shares: BEL, 10% from the initial offering for £100" in text
     assert game.last_action["type"] == "buy_shares"
     game = offering("buy_company")
@@ -87,9 +88,10 @@ def test_an_outcome_that_depends_on_chance_is_not_foretold(monkeypatch):
 
 
 def test_a_tile_is_drawn_before_it_is_laid(sit):
-    text, game = sit(first_operating_round(), "lay", "D6", "9 (")
-    assert "#" in text.partition("Hex> ")[2]
-    assert game.snapshot()["tiles"] in ({}, {"D6": "9:1"})
+    text, game = sit(first_operating_round(), "lay", "D6", "9 (", "rotation 4")
+    hex, laid = next(each for each in game.state.laid.items() if each[0].id == "D6")
+    drawn = tile_art.picture(laid.tile, hex, BUNDLED["18Lakes"].setup().layout)
+    assert all(row.strip() in text.rpartition("Rotation> ")[0] for row in drawn)
 
 
 @pytest.mark.parametrize("layout", ["flat", "pointy"])
@@ -171,11 +173,13 @@ def test_actions_of_any_kind_can_be_told_apart():
     ]
     assert sorted(map(id, reachable(game, listed))) == sorted(map(id, listed))
     moved = companies.MoveBid(player, 10, company, 5, other)
-    assert proposal(state, moved) == "move bid: from company PT (Pike Tramway), from price £5, MD (Mere Dredgers), £10"
+    assert (
+        proposal(state, moved) == "move bid: from company PT (Pikewell Tramway), from price £5, MD (Mere Dredgers), £10"
+    )
 
 
 def test_a_draft_shows_each_person_only_their_own_cards(sit, imported):
-    corpus = imported("g_1846")
+    corpus = Corpus(imported("g_1846"))
     game = corpus["1846"].new_game(3, seed=1)
     first = game.decider
     text, after = sit(game, "bid", "1", "show", "log", "hint", corpus=corpus)
@@ -187,6 +191,16 @@ def test_a_draft_shows_each_person_only_their_own_cards(sit, imported):
     others = [seat for seat, player in enumerate(game.players, 1) if player is not first]
     text, _ = sit(game, "bid", "1", bots=others, corpus=corpus)
     assert ("\f" in text, f"Draft picks: {first} {picked}\n" in text) == (False, True)
+
+
+def test_a_titles_own_figures_are_shown(sit, imported):
+    corpus = Corpus(imported("g_1817"))
+    game = corpus["1817"].new_game(4)
+    play_until(game, lambda game: game.state.round.kind == "operating")
+    text, _ = sit(game, corpus=corpus)
+    figures = game.position()["figures"]
+    assert f"Interest {figures['bank']['Interest']}." in text
+    assert re.search(rf"{re.escape(game.acting.id)}< .* {figures[f'corporation:{game.acting}']['Loans']}", text)
 
 
 def test_nothing_is_wider_than_the_terminal(tmp_path, monkeypatch, capsys):
