@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from typing_extensions import override
 
 from convert18.engine import journal, packing, position, seats, secrecy, turns
-from convert18.engine.actions import Action, RunRoutes
+from convert18.engine.actions import Action, EndGame, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.notation import reading, snapshot
 from convert18.engine.play import ending, flow, opening
@@ -20,7 +20,7 @@ from convert18.engine.routes import claims
 from convert18.engine.routes.running import LATEST_TAKINGS, runner
 from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
-from convert18.playout import play_out
+from convert18.playout import MAX_ACTIONS, random_move
 from convert18.records import Header
 from convert18.records.age import finish_time
 from convert18.records.limits import check_action
@@ -33,8 +33,8 @@ __all__ = ["Game"]
 
 # An action, and whether it was trusted.
 _Taken: TypeAlias = tuple[Mapping[str, Any], bool]
-# The actions so far, newest first. Copies of a game share it.
-_History: TypeAlias = "tuple[_History, Mapping[str, Any], bool] | None"
+# The actions so far, newest first. Copies of a game share it. A playout's are written out only if they are read.
+_History: TypeAlias = "tuple[_History, Mapping[str, Any] | Action, bool] | None"
 _REDEALT = {"description": "Dealt afresh for one player. What was hidden is missing, so this may not replay."}
 
 
@@ -100,7 +100,7 @@ class Game:
     @property
     def last_action(self) -> dict[str, Any] | None:
         """As a game file has it."""
-        return deepcopy(dict(self._history[1])) if self._history else None
+        return deepcopy(dict(_written(self._history[1]))) if self._history else None
 
     def legal_actions(self, player: Player | int | str | None = None) -> list[Action]:
         """Every distinct choice, for every entity that may act; or what one player may do with nobody's consent."""
@@ -124,7 +124,7 @@ class Game:
 
     def apply(self, action: Action | Mapping[str, Any], *, trust: bool = False) -> None:
         """Take an action, and any `auto_actions` that it carries. If one is refused, nothing changes."""
-        written = action.to_dict() if isinstance(action, Action) else action
+        written = _written(action)
         check_action(written)
         self._play(self.state.copy(), written, trust, is_last=True)
 
@@ -181,8 +181,21 @@ class Game:
 
     def playout(self, seed: int) -> Game:
         """A finished copy, played on at random with no deals between players. The same seed gives the same game."""
-        twin = self.copy()
-        play_out(twin, seed)
+        twin, random = self.copy(), Random(f"playout {seed}")
+        twin.state = state = self.state.copy()  # Nobody sees it until the end, so it is changed in place.
+        for _ in range(MAX_ACTIONS):
+            if state.finished or (action := random_move(state, random)) is None:
+                break
+            if state.rules.notation.reads_back_unchanged(action):
+                state.rounds_just_ended = ()
+                flow.perform(state, action)
+                journal.close_chapter(state)
+                twin._history, twin._listed = (twin._history, action, False), None
+            else:
+                twin._play(state, action.to_dict(), False)
+        twin._warn_of_site_fault()
+        if not state.finished:
+            abandon(twin)
         return twin
 
     def position(self, player: Player | int | str | None = None) -> dict[str, Any]:
@@ -220,8 +233,8 @@ class Game:
         taken: list[_Taken] = []
         history = self._history
         while history:
-            taken.append(history[1:])
-            history = history[0]
+            history, action, trust = history
+            taken.append((_written(action), trust))
         return taken[::-1]
 
     def _repr_svg_(self) -> str | None:
@@ -244,6 +257,14 @@ class Game:
     def __repr__(self) -> str:
         position = "finished" if self.finished else f"waiting for {self.acting}"
         return f"<Game of {self.title.name} for {len(self._seated)} players, {position}>"
+
+
+def abandon(game: Game) -> None:
+    """End a game that is stuck, or is going round in circles, with a warning that says which."""
+    is_endless = flow.can_go_on(game.state) and len(game._actions()) >= MAX_ACTIONS
+    cause = f"it was not over after {MAX_ACTIONS} actions" if is_endless else f"no action was found for {game.acting}"
+    game.warnings.append(f"the game was ended by hand: {cause}")
+    game.apply(EndGame(game.players[0]))
 
 
 def apply_followed(game: Game, written: Mapping[str, Any], trust: bool) -> None:
@@ -272,6 +293,10 @@ def _unpickled(title: Title, header: Header, warnings: list[str], past: list[_Ta
     game._header, game._history, game._listed = header, _chained(past), None
     game._seated = tuple(players[str(seat.id)] for seat in header.seats)
     return game
+
+
+def _written(action: Action | Mapping[str, Any]) -> Mapping[str, Any]:
+    return action.to_dict() if isinstance(action, Action) else action
 
 
 def _chained(past: Iterable[_Taken]) -> _History:

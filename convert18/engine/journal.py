@@ -5,13 +5,11 @@ Recording costs one tuple. A chapter is put into words when it is first read, an
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from convert18.engine import narration
 from convert18.engine.events import Payment, RoundBegan, RoundResumed
 from convert18.engine.state import State
-
-Jotting: TypeAlias = "tuple[Jotting | None, tuple[Any, ...]]"  # What was recorded before, and an event or note.
 
 
 class _Told(NamedTuple):
@@ -25,23 +23,15 @@ class Chapter:
 
     __slots__ = ("jottings", "number", "previous", "told")
 
-    def __init__(self, previous: Chapter | None, jottings: Jotting | None) -> None:
+    def __init__(self, previous: Chapter | None, jottings: tuple[tuple[Any, ...], ...]) -> None:
         self.previous, self.jottings = previous, jottings
         self.number: int = previous.number + 1 if previous else 0
         self.told: list[_Told] | None = None
 
-    def recorded(self) -> list[tuple[Any, ...]]:
-        """Its events, notes and payments, oldest first."""
-        found, jotting = [], self.jottings
-        while jotting:
-            jotting, event = jotting
-            found.append(event)
-        return found[::-1]
-
 
 def close_chapter(game: State) -> None:
     """End the record of the set-up, or of an action."""
-    game.journal, game.jottings = Chapter(game.journal, game.jottings), None
+    game.journal, game.jottings = Chapter(game.journal, game.jottings), ()
 
 
 def lines(game: State, since: Chapter | None = None) -> list[str]:
@@ -87,7 +77,6 @@ def _narrated(game: State, since: Chapter | None) -> list[Chapter]:
 
 
 def _accounts(chapter: Chapter) -> list[narration.Account]:
-    recorded = chapter.recorded()
     if chapter.number == 0:  # Money that moves in the set-up is part of the first position.
-        recorded = [event for event in recorded if type(event) is not Payment]
-    return narration.accounts(recorded)
+        return narration.accounts([each for each in chapter.jottings if type(each) is not tuple])
+    return narration.accounts([Payment(*each) if type(each) is tuple else each for each in chapter.jottings])

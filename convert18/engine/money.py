@@ -52,7 +52,7 @@ def force_payment(game: State, payer: Entity, amount: int, payee: Entity = BANK)
     """Move cash, even if the payer is left with less than none."""
     game.cash[payer] -= amount
     game.cash[payee] += amount
-    game.tell(events.Payment(payer, amount, payee))
+    game.jottings += ((payer, amount, payee),)  # A bare tuple is a payment: it costs a tenth of an event.
 
 
 def surrender_cash(game: State, entity: Entity, payee: Entity = BANK) -> None:

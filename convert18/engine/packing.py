@@ -22,7 +22,7 @@ from typing_extensions import override
 
 from convert18.engine.board.graph import LaidTile, Leg
 from convert18.engine.board.links import Link
-from convert18.engine.journal import Chapter, Jotting
+from convert18.engine.journal import Chapter
 from convert18.engine.ruleset import Ruleset
 from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train
@@ -117,7 +117,7 @@ class _Packer(pickle.Pickler):
             return _part, (number,)
         match value:
             case Chapter():
-                return _chapter, (value.previous, value.recorded())
+                return Chapter, (value.previous, value.jottings)
             case Variable():
                 return _constant, value.address
             case Leg():
@@ -128,7 +128,7 @@ class _Packer(pickle.Pickler):
             case Train() if (earlier := self._predecessor(value)) is not None:
                 return getattr, (earlier, "successor")
             case State():
-                left_out = dict.fromkeys(("hooks", "jottings", "reaches"))
+                left_out = {"hooks": None, "jottings": (), "reaches": None}
                 return _state, (tuple(left_out.get(name, getattr(value, name)) for name in _FIELDS),)
             case MappingProxyType():
                 return _read_only, (dict(value),)
@@ -172,13 +172,6 @@ def _leg(laid: LaidTile, index: int) -> Leg:
 
 def _read_only(entries: dict[Any, Any]) -> Mapping[Any, Any]:
     return MappingProxyType(entries)
-
-
-def _chapter(previous: Chapter | None, recorded: list[Any]) -> Chapter:
-    jottings: Jotting | None = None
-    for event in recorded:
-        jottings = (jottings, event)
-    return Chapter(previous, jottings)
 
 
 def _state(values: tuple[Any, ...]) -> State:

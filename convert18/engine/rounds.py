@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 from typing_extensions import override
 
@@ -16,6 +16,7 @@ from convert18.engine.step import Step, refuse_if
 from convert18.errors import IllegalAction
 
 Kind = TypeVar("Kind", bound=Step)
+Opening: TypeAlias = tuple[Step, Entity, type[Action]]
 
 _ASIDES = frozenset({Message, Log, Program})  # No step takes these.
 
@@ -97,14 +98,20 @@ class Round:
 
     def taker(self, game: State, action: Action) -> Step:
         """The first step that offers an action. None after the waiting one is asked."""
-        kind, entity, waiting = action.offered_as, action.entity, game.waiting or turns.waiting_step(game)
+        step = self.step_offering(game, action.entity, action.offered_as)
+        if step is None:
+            raise IllegalAction(_why_not_offered(game, action, turns.waiting_step(game)))
+        return step
+
+    def step_offering(self, game: State, entity: Entity, kind: type[Action]) -> Step | None:
+        waiting = game.waiting or turns.waiting_step(game)
         offered = game.offered
         for step in self._takers.get((kind, waiting)) or self._find_takers(kind, waiting):
             if offered and step is waiting and offered[0] is step and offered[1] is entity and kind in offered[2]:
                 return step
             if step.is_active(game) and kind in step.offers(game, entity):
                 return step
-        raise IllegalAction(_why_not_offered(game, action, waiting))
+        return None
 
     def _find_takers(self, kind: type[Action], waiting: Step | None) -> tuple[Step, ...]:
         asked = self.steps[: self.steps.index(waiting) + 1] if waiting else self.steps
@@ -112,8 +119,8 @@ class Round:
             (kind, waiting), tuple(step for step in asked if hasattr(step, f"on_{kind.type}"))
         )
 
-    def moves(self, game: State) -> Iterator[Action]:
-        """Every distinct choice, for every entity that may act."""
+    def openings(self, game: State) -> Iterator[Opening]:
+        """Each kind of action that someone may take, with the step that would take it."""
         waiting = turns.waiting_step(game)
         taken: set[tuple[Entity, type[Action]]] = set()
         for step in self.steps:
@@ -122,12 +129,14 @@ class Round:
                     for kind in step.offers(game, entity):
                         if (entity, kind) not in taken:
                             taken.add((entity, kind))
-                            choices = step.choices(game, entity, kind)
-                            if kind in game.rules.objections:
-                                choices = (each for each in choices if not _objection(game, each))
-                            yield from choices
+                            yield step, entity, kind
             if step is waiting:
                 return
+
+    def moves(self, game: State) -> Iterator[Action]:
+        """Every distinct choice, for every entity that may act."""
+        for step, entity, kind in self.openings(game):
+            yield from allowed(game, kind, step.choices(game, entity, kind))
 
 
 class TurnRound(Round):
@@ -150,6 +159,11 @@ class TurnRound(Round):
 
     def after_turn(self, game: State) -> None:
         """When a participant has been through all the steps."""
+
+
+def allowed(game: State, kind: type[Action], choices: Iterable[Action]) -> Iterable[Action]:
+    """The choices of one kind that the rulebook does not forbid."""
+    return (each for each in choices if not _objection(game, each)) if kind in game.rules.objections else choices
 
 
 def _objection(game: State, action: Action) -> str | None:

@@ -91,13 +91,15 @@ def own_actions(game: State, player: Player, listed: Sequence[Action]) -> list[A
     return [action for action in listed if action.entity in own]
 
 
+def may_be_deal(game: State, kind: str) -> bool:
+    """Whether any action of a type could need consent now: a quick test before a slow one."""
+    return kind in _DEALS or not is_standard(game, counterparty) or (kind == "lay_tile" and bool(_guardians(game)))
+
+
 def mark_deals(game: State, listed: Sequence[Action]) -> None:
     """Set `consent` on listed actions. A decider who has nothing but deals is forced into one, and asks nobody."""
-    suspects = listed
-    if is_standard(game, counterparty):
-        kinds = {action.type for action in listed}
-        if "lay_tile" not in kinds or not _guardians(game):
-            suspects = () if kinds.isdisjoint(_DEALS) else [action for action in listed if action.type in _DEALS]
+    kinds = {kind for kind in {action.type for action in listed} if may_be_deal(game, kind)}
+    suspects = [action for action in listed if action.type in kinds] if kinds else ()
     deals = [(action, rival) for action in suspects if (rival := consenter(game, action))]
     for action, rival in deals:
         action.consent = rival

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from convert18.engine.board.stations import Token
     from convert18.engine.entities import Charter, Company, Corporation, Entity, Minor, Operator, Player, Terms
     from convert18.engine.hooks import AnyRule
-    from convert18.engine.journal import Chapter, Jotting
+    from convert18.engine.journal import Chapter
     from convert18.engine.play.ending import Ending
     from convert18.engine.play.schedule import SuspendedRound
     from convert18.engine.privates.ability import Ability
@@ -46,7 +46,7 @@ class State:
     trusting: bool = False  # Skip the checks that 18xx.games skips when it loads a game.
     random: int = 0
     journal: Chapter | None = None
-    jottings: Jotting | None = None  # What the action in hand has led to so far.
+    jottings: tuple[tuple[Any, ...], ...] = ()  # What the action in hand has led to so far.
 
     # Who is in the game. Players are in priority order. Closed companies stay; closed operators go.
     players: tuple[Player, ...] = ()
@@ -149,11 +149,11 @@ class State:
 
     def tell(self, event: tuple[Any, ...]) -> None:
         """Record one of `events`."""
-        self.jottings = (self.jottings, event)
+        self.jottings += (event,)
 
     def note(self, template: str, *values: object) -> None:
         """Add a line to the log, for what no kind of event covers. It is formatted only if read; `{:$}` is money."""
-        self.jottings = (self.jottings, Note(template, values))
+        self.jottings += (Note(template, values),)
 
 
 _shared_fields = attrgetter(*(item.name for item in fields(State) if item.default_factory is not dict))

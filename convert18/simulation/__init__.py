@@ -9,8 +9,8 @@ from typing import NamedTuple
 from convert18.corpus import Title
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
-from convert18.game import Game
-from convert18.playout import MAX_ACTIONS, abandon
+from convert18.game import Game, abandon
+from convert18.playout import MAX_ACTIONS
 from convert18.simulation.heuristic import HeuristicPlayer
 from convert18.simulation.loading import loading_fault
 from convert18.simulation.match import Match, PlayerFunction
@@ -94,11 +94,10 @@ def _play(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> bo
             return False
         action = choose(game)
         if action is None:
-            abandon(game, f"no action was found for {game.acting}")
-            return True
+            break
         game.apply(action)
     if is_stuck := not game.finished:
-        abandon(game, f"it was not over after {MAX_ACTIONS} actions")
+        abandon(game)
     return is_stuck
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import pickle
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping
 
 from convert18.corpus import Title
@@ -23,6 +23,7 @@ __all__ = ["Nonconformance", "check_game"]
 _RARER = 4  # Whole positions are compared this much less often than listed actions are tried.
 _FIRST_SECRETS = 3  # So many decisions under a secret are checked in any case.
 _PICKLES = 3
+_PLAYED_OUT = 150  # A playout begins this many decisions before the end.
 
 
 class Nonconformance(AssertionError):
@@ -35,12 +36,14 @@ def check_game(
     """Simulate a game and check it: what is cheap at each decision, and all listed actions at `every` nth."""
     choose, decisions, secret_decisions = BuiltInPlayer(seed), 0, 0
     cash: list[Mapping[Entity, int]] = []
+    recent: deque[Game] = deque(maxlen=_PLAYED_OUT)
 
     def watch(game: Game) -> Action | None:
         nonlocal decisions, secret_decisions
         if game.state.journal and game.state.journal.number == 0:  # A game may be dealt again.
             cash.clear()
         cash.append(game.state.cash)
+        recent.append(game.copy())
         total, at_first = sum(cash[-1].values()), sum(cash[0].values())
         _require(total == at_first, game, f"cash adds up to {total}, not {at_first}")
         _refuse(game, lost_piece(game.state) or stale_answer(game.state))
@@ -68,7 +71,20 @@ def check_game(
     _refuse(game, seat_checks.untold_payment(game, [*cash, game.state.cash]))
     again = _replayed_through_pickles(game)
     _require((again.position(), again.log) == (game.position(), game.log), game, "it replays differently")
+    if recent:
+        _try_playout(recent[0], seed)
     return game
+
+
+def _try_playout(game: Game, seed: int) -> None:
+    """A playout takes short cuts, and must come to the same as applying its actions would."""
+    played, again = game.playout(seed), game.copy()
+    try:
+        for action in played.record()["actions"][len(game.record()["actions"]) :]:
+            again.apply(action)
+    except IllegalAction as refusal:
+        _refuse(again, f"an action of a playout is refused: {refusal}")
+    _require(again.position() == played.position(), game, "a playout from here replays differently")
 
 
 def _try_heuristic_choice(game: Game, seed: int) -> None:

@@ -15,15 +15,14 @@ from convert18.engine.actions import (
     Dividend,
     LayTile,
     Par,
-    Priced,
     SellShares,
 )
 from convert18.engine.entities import DEPOT, Company, Corporation, Operator, Player
-from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
+from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
 _USUAL_APPEAL = 0.4
@@ -52,42 +51,21 @@ class BuiltInPlayer:
 
     def choose(self, game: State, among: Sequence[Action]) -> Action | None:
         groups: dict[tuple[str, object], list[Action]] = {}
-        for action in [each for each in among if not _overreaches(game, each)] or among:
+        for action in [each for each in among if not overreaches(game, each)] or among:
             groups.setdefault((action.type, action.entity), []).append(action)
         if not groups:
             return None
         if self.random.random() < _CURIOSITY:
-            return self._priced(game, self.random.choice(self.random.choice(list(groups.values()))))
+            return at_some_price(game, self.random.choice(self.random.choice(list(groups.values()))), self.random)
         # One favourite of each kind, so that a kind with many choices does not crowd out the others.
         favourites = [self._favourite(game, choices) for choices in groups.values()]
         (action,) = self.random.choices([action for action, _ in favourites], [appeal for _, appeal in favourites])
-        return self._priced(game, action)
+        return at_some_price(game, action, self.random)
 
     def _favourite(self, game: State, choices: Sequence[Action]) -> tuple[Action, float]:
         appeals = [_appeal(game, action) for action in choices]
         (index,) = self.random.choices(range(len(choices)), appeals)
         return choices[index], appeals[index]
-
-    def _priced(self, game: State, action: Action) -> Action:
-        if not isinstance(action, Priced) or len(action.prices) < 2:
-            return action
-        prices: Sequence[int] = action.prices
-        if isinstance(action, Bid):
-            # A corporation that is started by bid keeps the money, and needs it.
-            stretch = 120 if action.corporation else 15
-            prices = prices[: stretch // action.price_step + 1]
-            prices = [price for price in prices if not _overreaches(game, action.at_price(price))] or prices[:1]
-        elif isinstance(action, BuyCompany) and isinstance(action.entity, Player):
-            prices = prices[: game.terms[action.company].value + 1]
-        return action.at_price(self.random.choice(prices))
-
-
-def _overreaches(game: State, action: Action) -> bool:
-    """Whether the bidder could not pay if all their bids won, which can bring an auction to a dead end."""
-    if not isinstance(action, Bid) or not game.settings.only_highest_bid_committed:
-        return False
-    others = sum(bid.price for bid in BIDS[game] if bid.bidder is action.entity and bid.lot is not action.lot)
-    return others > 0 and others + action.price > game.cash[action.entity]
 
 
 def _appeal(game: State, action: Action) -> float:

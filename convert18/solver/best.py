@@ -104,6 +104,11 @@ class _FaithfulSearcher(_Searcher):
         return _found_run(game, operator, search.best, optimal)
 
 
+def run_within(game: State, operator: Operator, work: int) -> RunRoutes:
+    """The best run that 18xx.games reads right and that this much work finds."""
+    return searching.best_run(game, operator, _FaithfulSearcher(Budget(work=work))).action
+
+
 class BestRunAction(RunRoutes, abstract=True):
     """The listed run: the best that 18xx.games reads right. Its routes are found only when they are asked for."""
 
@@ -112,8 +117,7 @@ class BestRunAction(RunRoutes, abstract=True):
 
     @cached_property
     def _found(self) -> RunRoutes:
-        searcher = _FaithfulSearcher(Budget(work=_LISTED_RUN_WORK))
-        return searching.best_run(self._game, as_operator(self.entity), searcher).action
+        return run_within(self._game, as_operator(self.entity), _LISTED_RUN_WORK)
 
     @property
     @override

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from typing_extensions import override
 
 from convert18.engine.board.tiles import Tile
 from convert18.title import tile as printed
+
+if TYPE_CHECKING:
+    from convert18.engine.board.links import Walk
 
 
 class Hex:
@@ -69,7 +72,7 @@ class Node:
 class Stop(Node):
     """A city, town, offboard, halt or pass."""
 
-    __slots__ = ("groups", "index", "is_city", "kind", "printed", "revenue", "visit_cost")
+    __slots__ = ("groups", "index", "is_city", "kind", "last_walk", "printed", "revenue", "visit_cost")
 
     def __init__(self, laid: LaidTile, stop: printed.Stop) -> None:
         super().__init__(laid, stop.node)
@@ -80,6 +83,7 @@ class Stop(Node):
         self.revenue: int | Mapping[str, int] = stop.revenue
         self.visit_cost = stop.visit_cost
         self.groups = stop.groups
+        self.last_walk: Walk | None = None
 
     @property
     def id(self) -> str:
@@ -116,13 +120,14 @@ class Port(NamedTuple):
 class Leg:
     """One path of a laid tile, in one direction. It ends at `node`, or leaves by `edge` for the next hex's `port`."""
 
-    __slots__ = ("edge", "end", "hex", "mask", "node", "path", "port", "reverse", "route_mask", "terminal")
+    __slots__ = ("edge", "end", "hex", "mask", "node", "number", "path", "port", "reverse", "route_mask", "terminal")
     reverse: Leg
 
     def __init__(self, laid: LaidTile, index: int, end: printed.End, nodes: list[Node]) -> None:
         hex, path = laid.hex, laid.tile.paths[index]
         self.hex = hex
         self.path = path
+        self.number = index  # The path's, among those of its tile.
         self.end = end
         self.terminal = bool(path.terminal)
         self.node = None if end.node is None else nodes[end.node]

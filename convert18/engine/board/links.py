@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from convert18.engine.board.graph import Hex, LaidTile, Leg, Stop
 from convert18.engine.state import State
 
 MOST_STEPS = 20_000  # Real maps need a tiny part of this, to list the links from one stop.
 _Neighbors: TypeAlias = tuple[Hex | None, ...]
+_Trail: TypeAlias = tuple[tuple[Leg, ...], int, int]  # Its legs, the bits that they use, and how many edges it crosses.
 
 
 class Link:
@@ -46,17 +47,37 @@ class Link:
         ]
 
 
-def links_from(game: State, start: Stop, most_steps: int) -> tuple[list[Link], bool]:
+class Walk(NamedTuple):
+    """All the links from a stop. They hold in any game in which the hexes that were seen are as they were."""
+
+    links: Sequence[Link]
+    steps: int
+    seen: list[tuple[LaidTile, _Neighbors]]
+
+
+def links_from(game: State, start: Stop, most_steps: int) -> tuple[Sequence[Link], bool]:
     """The links that leave a stop, shortest first.
 
     A maze of plain track has more than can be listed, so this stops after `most_steps`, and says if it had finished.
     """
-    return _walk(game.laid, game.neighbors, start, most_steps, ())
+    laid_tiles, neighbors, last = game.laid, game.neighbors, start.last_walk
+    if last and last.steps <= most_steps:
+        for laid, beyond in last.seen:
+            if laid_tiles[laid.hex] is not laid or neighbors[laid.hex] is not beyond:
+                break
+        else:
+            return last.links, True
+    links, trails = _walk(laid_tiles, neighbors, start, most_steps, ())
+    if len(trails) <= most_steps:
+        ends = [legs[-1] for legs, _, _ in trails]
+        hexes = {start.hex, *(neighbors[leg.hex][leg.edge] for leg in ends if leg.node is None)}
+        start.last_walk = Walk(links, len(trails), [(laid_tiles[hex], neighbors[hex]) for hex in hexes if hex])
+    return links, len(trails) <= most_steps
 
 
 def links_of(game: State, stop: Stop) -> list[Link]:
     """The stretches of track from a stop to the next stops. Routes whose links' `mask`s overlap share track."""
-    return links_from(game, stop, MOST_STEPS)[0]
+    return list(links_from(game, stop, MOST_STEPS)[0])
 
 
 def links_over(game: State, hexes: Sequence[Hex]) -> tuple[Link, ...]:
@@ -80,12 +101,10 @@ def _walk(
     start: Stop,
     most_steps: int,
     through: Sequence[Hex],
-) -> tuple[list[Link], bool]:
+) -> tuple[list[Link], list[_Trail]]:
     last = len(through) - 1
     found = []
-    trails: list[tuple[tuple[Leg, ...], int, int]] = [
-        ((leg,), leg.mask, 0) for leg in start.laid.legs if leg.reverse.node is start
-    ]
+    trails: list[_Trail] = [((leg,), leg.mask, 0) for leg in start.laid.legs if leg.reverse.node is start]
     for legs, used, crossed in islice(trails, most_steps):
         leg = legs[-1]
         node = leg.node
@@ -105,4 +124,4 @@ def _walk(
         for after in onward:
             if not used & after.mask:
                 trails.append(((*legs, after), used | after.mask, crossed))
-    return found, len(trails) <= most_steps
+    return found, trails

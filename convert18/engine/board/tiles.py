@@ -43,6 +43,7 @@ class Tile:
         self.terrain = tuple(dict.fromkeys(kind for upgrade in design.upgrades for kind in upgrade.terrain))
         self._could_become: dict[Tile, bool] = {}
         self._fits: dict[Tile, bool] = {}
+        self._ways: dict[Tile, tuple[Tile, ...]] = {}
         self._novelties: dict[tuple[Tile, bool], tuple[int, ...]] = {}
 
     def _turn(self, end: printed.End) -> printed.End:
@@ -117,9 +118,17 @@ class Tile:
 
     def stops_could_become(self, other: Tile) -> bool:
         """Whether some rotation of the other tile keeps the exits of each stop together."""
-        return any(
-            all(any(old <= new for new in turned.stop_exits) for old in self.stop_exits) for turned in other.rotations
-        )
+        return any(map(self.stops_keep_exits_on, other.rotations))
+
+    def stops_keep_exits_on(self, other: Tile) -> bool:
+        """The same for the other tile as it is turned."""
+        return all([any(map(old.issubset, other.stop_exits)) for old in self.stop_exits])
+
+    def ways_to_become(self, other: Tile) -> tuple[Tile, ...]:
+        """The rotations of the other tile that this one `fits_under`."""
+        if other not in self._ways:
+            self._ways[other] = tuple(filter(self.fits_under, other.rotations))
+        return self._ways[other]
 
     def fits_under(self, other: Tile) -> bool:
         """Whether the other tile, as it is turned, keeps this one's track and stops."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from convert18.engine.actions import Action, EndGame, Log, Message, Program
+from convert18.engine.actions import STANDARD_KINDS, Action, EndGame, Log, Message, Program, RunRoutes
 from convert18.engine.entities import Player
 from convert18.engine.notation.fields import Fields
 from convert18.engine.state import State
@@ -38,6 +38,15 @@ class Notation:
     def __init__(self, kinds: Iterable[type[Action]], readers: Mapping[str, Reader]) -> None:
         self.kinds = {kind.type: kind for kind in kinds}
         self.layouts = {kind: _layout(kind, readers) for kind in self.kinds.values()}
+        self._plain = frozenset(
+            kind
+            for kind, layout in self.layouts.items()
+            if kind in STANDARD_KINDS and all(read is STANDARD_READERS.get(name) for name, read, _ in layout)
+        ) - {RunRoutes}
+
+    def reads_back_unchanged(self, listed: Action) -> bool:
+        """Whether a listed action can be performed as it is, and needs nothing added for a game file."""
+        return type(listed) in self._plain
 
 
 def _layout(kind: type[Action], readers: Mapping[str, Reader]) -> list[tuple[str, Reader, bool]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -211,14 +212,18 @@ def price_of(game: State, bundle: Bundle) -> int:
 @rule
 def bundles(game: State, holder: Entity, corporation: Corporation) -> list[Bundle]:
     """The amounts that a holder could part with, smallest first: ordinary certificates go before the president's."""
-    certs = [cert for cert in held(game, holder, corporation) if cert.percent > 0]
-    if not certs or corporation not in game.started:
+    if corporation not in game.started:
         return []
-    certs.sort(key=lambda cert: (cert.president, cert.percent))
+    charter = game.charter[corporation]
+    return list(_bundles(corporation, holder, held(game, holder, corporation), charter.share_percent))
+
+
+@lru_cache(maxsize=512)  # A holding is asked about many times for each time that it changes.
+def _bundles(corporation: Corporation, holder: Entity, holding: tuple[Certificate, ...], unit: int) -> list[Bundle]:
+    certs = sorted([cert for cert in holding if cert.percent > 0], key=lambda cert: (cert.president, cert.percent))
     found, percent = [], 0
     for count, cert in enumerate(certs, 1):
         if cert.president:
-            unit = game.charter[corporation].share_percent
             parts = range(cert.percent % unit + unit, cert.percent, unit)
             found += [Bundle(corporation, holder, tuple(certs), percent + part) for part in parts]
         percent += cert.percent

@@ -121,12 +121,15 @@ class TrackLaying(Step):
 
     def placements(self, game: State, layer: Entity, laid: LaidTile, open_edges: int) -> list[list[Tile]]:
         """For each tile that may replace a laid one, the ways in which it may lie."""
-        found = []
-        for tile in self.candidate_tiles(game, layer, laid):
-            if turned := [
-                each for each in tile.rotations if not self.rotation_objection(game, layer, laid, each, open_edges)
-            ]:
-                found.append(turned)
+        tiles = self.candidate_tiles(game, layer, laid)
+        if type(self).rotation_objection is TrackLaying.rotation_objection:
+            ways = upgrades.rotations_that_fit(game, laid, tiles, layer, open_edges)
+        else:
+            ways = [
+                [each for each in tile.rotations if not self.rotation_objection(game, layer, laid, each, open_edges)]
+                for tile in tiles
+            ]
+        found = [turned for turned in ways if turned]
         if found and upgrades.must_use_most_exits(game, laid):
             most = {tile.color: len(tile.exits) for tile, *_ in sorted(found, key=lambda turned: len(turned[0].exits))}
             return [turned for turned in found if len(turned[0].exits) == most[turned[0].color]]
@@ -234,26 +237,32 @@ class TrackStep(TrackLaying):
     def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:
         if construction.next_lay(game, operator) is None:
             return
-        funds = self.funds(game, operator)
         for hex, edges in self.open_edges(game, operator).items():
             laid = game.laid[hex]
-            placements = self.placements(game, operator, laid, edges)
-            if not placements or hex_objection(game, operator, hex):
+            if placements := self.placements(game, operator, laid, edges):
+                yield from self.lays_among(game, operator, laid, placements)
+
+    def lays_among(
+        self, game: State, operator: Operator, laid: LaidTile, placements: list[list[Tile]]
+    ) -> Iterator[LayTile]:
+        """Those of a hex's `placements` that the turn's next lay could make."""
+        hex = laid.hex
+        if hex_objection(game, operator, hex):
+            return
+        funds, by_rotation = self.funds(game, operator), construction.cost_depends_on_rotation(game, hex)
+        for turned in placements:
+            first = turned[0]
+            if allowance_objection(game, operator, laid, first):
                 continue
-            for turned in placements:
-                first = turned[0]
-                if allowance_objection(game, operator, laid, first):
-                    continue
-                work = self.plan(game, operator, operator, laid, first, lay_fee(game, operator, laid, first))
-                if construction.cost_depends_on_rotation(game, hex):
-                    turned = [
-                        tile for tile in turned if construction.total_cost(game, work._replace(tile=tile)) <= funds
-                    ]
-                elif construction.total_cost(game, work) > funds:
-                    continue
-                for tile in turned:
-                    if not upgrades.restriction_objection(game, laid, tile, operator):
-                        yield LayTile(operator, hex, tile, game.supply[tile.name][0])
+            work = self.plan(game, operator, operator, laid, first, lay_fee(game, operator, laid, first))
+            if by_rotation:
+                turned = [tile for tile in turned if construction.total_cost(game, work._replace(tile=tile)) <= funds]
+            elif construction.total_cost(game, work) > funds:
+                continue
+            copy = game.supply[first.name][0]
+            for tile in turned:
+                if not upgrades.restriction_objection(game, laid, tile, operator):
+                    yield LayTile(operator, hex, tile, copy)
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         self.use_ordinary_lay(game, action, action.entity)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from convert18.engine import board
 from convert18.engine.board import stations
-from convert18.engine.board.graph import LaidTile, Leg, Node, Stop
+from convert18.engine.board.graph import LaidTile, Leg, Node, Port, Stop
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import is_standard
@@ -16,8 +16,8 @@ from convert18.engine.track import reach
 
 def would_reach(game: State, operator: Operator, laid: LaidTile, tile: Tile, paths: Sequence[int]) -> bool:
     """Whether an operator would reach any of these paths of a tile, if it were laid."""
-    new, drawn = laid.hex.with_tile(tile, 0), [id(tile.paths[index]) for index in paths]
-    wanted = {leg for leg in new.legs if id(leg.path) in drawn}
+    new = laid.hex.with_tile(tile, 0)
+    wanted = {leg for leg in new.legs if leg.number in paths}
     if not wanted:
         return False
     if is_standard(game, reach.survey, reach.closed_track, stations.cities_of):
@@ -32,23 +32,16 @@ def would_reach(game: State, operator: Operator, laid: LaidTile, tile: Tile, pat
 def _from_the_hex_alone(game: State, operator: Operator, old: LaidTile, new: LaidTile, wanted: set[Leg]) -> bool | None:
     """Follow the new tile from the track that leads up to it now. Returns None where that proves nothing."""
     now = reach.of(game, operator)
+    sure_ports, unsure_ports = now.approaches.get(old) or now.approaches.setdefault(old, _approaches(game, now, old))
+    sure = [leg for port in sure_ports for leg in new.entering[port]]
+    if not wanted.isdisjoint(sure):
+        return True
     cities = _cities_after(game, operator, old, new)
     if cities is None:
         return None
     homes, passable = cities
-    own_track = 0
-    for leg in old.legs:
-        own_track |= leg.mask
-    sure = [leg for home in homes for leg in home.legs]
-    unsure: list[Leg] = []
-    for edge in new.tile.exits:
-        if beyond := game.neighbors[old.hex][edge]:
-            for leg in game.laid[beyond].legs:
-                if leg.node is None and leg.port.edge == edge and (leg in now.legs or leg in now.doubtful):
-                    # A trail that has crossed this hex already may not be able to cross it again.
-                    is_sure = leg in now.legs and not now.legs[leg] & own_track
-                    (sure if is_sure else unsure).extend(new.entering[leg.port])
-    found = _spread(sure, passable)
+    unsure = [leg for port in unsure_ports for leg in new.entering[port]]
+    found = _spread([*sure, *(leg for home in homes for leg in home.legs)], passable)
     if not wanted.isdisjoint(found):
         return True
     found += _spread(unsure, passable)
@@ -56,6 +49,21 @@ def _from_the_hex_alone(game: State, operator: Operator, old: LaidTile, new: Lai
     if wanted.isdisjoint(found) and all(leg.node or leg.port in ways_out for leg in found):
         return False  # Nothing new leads out of the hex, so nothing new can lead back into it.
     return None
+
+
+def _approaches(game: State, now: reach.Reach, old: LaidTile) -> tuple[list[Port], list[Port]]:
+    """Where trails come up to a hex: those that could surely go on into it, and the others."""
+    own_track = 0
+    for leg in old.legs:
+        own_track |= leg.mask
+    sure: list[Port] = []
+    unsure: list[Port] = []
+    for edge, beyond in enumerate(game.neighbors[old.hex]):
+        for leg in game.laid[beyond].legs if beyond else ():
+            if leg.node is None and leg.port.edge == edge and (leg in now.legs or leg in now.doubtful):
+                # A trail that has crossed this hex already may not be able to cross it again.
+                (sure if leg in now.legs and not now.legs[leg] & own_track else unsure).append(leg.port)
+    return sure, unsure
 
 
 def _cities_after(

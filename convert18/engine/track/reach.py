@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from convert18.engine.board import stations
-from convert18.engine.board.graph import Hex, Leg, Node, Stop
+from convert18.engine.board.graph import Hex, LaidTile, Leg, Node, Port, Stop
 from convert18.engine.board.trails import Trails
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import rule
@@ -42,6 +42,7 @@ class Reach:
         self.legs: dict[Leg, int] = {}  # With the bits that one way of getting there has used.
         self.doubtful: dict[Leg, None] = {}  # What else a train could reach, if it might use track twice.
         self.stops: dict[Stop, None] = dict.fromkeys(starts)  # Ordered, unlike a set.
+        self.approaches: dict[LaidTile, tuple[list[Port], list[Port]]] = {}  # Filled in by the look-ahead.
         self._neighbors = game.neighbors.copy()
         if doubtful := self._flood(game, operator, avoid):
             self._settle(game, operator, avoid, doubtful)

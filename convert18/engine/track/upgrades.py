@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Hex, LaidTile
@@ -106,6 +106,20 @@ def rotation_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity) -
     return None
 
 
+def rotations_that_fit(
+    game: State, laid: LaidTile, tiles: Iterable[Tile], layer: Entity, open_edges: int
+) -> list[list[Tile]]:
+    """For each tile, the rotations that use an open edge and meet with no `rotation_objection`."""
+    if not tiles or not is_standard(game, rotation_objection):
+        joining = ([way for way in tile.rotations if way.exit_mask & open_edges] for tile in tiles)
+        return [[way for way in ways if not rotation_objection(game, laid, way, layer)] for ways in joining]
+    closed = sum([1 << edge for edge, beyond in enumerate(game.neighbors[laid.hex]) if beyond is None])
+    return [
+        [way for way in laid.tile.ways_to_become(tile) if way.exit_mask & open_edges and not way.exit_mask & closed]
+        for tile in tiles
+    ]
+
+
 @rule
 def blocker(game: State, hex: Hex, layer: Entity) -> Entity | None:
     """The company or operator that keeps others from building on a hex."""
@@ -129,9 +143,7 @@ def restriction_objection(game: State, laid: LaidTile, tile: Tile, operator: Ope
     old, restriction = laid.tile, game.settings.track_restriction
     if not old.paths:
         return None
-    if not game.settings.allow_removing_towns and not all(
-        any(before <= after for after in tile.stop_exits) for before in old.stop_exits
-    ):
+    if old.stop_exits and not game.settings.allow_removing_towns and not old.stops_keep_exits_on(tile):
         return "each city and town must keep its exits"
     if restriction == "permissive" or (restriction == "city_permissive" and tile.cities):
         return None

@@ -275,20 +275,22 @@ class BuyTrainStep(EmergencySelling):
         return spend_range(game, buyer, train, self.buying_power(game, buyer))
 
     def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
-        tries, seen = [], set()
+        return (each for each in self._purchases(game, buyer) if not self.purchase_objection(game, buyer, each))
+
+    def _purchases(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
+        seen = set()
         for train in self.buyable_trains(game, buyer) if fleet.has_room(game, buyer) else ():
             seller = game.train_owner[train]
             for model in self.models(game, buyer, train):
                 if seller is DEPOT:
-                    tries.append(BuyTrain(buyer, self.depot_price(game, buyer, train, model), train, model.name))
+                    yield BuyTrain(buyer, self.depot_price(game, buyer, train, model), train, model.name)
                 elif (seller, model.name) not in seen:
                     seen.add((seller, model.name))
-                    tries.append(self.bargain(game, buyer, train, model))
-        tries += {
+                    yield self.bargain(game, buyer, train, model)
+        yield from {
             (each.train, each.variant, each.exchange and fleet.model(game, each.exchange).name): each
             for each in trade_ins(game, buyer)
         }.values()
-        return (purchase for purchase in tries if not self.purchase_objection(game, buyer, purchase))
 
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         """The range of prices for another operator's train."""

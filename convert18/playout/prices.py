@@ -1,0 +1,39 @@
+"""What random play will pay."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from random import Random
+
+from convert18.engine.actions import (
+    Action,
+    Bid,
+    BuyCompany,
+    Priced,
+)
+from convert18.engine.entities import Player
+from convert18.engine.play.auction import BIDS
+from convert18.engine.state import State
+
+
+def at_some_price(game: State, action: Action, random: Random) -> Action:
+    """The action at one of its prices that makes some sense."""
+    if not isinstance(action, Priced) or len(action.prices) < 2:
+        return action
+    prices: Sequence[int] = action.prices
+    if isinstance(action, Bid):
+        # A corporation that is started by bid keeps the money, and needs it.
+        stretch = 120 if action.corporation else 15
+        prices = prices[: stretch // action.price_step + 1]
+        prices = [price for price in prices if not overreaches(game, action.at_price(price))] or prices[:1]
+    elif isinstance(action, BuyCompany) and isinstance(action.entity, Player):
+        prices = prices[: game.terms[action.company].value + 1]
+    return action.at_price(random.choice(prices))
+
+
+def overreaches(game: State, action: Action) -> bool:
+    """Whether the bidder could not pay if all their bids won, which can bring an auction to a dead end."""
+    if not isinstance(action, Bid) or not game.settings.only_highest_bid_committed:
+        return False
+    others = sum(bid.price for bid in BIDS[game] if bid.bidder is action.entity and bid.lot is not action.lot)
+    return others > 0 and others + action.price > game.cash[action.entity]
