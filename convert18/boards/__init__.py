@@ -28,9 +28,9 @@ class Board:
     def __init__(self, title: Title, written: Mapping[str, Any]) -> None:
         self.title = title
         self._written = deepcopy(dict(written))
-        self._state = building.build(title, written)
+        self._state, doubts = building.build(title, written)
         self._runs: list[tuple[BestRoutes, State]] = []  # Each with the state in which it is legal.
-        self.warnings = [*title.doubts, *building.idle_markers(self._state, written)]
+        self.warnings = [*title.doubts, *doubts]
         """Reasons to doubt its runs, such as what it lacks of the game that it was taken from."""
 
     @classmethod

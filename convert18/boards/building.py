@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,6 @@ from convert18.engine import routes, trains
 from convert18.engine.board import changes, markers, stations
 from convert18.engine.board.graph import Hex, Stop
 from convert18.engine.entities import Corporation, Operator
-from convert18.engine.hooks import standard
 from convert18.engine.privates import abilities, companies
 from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train
@@ -28,8 +27,8 @@ _NOBODY = Corporation("-")
 _ROTATIONS = tuple("012345")
 
 
-def build(title: Title, written: Mapping[str, Any]) -> State:
-    """It need not be a state that play could reach."""
+def build(title: Title, written: Mapping[str, Any]) -> tuple[State, list[str]]:
+    """A state, which play need not be able to reach, and a sentence for each doubt about it."""
     players, rules = written.get("players"), map(text, written.get("optional_rules", ()))
     game = blank(title.ruleset(players and int(players), list(rules))).copy()
     with naming("phase"):
@@ -41,6 +40,9 @@ def build(title: Title, written: Mapping[str, Any]) -> State:
                 raise BoardError(f"{hex.id} has two tiles")
             covered.add(hex)
             _lay(game, hex, text(tile), len(covered))
+    brought, game.reserved = dict(game.placed), {}
+    for token in brought:
+        stations.lift(game, token)
     for section, add in (("tokens", _add_token), ("trains", _add_train), ("companies", _add_company)):
         for name, entries in written.get(section, {}).items():
             with naming(f"{section}.{name:.60}"):
@@ -48,6 +50,7 @@ def build(title: Title, written: Mapping[str, Any]) -> State:
                 operator = _NOBODY if is_nobody else named(name, operators(game), "corporation", title.name)
                 for entry in entries:
                     add(game, operator, text(entry))
+    doubts = _keep_brought(game, brought, {name.casefold().strip() for name in written.get("tokens", ())})
     for operator in operators(game).values():
         if game.trains[operator] or stations.cities_of(game, operator):
             _start(game, operator)
@@ -56,10 +59,23 @@ def build(title: Title, written: Mapping[str, Any]) -> State:
             target = named(name, _marker_places(game), "hex or corporation", title.name)
             for entry in entries:
                 markers.mark(game, target, _marker(game, entry))
-    return game
+    return game, [*doubts, *_idle_markers(game, written)]
 
 
-def idle_markers(game: State, written: Mapping[str, Any]) -> Iterator[str]:
+def _keep_brought(game: State, brought: Mapping[stations.Token, Stop], listed: Container[str]) -> list[str]:
+    """A station that the rules place along with a tile is there, unless the board lists its owner's tokens."""
+    doubts = []
+    for token, city in brought.items():
+        if token.owner.id.casefold() not in listed and stations.open_slots(game, city):
+            stations.put(game, token, city)
+            doubts.append(
+                f"tile {city.laid.tile.name} comes with a station of {token.owner} on {city.hex.id}; "
+                f'to leave it out, list "{token.owner}" under tokens'
+            )
+    return doubts
+
+
+def _idle_markers(game: State, written: Mapping[str, Any]) -> Iterator[str]:
     """A title does not list its markers, so one that is misspelt shows only in that it adds no bonus."""
     typed = {_marker(game, entry) for entries in written.get("markers", {}).values() for entry in entries}
     try:
@@ -137,7 +153,7 @@ def _lay(game: State, hex: Hex, entry: str, copy: int) -> None:
     tile = named(name, game.rules.tiles, "tile", game.rules.setup.title)
     if rotation.strip() not in _ROTATIONS:
         raise BoardError(f"there is no rotation {rotation!r}: it is from 0 to 5")
-    standard(changes.lay)(game, hex, tile.rotations[int(rotation)], copy)  # A title's own might place a token.
+    changes.lay(game, hex, tile.rotations[int(rotation)], copy)
 
 
 def _add_token(game: State, operator: Operator, entry: str) -> None:

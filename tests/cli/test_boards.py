@@ -147,7 +147,9 @@ def test_a_pullman_is_attached_where_it_earns_most(upstream, imported):
     assert best.optimal and best.revenue > alone.best_routes().revenue and with_car.svg(best) != with_car.svg()
 
 
-def test_a_tile_brings_no_token_with_it(imported):
-    """In play, Montreal's gray tile gives the national railway a station."""
-    form = {"title": "1867", "phase": "8", "tiles": {"L12": "639:0"}}
-    assert ">CN<" not in Corpus(imported("g_1867")).load_board(form).svg()
+def test_a_station_that_comes_with_a_tile_is_there_unless_its_owner_is_listed(imported):
+    corpus, form = Corpus(imported("g_1867")), {"title": "1867", "phase": "8", "tiles": {"L12": "639:0"}}
+    board = corpus.load_board(form)
+    assert ">CN<" in board.svg() and "tile 639 comes with a station of CN on L12" in board.warnings[0]
+    board = corpus.load_board(form | {"tokens": {"CN": []}})
+    assert ">CN<" not in board.svg() and board.warnings == []
