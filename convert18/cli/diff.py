@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from convert18.title import TitleData
 
 _Titles = Mapping[str, Callable[[], "TitleData"]]
+_FEW_TITLES = 10
 _HELP = "A title, its JSON file or its Ruby folder; or a corpus, or a checkout."
 
 
@@ -81,13 +82,15 @@ def _diff_corpora(old: _Titles, new: _Titles, as_json: bool) -> bool:
 
 
 def _print_corpora(added: list[str], removed: list[str], changed: list[tuple[str, list["Change"]]]) -> None:
-    """The titles share the engine, so each of its changes is told once."""
-    engine = Counter(str(change) for _, changes in changed for change in changes if change.section == "engine")
+    """What the titles have from the engine that they share is told once."""
+    titles_with = Counter(str(change) for _, changes in changed for change in changes)
+    common = {words for words, count in titles_with.items() if count > max(len(changed) / 2, _FEW_TITLES)}
+    common |= {str(change) for _, changes in changed for change in changes if change.section == "engine"}
     blocks = [
         ("New titles", added),
         ("Titles that are gone", removed),
-        *((name, [str(change) for change in changes if change.section != "engine"]) for name, changes in changed),
-        ("The Ruby engine", [f"{words}, for {counted(count, 'title')}" for words, count in sorted(engine.items())]),
+        *((name, [words for words in map(str, changes) if words not in common]) for name, changes in changed),
+        ("In common", [f"{words} ({counted(titles_with[words], 'title')})" for words in sorted(common)]),
     ]
     if text := "\n\n".join("\n  ".join(map(one_line, [heading, *lines])) for heading, lines in blocks if lines):
         say(text)

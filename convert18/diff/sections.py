@@ -43,6 +43,7 @@ _MONEY = {
     "cert_limit": "the certificate limit is",
 }
 _MOST_CELLS = 3
+_LONGEST_VALUE = 60
 
 
 def section_changes(section: str, old: Any, new: Any) -> Iterable[Change]:
@@ -133,11 +134,14 @@ def _by_key(name: str, subject: Subject, old: Json, new: Json) -> Iterator[Chang
 
 def _constants(subject: Subject, old: Json, new: Json) -> Iterator[Change]:
     for key in {**old, **new}:
-        constant = subject.part(key, f"the data in {key}" if "#" in key else key)
+        constant = subject.part(key, f"the data in {key}" if "#" in key else f"the constant {key}")
         if key in old and key in new:
             yield from value_changes(constant, old[key], new[key])
+        elif key in old:
+            yield constant.says("is gone", old[key], None)
         else:
-            yield constant.says("is new" if key in new else "is gone", old.get(key), new.get(key))
+            words = in_words(new[key])
+            yield constant.says("is new" if len(words) > _LONGEST_VALUE else f"is new: {words}", None, new[key])
 
 
 def _money(subject: Subject, old: Json, new: Json) -> Iterator[Change]:
@@ -145,7 +149,7 @@ def _money(subject: Subject, old: Json, new: Json) -> Iterator[Change]:
         yield from value_changes(subject.part(key, words), old.get(key), new.get(key), "{}")
     # A plain figure in the table is the limit for that many players, which their own set-up shows.
     before, after = (each.get("cert_limits", {}) for each in (old, new))
-    for players in before.keys() & after.keys():
+    for players in sorted(before.keys() & after.keys()):
         if isinstance(before[players], Mapping) or isinstance(after[players], Mapping):
             name = f"the certificate limit for {players} players, by the number of corporations,"
             limits = subject.part("cert_limits").part(players, name)

@@ -76,6 +76,9 @@ def value_changes(subject: Subject, old: Any, new: Any, phrase: str = "is {}") -
     if phrase == "is {}" and isinstance(old, Mapping) and isinstance(new, Mapping):
         for key in {**old, **new}:
             yield from value_changes(subject.part(key, f"{subject.name} for {key}"), old.get(key), new.get(key))
+    elif (field := _naming_field(old)) and field == _naming_field(new) and _names(old, field) == _names(new, field):
+        for (key, was), now in zip(keyed(old, field).items(), new, strict=True):
+            yield from field_changes(subject.part(key, f"{key} in {subject.name}"), was, now)
     elif phrase == "is {}" and isinstance(old, list) and isinstance(new, list) and _is_long(old, new):
         yield subject.says(gains_and_losses(old, new) or f"is in the order {in_words(new)}", old, new)
     else:
@@ -83,6 +86,16 @@ def value_changes(subject: Subject, old: Any, new: Any, phrase: str = "is {}") -
         if before == after:  # Such as 5 and "5".
             before, after = _text(old), _text(new)
         yield subject.says(f"{phrase.format(after)}, was {before}", old, new)
+
+
+def _naming_field(value: Any) -> str | None:
+    """For a list of cards, such as a title's own table of corporations."""
+    is_cards = isinstance(value, list) and value and all(isinstance(item, Mapping) for item in value)
+    return next((key for key in ("sym", "name", "type") if is_cards and all(key in item for item in value)), None)
+
+
+def _names(cards: list[Json], field: str) -> list[Any]:
+    return [card[field] for card in cards]
 
 
 def _is_long(old: list[Any], new: list[Any]) -> bool:
