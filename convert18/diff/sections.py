@@ -147,13 +147,9 @@ def _constants(subject: Subject, old: Json, new: Json) -> Iterator[Change]:
 def _money(subject: Subject, old: Json, new: Json) -> Iterator[Change]:
     for key, words in _MONEY.items():
         yield from value_changes(subject.part(key, words), old.get(key), new.get(key), "{}")
-    # A plain figure in the table is the limit for that many players, which their own set-up shows.
-    before, after = (each.get("cert_limits", {}) for each in (old, new))
-    for players in sorted(before.keys() & after.keys()):
-        if isinstance(before[players], Mapping) or isinstance(after[players], Mapping):
-            name = f"the certificate limit for {players} players, by the number of corporations,"
-            limits = subject.part("cert_limits").part(players, name)
-            yield from value_changes(limits, before[players], after[players], "is now {}")
+    for players, limit in new["cert_limits"].items():
+        row = subject.part("cert_limits").part(players, f"the table of certificate limits, at {players} players,")
+        yield from value_changes(row, old["cert_limits"][players], limit, "has {}")
 
 
 def _grid(subject: Subject, old: Json, new: Json) -> Iterator[Change]:

@@ -15,6 +15,7 @@ from convert18.title.conditions import Cases
 from convert18.title.differences import SECTIONS, resolve
 
 _MOST_RULES_COMBINED = 8
+_MOST_REWRITTEN = 20
 
 
 class _Value(NamedTuple):
@@ -53,8 +54,10 @@ class _Section:
         count = len(self.patches)
         patches = [{"when": {}, self.name: self.patches[place][1]} for place in holding if place < count]
         gaps = [self.gaps[place - count] for place in holding if place >= count]
+        if whole := [gap for gap in gaps if not gap.partial]:
+            return _Value(None, whole[0].reason)
         content = resolve({"base": {self.name: self.base}, "differences": patches}, 0, ())[self.name]
-        return _Value(content if all(gap.partial for gap in gaps) else None, gaps[0].reason if gaps else None)
+        return _Value(content, gaps[0].reason if gaps else None)
 
 
 def setup_changes(old: TitleData, new: TitleData) -> Iterator[Change]:
@@ -72,7 +75,7 @@ def _changes_in(old: _Section, new: _Section) -> Iterator[Change]:
     cases: list[Condition] = []
     changes: dict[str, Change] = {}
     holds_in: dict[str, int] = defaultdict(int)
-    for rules in _choices(named, conditions):
+    for rules in _choices(named, old, new):
         for old_count, count in _seatings(old.title, new.title):
             was, now = old.holding(old_count, rules), new.holding(count, rules)
             if was is not None and now is not None:
@@ -92,11 +95,18 @@ def _seatings(old: TitleData, new: TitleData) -> list[tuple[int, int]]:
     return shared or [min(pairs, key=lambda pair: abs(pair[0] - pair[1]))]
 
 
-def _choices(rules: frozenset[str], conditions: Sequence[Condition]) -> list[frozenset[str]]:
-    """Every choice among a few rules. Among many: each alone, each two, and each choice that a title names."""
+def _choices(rules: frozenset[str], old: _Section, new: _Section) -> list[frozenset[str]]:
+    """Every choice among a few rules. Among many: each one, each two, and each choice that a title names.
+
+    A title may refuse such a choice alone, so the first that were rewritten are tried with each other rule too.
+    """
     sizes = range(len(rules) + 1 if len(rules) <= _MOST_RULES_COMBINED else 3)
     chosen = [frozenset(each) for size in sizes for each in combinations(sorted(rules), size)]
-    return list(dict.fromkeys(chosen + [when.on for when in conditions if when.on <= rules]))
+    chosen += [when.on for when in (*old.conditions, *new.conditions)]
+    before, after = ({(when, repr(patch)) for when, patch in section.patches} for section in (old, new))
+    rewritten = sorted((when for when, _ in before ^ after), key=Condition.sort_key)[:_MOST_REWRITTEN]
+    chosen += [when.on | {rule} for when in rewritten for rule in sorted(rules)]
+    return [each for each in dict.fromkeys(chosen) if each <= rules]
 
 
 def _compare(old: _Section, new: _Section, was: _Value, now: _Value) -> list[Change]:
@@ -109,8 +119,24 @@ def _compare(old: _Section, new: _Section, was: _Value, now: _Value) -> list[Cha
         contents = [was.content, now.content]
         if new.name == "constants" and (_lacks_code_data(old) or _lacks_code_data(new)):
             contents = [{name: value for name, value in each.items() if "::" not in name} for each in contents]
+        if new.name == "money":
+            contents = _without_starting_limits((old, new), contents)
         changes += section_changes(new.name, *contents)
     return changes
+
+
+def _without_starting_limits(sections: Sequence[_Section], contents: Sequence[Any]) -> list[Any]:
+    """A figure in the table of certificate limits that a set-up starts with is told of that set-up."""
+
+    def is_starting_limit(section: _Section, money: Any, players: str) -> bool:
+        holding = section.holding(int(players), frozenset())
+        start = holding is not None and section.value(holding).content
+        return bool(start and start["cert_limit"] == money["cert_limits"][players])
+
+    before, after = (money.get("cert_limits", {}) for money in contents)
+    shared = [players for players in before if players in after]
+    kept = [players for players in shared if not all(map(is_starting_limit, sections, contents, [players] * 2))]
+    return [{**money, "cert_limits": {each: money["cert_limits"][each] for each in kept}} for money in contents]
 
 
 def _knowledge(value: _Value) -> str:

@@ -6,16 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from copy import deepcopy
 from functools import partial
-from math import sqrt
 from random import Random
-from statistics import NormalDist, fmean
+from statistics import fmean
 from typing import NamedTuple
 
+from convert18 import intervals
 from convert18.corpus import Title
 from convert18.errors import Convert18Error
 from convert18.simulation.match import PlayerFunction
-
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class Standing(NamedTuple):
@@ -89,10 +87,4 @@ def _afresh(player: PlayerFunction, seed: str) -> PlayerFunction:
 def _standing(name: str, games: list[list[int]], index: int) -> Standing:
     wins = sum(1 / scores.count(max(scores)) for scores in games if scores[index] == max(scores))
     mean_score = fmean(scores[index] for scores in games)
-    return Standing(name, len(games), wins, wins / len(games), _wilson(wins, len(games)), mean_score)
-
-
-def _wilson(wins: float, games: int) -> tuple[float, float]:
-    middle = (wins + _Z**2 / 2) / (games + _Z**2)
-    margin = _Z * sqrt(wins * (games - wins) / games + _Z**2 / 4) / (games + _Z**2)
-    return max(middle - margin, 0.0), min(middle + margin, 1.0)
+    return Standing(name, len(games), wins, wins / len(games), intervals.of_share(wins, len(games)), mean_score)

@@ -29,6 +29,7 @@ def variant(folder, *edits):
         (METHOD, CHEAPER_FOR_FOUR + METHOD, ["the D-train costs 600, was 680, for 4 players"]),
         ("train[:num] + 1", "train[:num] + 2", ["the count of the 4-train is 5, was 4, with extra_4_train"]),
         ("'4' => 180", "'4' => 200", ["the discount of the D-train for 4 is 200, was 180"]),
+        ("3 => 16", "3 => 15", ["the certificate limit is 15, was 16, for 3 players"]),
         ("[2, 5]", "[2, 4]", ["the title is for 2 to 4 players, was 2 to 5"]),
         ("float_percent: 50,", "", ["the corporation NOR floats at 60%, was 50"]),
         ("free: true,", "", ["the switch free of the tile_lay ability of the private MD is false, was true"]),
