@@ -15,7 +15,9 @@ from convert18.engine.actions import (
     Dividend,
     LayTile,
     Par,
+    PayoffLoan,
     SellShares,
+    TakeLoan,
 )
 from convert18.engine.entities import DEPOT, Company, Corporation, Operator, Player
 from convert18.engine.state import State
@@ -90,7 +92,11 @@ def _appeal(game: State, action: Action) -> float:
         case BuyTrain(entity=Operator() as buyer):
             if game.train_owner.get(action.train) is not DEPOT:
                 return 0.04
-            return 30.0 if not game.trains[buyer] else 1.5
+            return 30.0 if not game.trains[buyer] or _is_race_for_trains(game) else 1.5
+        case Dividend(entity=Operator() as operator) if action.kind != "payout" and _is_race_for_trains(game):
+            return 6.0 if _is_poor(game, operator) else 0.05
+        case TakeLoan() | PayoffLoan() if _is_race_for_trains(game):
+            return 1.0 if isinstance(action, TakeLoan) else 0.1
         case Dividend(entity=Operator() as operator) if action.kind != "payout":
             return 1.0 if _needs_savings(game, operator) else 0.05
     return _APPEAL.get(action.type, _USUAL_APPEAL)
@@ -109,8 +115,16 @@ def _needs_savings(game: State, operator: Operator) -> bool:
     """Whether its trains will rust while the treasury could not replace them."""
     models = [trains.model(game, train) for train in game.trains[operator]]
     lasts = any(not model.rusts_on and not model.obsolete_on for model in models)
-    poor = bool(game.upcoming) and game.cash[operator] < game.upcoming[0].front.price
-    return isinstance(operator, Corporation) and poor and not lasts
+    return isinstance(operator, Corporation) and _is_poor(game, operator) and not lasts
+
+
+def _is_poor(game: State, operator: Operator) -> bool:
+    return bool(game.upcoming) and game.cash[operator] < game.upcoming[0].front.price
+
+
+def _is_race_for_trains(game: State) -> bool:
+    """Whether a phase that calls in all loans is still to come. Thin treasuries would break the bank before it."""
+    return any("no_loans" in phase.status for phase in game.rules.phases[game.phase.index + 1 :])
 
 
 def _promise(game: State, action: LayTile) -> float:
