@@ -22,6 +22,7 @@ from convert18.kit import (
     Step,
     StockTurnStep,
     certificates,
+    faults,
     operators,
     override,
     refuse_if,
@@ -76,6 +77,12 @@ def _redeemable(game: State, corporation: Corporation) -> Iterator[Bundle]:
                 yield bundle
 
 
+def _has_bare_presidency(game: State, corporation: Corporation) -> bool:
+    president, office = game.owner[corporation] or POOL, game.charter[corporation].president_percent
+    rival_stake = certificates.largest_rival_stake(game, president, corporation)
+    return rival_stake < office == certificates.percent_held(game, president, corporation)
+
+
 class TreasuryStep(Step):
     """It is open while its president's stock turn is, and ends that turn."""
 
@@ -111,6 +118,8 @@ class TreasuryStep(Step):
         if bundle.certs not in allowed:
             raise IllegalAction(f"{corporation} can redeem {' or '.join(cert.id for (cert,) in allowed) or 'nothing'}")
         refuse_if(stock_turn.form_objection(game, bundle))
+        if bundle.holder is not POOL and _has_bare_presidency(game, corporation):
+            faults.SITE_FAULT[game] = f"it looks for an ordinary share that the president of {corporation} lacks"
         trading.buy(game, corporation, bundle, certificates.price_of(game, bundle))
         certificates.reprint(game, corporation, lambda c: c._replace(buyable=False) if c in bundle.certs else c)
         HAS_REDEEMED[game] |= {corporation}

@@ -87,10 +87,12 @@ def _buy_token(game: State, corporation: Operator, choice: object) -> None:
     if choice != _BUY:
         raise IllegalAction(f"the only choice is {_BUY!r}")
     mine_owner = game.owner[game.rules.companies[MINING_COMPANY]]
-    game.note("{} buys a Mesabi token for {:$}", corporation, _PRICE)
-    money.pay(game, corporation, _PRICE - _ROYALTY if mine_owner else _PRICE)
+    to_bank = _PRICE - _ROYALTY if mine_owner else _PRICE
+    money.pay(game, corporation, to_bank)
+    game.note("{} pays the bank {:$} for a Mesabi token", corporation, to_bank)
     if mine_owner:
         money.pay(game, corporation, _ROYALTY, mine_owner)
+        game.note("{} pays {} a royalty of {:$}", corporation, mine_owner, _ROYALTY)
     _grant_token(game, corporation)
 
 
