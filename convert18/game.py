@@ -267,6 +267,11 @@ def abandon(game: Game) -> None:
     game.apply(EndGame(game.players[0]))
 
 
+def reloaded_on_trust(game: Game) -> Game:
+    """The game played again from its own actions, with the checks that the site makes as it loads."""
+    return Game(game.title, game._header, past=[(action, True) for action, _ in game._actions()])
+
+
 def apply_followed(game: Game, written: Mapping[str, Any], trust: bool) -> None:
     """As `Game.apply`, for a recorded action that another follows: that one shows whether the game can go on."""
     game._play(game.state.copy(), written, trust)

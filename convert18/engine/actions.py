@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import dataclasses
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -34,6 +35,7 @@ class Action:
     """
 
     type: ClassVar[str]
+    handler: ClassVar[str]  # The name of the method by which a step takes it.
     offered_as: ClassVar[builtins.type[Action]]  # The class by which steps name its kind.
     typed_fields: ClassVar[tuple[str, ...]] = ()  # Those that game files follow with a `<field>_type`.
     entity: Entity
@@ -44,6 +46,7 @@ class Action:
         cls.__hash__ = Action.__hash__  # type: ignore[method-assign]  # Or `dataclass` would take it away.
         if not abstract and not hasattr(cls, "type"):
             cls.type, cls.offered_as = named or re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower(), cls
+            cls.handler = sys.intern(f"on_{cls.type}")
 
     @override
     def __hash__(self) -> int:

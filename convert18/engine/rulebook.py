@@ -238,7 +238,7 @@ class Rulebook:
         for hook, functions in parts.items():
             function = functions["replace"][0] if functions["replace"] else standard(hook)
             for modifier in functions["adjust"]:
-                function = _modified(function, modifier)
+                function = _modified(function, modifier, standard(hook).__code__.co_argcount)
             if functions["before"] or functions["after"]:
                 function = _with_listeners(function, functions["before"], functions["after"])
             hooks[hook] = function
@@ -271,8 +271,16 @@ def _check_spelling(what: str, supplied: Collection[str], in_title: Collection[s
             _refuse(f"the title has no {what} {name}", name, unsupplied)
 
 
-def _modified(function: AnyRule, modifier: AnyRule) -> AnyRule:
-    return lambda *args: modifier(*args, function(*args))
+def _modified(function: AnyRule, modifier: AnyRule, count: int) -> AnyRule:
+    match count:  # As in `hooks`, a call with no *args is far quicker.
+        case 2:
+            return lambda game, a: modifier(game, a, function(game, a))
+        case 3:
+            return lambda game, a, b: modifier(game, a, b, function(game, a, b))
+        case 4:
+            return lambda game, a, b, c: modifier(game, a, b, c, function(game, a, b, c))
+        case _:
+            return lambda *args: modifier(*args, function(*args))
 
 
 def _with_listeners(function: AnyRule, before: Sequence[AnyRule], after: Sequence[AnyRule]) -> AnyRule:

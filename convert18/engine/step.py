@@ -82,7 +82,7 @@ class Step:
         return lister(game, entity) if lister else (kind(entity),)
 
     def perform(self, game: State, action: Action) -> None:
-        getattr(self, f"on_{action.type}")(game, action)
+        getattr(self, action.handler)(game, action)
 
     def workable(self, game: State, actions: Iterable[Move]) -> Iterator[Move]:
         """The actions that this step would take, found by trying each. For lists that are short or rarely asked for."""

@@ -11,6 +11,7 @@ MOST_OPTIONAL_RULES = 100
 MOST_ACTIONS = 100_000
 _MOST_FIELDS = 1_000
 _DEEPEST = 32
+_BATCH = 100
 
 
 class _Allowance(NamedTuple):
@@ -36,22 +37,30 @@ def check_record(record: Mapping[str, Any]) -> None:
     if len(record) > _MOST_FIELDS:
         raise RecordError(f"the game has more than the limit of {_MOST_FIELDS:,} fields")
     values = characters = 0
-    for key, part, allowance in _parts(record, actions):
-        try:
-            size = _measure(part, allowance)
-        except _Excess as excess:
-            raise RecordError(f"{_place(key, part)} {excess}") from None
+    for size in _sizes(record, actions):
         values, characters = values + size[0], characters + size[1]
         if total := _excess(values, characters, _FILE):
             raise RecordError(f"the game {total}")
 
 
-def _parts(record: Mapping[str, Any], actions: list[Any]) -> Iterator[tuple[str | int, Any, _Allowance]]:
+def _sizes(record: Mapping[str, Any], actions: list[Any]) -> Iterator[tuple[int, int]]:
     settings = record.get("settings")
     if isinstance(settings, Mapping):
-        yield "settings.seed", settings.get("seed"), _FILE
-    yield from ((str(key), value, _FILE) for key, value in record.items() if value is not actions)
-    yield from ((index, action, _ACTION) for index, action in enumerate(actions))
+        yield _size("settings.seed", settings.get("seed"), _FILE)
+    yield from (_size(str(key), value, _FILE) for key, value in record.items() if value is not actions)
+    for start in range(0, len(actions), _BATCH):
+        batch = actions[start : start + _BATCH]
+        try:
+            yield _measure(batch, _ACTION)  # Real actions are so small that many fit the allowance of one.
+        except _Excess:
+            yield from (_size(index, action, _ACTION) for index, action in enumerate(batch, start))
+
+
+def _size(key: str | int, part: Any, allowance: _Allowance) -> tuple[int, int]:
+    try:
+        return _measure(part, allowance)
+    except _Excess as excess:
+        raise RecordError(f"{_place(key, part)} {excess}") from None
 
 
 def check_action(action: Any) -> None:
