@@ -17,6 +17,20 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
     )
+    parser.addoption("--every-title", action="store_true", help="play a game of every title in Ruby, and not of a few")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Ruby would take longer over all the titles than all the other tests take together."""
+    if not config.getoption("--every-title"):
+        left_out = [item for item in items if is_beyond_sample(item)]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if not is_beyond_sample(item)]
+
+
+def is_beyond_sample(item):
+    sample = item.get_closest_marker("sample")
+    return sample is not None and item.callspec.params["folder"] not in sample.args
 
 
 @pytest.fixture(autouse=True, scope="session")

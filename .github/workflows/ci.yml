@@ -37,7 +37,7 @@ jobs:
   complete:
     name: Linters, and every test with upstream, Ruby and Chromium
     runs-on: ubuntu-latest # Its image has Chromium.
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -50,7 +50,7 @@ jobs:
         run: |
           pip install .
           convert18 import https://github.com/tobymao/18xx --out "$RUNNER_TEMP/corpus"
-      - run: .ci/run --fail-on-missing
+      - run: .ci/run --fail-on-missing --every-title
 
   lowest:
     name: The lowest versions of the dependencies

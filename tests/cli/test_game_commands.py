@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -125,7 +125,9 @@ def test_simulate_with_a_users_player(cli):
 @pytest.mark.skipif(not hasattr(os, "killpg"), reason="needs process groups")
 def test_ctrl_c_keeps_whole_files(tmp_path):
     command = [sys.executable, "-m", "convert18", "simulate", "18Lakes", "--games", "9999", "-j", "2", "--out", "."]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+    heed_it = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs start out deaf to it.
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True, "preexec_fn": heed_it}
+    with subprocess.Popen(command, cwd=tmp_path, **options) as run:
         try:
             while run.poll() is None and not any(tmp_path.glob("*.json")):
                 time.sleep(0.05)

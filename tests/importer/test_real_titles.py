@@ -42,6 +42,7 @@ def test_a_folder_copied_out_alone_gives_the_same_title(upstream, tmp_path, name
     documents = [json.loads(dumps(convert(folder))) for folder in (alone, original)]
     for document in documents:
         document["base"]["constants"] = _without_prose(document["base"]["constants"])
+        del document["digest"]  # It covers the prose too.
     assert documents[0] == documents[1]
     assert _without_prose(extract(alone)).items() <= extract(original).items()
 

@@ -16,9 +16,10 @@ from convert18.importer import find_titles
 from convert18.rl.symbols import Symbols
 
 WITH_MODULES = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
+TITLES = [pytest.param(each, marks=pytest.mark.xdist_group(each)) for each in digests.stored_titles()]
 
 
-@pytest.fixture(scope="module", params=digests.stored_titles())
+@pytest.fixture(scope="module", params=TITLES)
 def folder(request):
     return request.param
 
@@ -97,6 +98,7 @@ def test_a_changed_action_is_refused_or_the_game_goes_on(request, corpus, folder
     assert not all(taken)
 
 
+@pytest.mark.sample(*digests.BUNDLED, "g_1830", "g_1846", "g_1867", "g_1817", "g_1822_mrs", "g_1870")
 def test_the_simulated_game_agrees_with_ruby(process, corpus, simulated):
     report = check_game(simulated, corpus, process)
     assert report.verdict is Verdict.AGREE, report

@@ -127,5 +127,6 @@ def test_the_actions_of_real_games_keep_their_fields_and_figures(upstream):
         pieces = PIECES | ({"share_price": "100,0,4"} if action["type"] == "par" else {})
         fields = {name: value for name, value in action.items() if name not in BOOKKEEPING}
         written = {name: pieces.get(name, value) for name, value in fields.items() if value is not False}
+        written |= {"percent": 10} if "shares" in written and "percent" in written else {}
         again = reading.from_dict(states[kind], written).to_dict()
         assert {"percent": 10} | again == {"percent": 10} | written
