@@ -32,7 +32,7 @@ def position_of(game: State, *, with_routes: bool = True) -> Position:
         tiles,
         list(_tokens(game)),
         [*_blocks(game), *_markers(game)],
-        [Route(list(_track_of(game, run))) for run in runs],
+        [Route(list(track_of(game, run))) for run in runs],
     )
 
 
@@ -75,7 +75,7 @@ def _markers(game: State) -> Iterator[Marker]:
             yield from (Marker(place.id, name, blocks=False) for name in sorted(names))
 
 
-def _track_of(game: State, run: routes.Route) -> Iterator[tuple[str, int]]:
+def track_of(game: State, run: routes.Route) -> Iterator[tuple[str, int]]:
     """The paths under a route. Where a tile has since been replaced, those of the new one that join the same edges."""
     for leg in (leg for link in run.links for leg in link.legs):
         paths = game.laid[leg.hex].tile.paths

@@ -101,6 +101,7 @@ def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpu
 
 
 def _gallery(corpus: Path, out: Path) -> None:
+    from convert18.corpus import Title
     from convert18.render import write_gallery
     from convert18.title import Library
 
@@ -113,7 +114,7 @@ def _gallery(corpus: Path, out: Path) -> None:
     pages = (index.parent / f"{name}{kind}" for name in library for kind in (".svg", ".html"))
     spare_inputs([index, *pages], library.files())
     with progress("Drawing", len(library)) as advance:
-        exhibits = write_gallery(library, index, advance)
+        exhibits = write_gallery(library, index, advance, lambda data: Title(data).status.level)
     batch = Batch("Drawing", len(exhibits))
     for exhibit in exhibits:
         if exhibit.error:

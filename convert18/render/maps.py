@@ -1,14 +1,14 @@
 """Draws a title's map, bare or with a position on it."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 
 from convert18.errors import TitleError, did_you_mean
 from convert18.render import signs, svg
-from convert18.render.palette import FAINT, PAPER, ROUTE_COLORS, color, tile_color
+from convert18.render.palette import FAINT, PAPER, ROUTE_COLORS, WHITE, color, tile_color
 from convert18.render.position import LaidTile, Marker, Position, Route, Token
 from convert18.render.shapes import APOTHEM, RADIUS, Frame
 from convert18.render.tiles import TileArt, border_costs, borders, draw_tile
@@ -17,6 +17,7 @@ from convert18.title.geometry import split_coordinate
 
 _MARGIN = 70
 _NAME_PLACE = -44j
+_TAG_PLACE, _TAG_SPACING = -48 - 42j, 42j
 _Extras = tuple[Token | Marker, ...]
 
 
@@ -57,6 +58,11 @@ class MapDrawer:
 
     def pieces(self, position: Position) -> list[str]:
         """The markup of a position, from the bottom layer up."""
+        below, above = self.around_routes(position)
+        return [*below, *self.routes(position), *above, *self.stop_values(position)]
+
+    def around_routes(self, position: Position) -> tuple[list[str], list[str]]:
+        """The pieces that lie below a position's routes, and those that lie above them."""
         extras: dict[str, _Extras] = defaultdict(tuple)
         placed: list[Token | Marker] = [*position.tokens, *position.markers]
         for extra in placed:
@@ -65,14 +71,42 @@ class MapDrawer:
             self._hex(name)
         layers = [self._layers(place, position.tiles.get(name), extras[name]) for name, place in self._hexes.items()]
         under, over, top = zip(*layers, strict=True)
-        return [piece for piece in (*under, self._borders, *self._routes(position), *over, *top) if piece]
+        return list(filter(None, (*under, self._borders))), list(filter(None, (*over, *top)))
+
+    def routes(self, position: Position) -> Iterator[str]:
+        """A piece for each route."""
+        for route, usual in zip(position.routes, cycle(ROUTE_COLORS), strict=False):
+            data, ink = "".join(self._route_data(route, position)), color(route.color, usual)
+            if route.dashed:
+                yield svg.path(data, WHITE, 11) + svg.path(data, ink, 11, stroke_dasharray="14 10")
+            else:
+                yield svg.path(data, ink, 22, stroke_linecap="round", opacity=0.85)
+
+    def stop_values(self, position: Position) -> Iterator[str]:
+        """A tag for each stop that a route is paid for. Those of one stop are stacked."""
+        tags: Counter[tuple[str, int]] = Counter()
+        for route, usual in zip(position.routes, cycle(ROUTE_COLORS), strict=False):
+            for name, node, value in route.stops:
+                places = self._art(self._hex(name), position.tiles.get(name)).arrangement.places
+                if not 0 <= node < len(places):
+                    raise TitleError(f"the tile on {name} has no stop {node}")
+                at = self._centres[name] + places[node].point + _TAG_PLACE + tags[name, node] * _TAG_SPACING
+                tags[name, node] += 1
+                yield svg.group(signs.value_tag(value, color(route.color, usual)).elements, at)
+
+    def view_of(self, hexes: Iterable[str]) -> dict[str, int] | None:
+        """The part of the picture that holds some hexes, if there are any."""
+        centres = [self._centres[self._hex(name).id] for name in hexes]
+        if not centres:
+            return None
+        low, high = _bounds(centres, complex(RADIUS, RADIUS) * 1.5)
+        box = {"x": low.real, "y": low.imag, "width": (high - low).real, "height": (high - low).imag}
+        return {name: round(value) for name, value in box.items()}
 
     def picture(self, content: str) -> str:
         """An `svg` element with the coordinates, every tile that `pieces` has used so far, and this markup."""
-        xs, ys = [c.real for c in self._centres.values()], [c.imag for c in self._centres.values()]
         reach = complex(APOTHEM, RADIUS) if self._frame.pointy else complex(RADIUS, APOTHEM)
-        reach += complex(_MARGIN, _MARGIN)
-        low, high = complex(min(xs), min(ys)) - reach, complex(max(xs), max(ys)) + reach
+        low, high = _bounds(self._centres.values(), reach + complex(_MARGIN, _MARGIN))
         size = high - low
         paper = svg.markup([svg.box((low + high) / 2, size.real, size.imag, PAPER), *self._coordinates(low, high)])
         definitions = "\n".join(f'<g id="{name}">{markup}</g>' for markup, name in self._definitions.items())
@@ -115,11 +149,6 @@ class MapDrawer:
             self._definitions[markup] = "t" + hashlib.sha256(markup.encode()).hexdigest()[:10]
         return svg.markup([svg.use(self._definitions[markup], at)])
 
-    def _routes(self, position: Position) -> Iterator[str]:
-        for route, usual in zip(position.routes, cycle(ROUTE_COLORS), strict=False):
-            data = "".join(self._route_data(route, position))
-            yield svg.markup([svg.path(data, color(route.color, usual), 15, stroke_linecap="round", opacity=0.85)])
-
     def _route_data(self, route: Route, position: Position) -> Iterator[str]:
         for name, index in route.paths:
             art = self._art(self._hex(name), position.tiles.get(name))
@@ -138,6 +167,11 @@ class MapDrawer:
             yield from (svg.text(words, complex(x, y), 28, FAINT) for y in (low.imag + inset, high.imag - inset))
         for y, words in sorted(rows.items()):
             yield from (svg.text(words, complex(x, y), 28, FAINT) for x in (low.real + inset, high.real - inset))
+
+
+def _bounds(points: Collection[complex], margin: complex) -> tuple[complex, complex]:
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return complex(min(xs), min(ys)) - margin, complex(max(xs), max(ys)) + margin
 
 
 def _on_top(place: Hex, art: TileArt, extras: Sequence[Token | Marker]) -> Iterator[svg.Element]:

@@ -54,6 +54,7 @@ ZONE_COLORS = {
 }
 BORDER_COLORS = {"impassable": WARNING, "water": WATER, "mountain": "#7b5230", "province": "#8a4fa8", "divider": INK}
 ROUTE_COLORS = ("#e6194b", "#1f77ff", "#00b159", "#ff8c00", "#b23aee", "#00bcd4", "#ff69b4", "#b5b500")
+PLAYER_COLORS = ("#0072b2", "#d55e00", "#009e73", "#b0509a", "#b8860b", "#20242b", "#3aa6dd", "#8c564b")
 
 _NOT_IN_CSS = {"brightgreen": "#6ec037", "natural": "#fbf4de", "sand": "#e2c98f"}
 _HEX_CODE = re.compile(r"#(?:[0-9a-f]{3}){1,2}|#[0-9a-f]{8}")

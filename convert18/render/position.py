@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from convert18.render.wording.powers import destinations
 from convert18.title import Company, Minor, Operator, Setup, Tile
 
 
@@ -42,6 +43,10 @@ class Route:
     """Each piece of track: a hex, and an index into the `paths` of the tile that is there."""
     color: str | None = None
     """By default, each route has a colour of its own."""
+    dashed: bool = False
+    """Thin and broken, so that it shows on top of another."""
+    stops: Sequence[tuple[str, int, int]] = ()
+    """The values to print: a hex, an index into the `nodes` of its tile, and what that stop pays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,7 @@ class Position:
 
     @classmethod
     def opening(cls, setup: Setup) -> "Position":
-        """The map as printed, with its home stations, reserved slots and blocked hexes."""
+        """The map as printed, with its home stations, reserved slots, blocked hexes and destinations."""
         cities = {place.id: len(place.tile.cities) for place in setup.hexes if not place.empty}
         entities: list[Operator | Company] = [*setup.corporations, *setup.minors, *setup.companies]
         filled: Counter[tuple[str, int | None]] = Counter()
@@ -74,6 +79,12 @@ class Position:
             if ability.type in ("blocks_hexes", "blocks_hexes_consent") and not ability["hidden"]
             for blocked in ability["hexes"]
             if blocked in cities
+        ]
+        markers += [
+            Marker(goal, f"→ {operator.sym}", blocks=False)
+            for operator in (*setup.corporations, *setup.minors)
+            for goal in destinations(setup, operator)
+            if isinstance(goal, str) and goal in cities
         ]
         return cls(tokens=tokens, markers=markers)
 

@@ -105,6 +105,12 @@ def marker(words: str, fill: str = PAPER, ink: str = INK) -> Sign:
     return Sign(width, 19, [svg.box(0, width, 19, fill, FAINT, 4), svg.text(words, 0, 14, ink)])
 
 
+def value_tag(value: int, fill: str) -> Sign:
+    paint, ink = chip_colors(fill)
+    width = svg.text_width(str(value), 34) + 14
+    return Sign(width, 40, [svg.box(0, width, 40, paint, WHITE, 9), svg.text(str(value), 0, 34, ink, bold=True)])
+
+
 def token(station: Token, radius: float) -> Sign:
     """A disc in its owner's colour; for a reservation, only a ring."""
     (paint, ink), room = chip_colors(station.color, station.text_color), 2 * radius - 6

@@ -40,10 +40,8 @@ def draw_tile(tile: Tile, frame: Frame, number: str | None = None) -> TileArt:
     art = _draw_design(_Design(repr((tile.color, tile.parts)), tile), frame)
     if not number:
         return art
-    space, sign = (
-        replace(art.space),
-        signs.Sign(svg.text_width(number, 13), 11, [svg.text(number, 0, 13, fill_opacity=0.65)]),
-    )
+    space = replace(art.space)
+    sign = signs.Sign(svg.text_width(number, 13), 11, [svg.text(number, 0, 13, fill_opacity=0.65)])
     return replace(art, over=art.over + sign.placed(space, 32 + 72j), space=space)
 
 
