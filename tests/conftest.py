@@ -66,6 +66,44 @@ def chromium(pytestconfig):
     return required(pytestconfig, shutil.which("chromium"), "Chromium on the PATH")
 
 
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, chromium):
+    """Chromium, and Firefox where it is installed."""
+    from playwright.sync_api import sync_playwright
+
+    firefox = shutil.which("firefox") or shutil.which("firefox-esr")
+    if request.param == "firefox" and not firefox:
+        pytest.skip("needs Firefox on the PATH")
+    with sync_playwright() as driver:
+        if request.param == "firefox":
+            yield driver.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url, width)` opens a page, which must run with no fault, fit the width, and ask nothing of a network."""
+    pages, faults, requests = [], [], []
+    # Playwright emulates these by default, which Firefox as its makers ship it cannot do.
+    unemulated = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+
+    def open_page(url, width=1280):
+        page = browser.new_page(viewport={"width": width, "height": 800}, **unemulated)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(url)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+    assert all(url.startswith("file:") for url in requests)
+
+
 @pytest.fixture(scope="session")
 def imported(upstream, pytestconfig, tmp_path_factory):
     """`imported("g_1830", ...)` gives a corpus folder, to read only, that holds at least those titles of upstream.

@@ -1,6 +1,6 @@
 """The templates of all pages, and a title's fact sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 
 import jinja2
@@ -13,6 +13,9 @@ from convert18.render.upgrades import has_own_upgrades, upgrade_chart
 from convert18.render.wording import cash, endings, places, powers, words
 from convert18.render.wording.stock_rules import stock_rules
 from convert18.title import Setup, TitleData
+from convert18.title.differences import SECTIONS, resolve
+from convert18.title.setup import Money
+from convert18.title.validation import validate_setup
 
 
 @cache
@@ -38,8 +41,6 @@ def fact_sheet(title: TitleData, setup: Setup) -> str:
 def sheet_with_map(title: TitleData, setup: Setup, picture: str | None, index: str | None) -> str:
     """The fact sheet around a map that is already drawn, with a link to any index."""
     zones = zones_of(setup)
-    counts = [n for n in title.player_counts if not title.refusal(n, setup.optional_rules)]
-    others = [title.setup(n, setup.optional_rules) for n in counts] if title.player_range else [setup]
     supplies = [supply for supply in setup.tiles.values() if supply.count != 0]
     colors = list(dict.fromkeys([*palette.TILE_COLORS, *(supply.tile.color for supply in supplies)]))
     supplies.sort(key=lambda supply: colors.index(supply.tile.color))
@@ -53,7 +54,7 @@ def sheet_with_map(title: TitleData, setup: Setup, picture: str | None, index: s
             map=picture,
             zones=zones,
             cells=list(placed_cells(setup.market, zones)),
-            funds=[(other.players, other.money) for other in others if "money" not in other.unknown],
+            funds=list(_funds(title, setup)),
             tiles=[(supply, tile_svg(supply.tile, setup.layout)) for supply in supplies],
             draw=partial(tile_svg, layout=setup.layout),
             upgrades=upgrade_chart(setup, [supply.tile for supply in supplies]),
@@ -70,6 +71,16 @@ def sheet_with_map(title: TitleData, setup: Setup, picture: str | None, index: s
             explain=lambda table, key: _explanation(setup.constants.get(table), key),
         )
     )
+
+
+def _funds(title: TitleData, setup: Setup) -> Iterator[tuple[int, Money]]:
+    """The money for each player count, without building the rest of each set-up."""
+    for players in title.player_counts if title.player_range else [setup.players]:
+        rules = [rule.sym for rule in title.optional_rules if players in (rule.players or [players])]
+        rules = [sym for sym in rules if sym in setup.optional_rules]
+        if not title.refusal(players, rules) and (money := resolve(title.document, players, rules)["money"]):
+            validate_setup(dict.fromkeys(SECTIONS) | {"money": money}, f"{title.name} for {players} players")
+            yield players, Money.from_json(money)
 
 
 def _explanation(table: object, key: str) -> tuple[str, str]:

@@ -45,17 +45,19 @@ def _clearest(
     pointy: bool, covered: int, taken: int, reach: tuple[int, int], near: complex, pull: float, most: float
 ) -> tuple[float, complex]:
     """The least cost of a box, and its centre. Counting cells is slow, so a spot is dropped as soon as it has lost."""
-    box, overhangs, best = _box(*reach), _overhangs(pointy, reach), 0j
+    overhangs, best = _overhangs(pointy, reach), 0j
+    whole = _box(*reach)
+    first = (whole & -whole).bit_length() - 1
+    box = whole >> first  # The hex is moved under the box, so that only a few rows are counted.
     for distance, point, offset in _spots(pointy, near):
         cost = distance * pull / 12
         if cost >= most:
             break
         if offset not in overhangs:
-            overhangs[offset] = 1.5 * (_shifted(box, offset) & _outside(pointy)).bit_count()
-        if (cost := cost + overhangs[offset]) < most:
-            cells = box << offset if offset >= 0 else box >> -offset
-            if (cost := cost + 4 * (cells & taken).bit_count()) < most:
-                if (cost := cost + (cells & covered).bit_count()) < most:
+            overhangs[offset] = 1.5 * (_shifted(whole, offset) & _outside(pointy)).bit_count()
+        if (cost := cost + overhangs[offset]) < most and (shift := first + offset) >= 0:
+            if (cost := cost + 4 * (taken >> shift & box).bit_count()) < most:
+                if (cost := cost + (covered >> shift & box).bit_count()) < most:
                     most, best = cost, point
     return most, best
 
@@ -71,7 +73,8 @@ def _reach(width: float, height: float) -> tuple[int, int]:
 
 
 def _rounded(point: complex) -> complex:
-    return complex(round(point.real + 1e-6), round(point.imag + 1e-6))
+    """To a cell, so that few orders of the spots are needed."""
+    return complex(round(point.real / _CELL + 1e-6), round(point.imag / _CELL + 1e-6)) * _CELL
 
 
 def _discs(points: Iterable[complex], radius: float) -> int:
@@ -122,7 +125,7 @@ def _centres(pointy: bool) -> list[tuple[complex, int]]:
     return [(point, _offset(point)) for point in points if frame.margin(point) > 9]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _spots(pointy: bool, near: complex) -> list[tuple[float, complex, int]]:
     """Every centre for a box, the nearest first."""
     return sorted([(abs(point - near), point, offset) for point, offset in _centres(pointy)], key=itemgetter(0))

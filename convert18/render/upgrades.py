@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from convert18.engine.board.tiles import COLORS, tile_at
+from convert18.engine.board.tiles import Tile as TurnedTile
 from convert18.title import Hex, Setup, Tile, TitleData
 from convert18.title.tile import FutureLabel
 
@@ -24,13 +25,13 @@ def upgrade_chart(setup: Setup, supply: Sequence[Tile]) -> list[Upgrades]:
     """In the order of their colours. What has no upgrade is left out."""
     candidates = defaultdict(list)
     for tile in supply:
-        candidates[tile.color, _label(tile)].append(tile)
+        candidates[tile.color, _label(tile)].append(tile_at(tile, 0))
     rows: dict[tuple[Tile, ...], Upgrades] = {}
 
     def row(old: Tile) -> Upgrades:
         color = _NEXT_COLOR.get(old.color, "")
         label = next((each.label for each in old.parts_of(FutureLabel) if each.color == color), _label(old))
-        successors = tuple(new for new in candidates[color, label] if _fits(old, new))
+        successors = _successors(old, candidates[color, label])
         return rows.setdefault(successors, Upgrades([], [], successors))
 
     for place in {place.id: place for place in setup.hexes if not place.empty}.values():
@@ -50,6 +51,9 @@ def _label(tile: Tile) -> str | None:
     return tile.labels[-1] if tile.labels else None
 
 
-def _fits(old: Tile, new: Tile) -> bool:
-    before, after = tile_at(old, 0), tile_at(new, 0)
-    return before.stops_match(after) and (not before.paths or before.could_become(after))
+def _successors(old: Tile, candidates: Sequence[TurnedTile]) -> tuple[Tile, ...]:
+    if not candidates:
+        return ()
+    before = tile_at(old, 0)
+    wide_enough = (each for each in candidates if len(each.exits) >= len(before.exits) and before.stops_match(each))
+    return tuple(each.design for each in wide_enough if not before.paths or before.could_become(each))

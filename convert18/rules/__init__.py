@@ -5,6 +5,7 @@ verified against. With `EXTENDS`, the folder of another title, it supplies only 
 Another package can add a module as an entry point in the group `convert18.rules`, named after the folder.
 """
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
@@ -109,6 +110,12 @@ def _built_in() -> dict[str, Callable[[], ModuleType]]:
 
 
 def _plugged_in() -> dict[str, Callable[[], ModuleType]]:
+    return _plugged_in_along(tuple(sys.path))
+
+
+@cache
+def _plugged_in_along(path: tuple[str, ...]) -> dict[str, Callable[[], ModuleType]]:
+    """Reading every package's metadata is slow, so it is done again only for another path."""
     from importlib.metadata import entry_points  # Slow to import, and most titles never need it.
 
     return {_squashed(point.name): point.load for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -8,7 +8,7 @@ from tables import BUNDLED, second_stock_round
 from convert18.cli import main
 from convert18.records import dumps
 from convert18.simulation import simulate
-from convert18.study import game_report, round_rows
+from convert18.study import round_rows
 
 HOSTILE = "=1+1</script><img src=x onerror='document.title=1'>"
 
@@ -60,33 +60,3 @@ def test_a_position_is_drawn_with_what_has_been_laid(file, tmp_path):
 def test_titles_and_games_display_themselves_in_a_notebook():
     assert "Bellwater" in BUNDLED["18Lakes"]._repr_svg_()
     assert second_stock_round()._repr_svg_() != BUNDLED["18Lakes"].new_game(3)._repr_svg_()
-
-
-def test_the_report_in_a_browser(record, chromium, tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    run = next(action for action in record["actions"] if action.get("routes"))
-    shortened = record["actions"][: record["actions"].index(run)]
-    idle_run = {"type": "run_routes", "entity": run["entity"], "entity_type": "corporation", "routes": []}
-    path = tmp_path / "game.html"
-    path.write_text(game_report(BUNDLED.replay(record | {"actions": [*shortened, idle_run]})), encoding="utf-8")
-
-    with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(viewport={"width": 375, "height": 700})
-        faults, requests = [], []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        page.keyboard.press("ArrowRight")
-        assert page.inner_text("#status").startswith("1 of")
-        assert page.inner_text("#log .new") == f"{HOSTILE}: {HOSTILE}"
-        page.keyboard.press("]")
-        assert "SR 1" in page.inner_text("#status")
-        page.keyboard.press("End")
-        assert run["entity"] in page.inner_text("#operators")
-        assert run["entity"] in page.inner_text(".market")
-        best = str(sum(route["revenue"] for route in run["routes"]))
-        assert page.locator("#runs tr").last.locator("td").all_inner_texts()[2:] == ["0", best, best]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert (page.title(), page.locator("img").count()) == ("A game of 18Lakes", 0)
-    assert (faults, requests) == ([], [path.as_uri()])
