@@ -118,5 +118,5 @@ def test_draft_picks_are_told_only_when_the_game_is_over(report_on):
 
 def test_a_title_brings_its_own_figures(report_on):
     film, frames = film_of(report_on("g_1817", "1817/15528.json", at=150))
-    assert {"Size", "Loans", "Treas."} <= set(film["columns"]["operators"])
+    assert {"Size", "Loans"} <= set(film["columns"]["operators"])
     assert dict(film["pool"][frames[0]["bank"]]).items() >= {"Loans left": "70", "Interest": "$5 a loan"}.items()

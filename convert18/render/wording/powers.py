@@ -24,7 +24,7 @@ _PLAIN = {
 
 def destinations(setup: Setup, operator: Operator) -> list[Any]:
     """The hexes of an operator's destination or objective, wherever the title keeps them."""
-    stated = [
+    stated: list[Any] = [
         operator.destination_coordinates,
         operator.extra.get("destination"),
         *(ability["hexes"] for ability in operator.abilities if _is_objective(ability)),
