@@ -7,9 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import importing, playing, routing
+from benchmarks import importing, playing, routing, titles
 from convert18 import Corpus
-from convert18.importer import import_title
+from convert18.importer import find_titles, import_title
+from convert18.records import counted_actions
 from convert18.resources import cached_upstream
 
 REPLAYED = {
@@ -18,9 +19,11 @@ REPLAYED = {
     "18Chesapeake": "g_18_chesapeake",
     "1846": "g_1846",
     "1867": "g_1867",
-    "1870": "g_1870",
     "1817": "g_1817",
+    "1822": "g_1822",
+    "1870": "g_1870",
 }
+TOGETHER = ("1830", "1889", "18Chesapeake", "1846", "1867")
 
 Row = tuple[str, str, str, str]
 
@@ -42,19 +45,40 @@ def costlier(work: str, ours: float, peer: float) -> Row:
 
 
 def playing_rows(upstream: Path, folder: Path) -> Iterator[Row]:
-    corpus, games = Corpus(folder), {}
+    corpus, games, ours, theirs = Corpus(folder), {}, 0.0, 0.0
     for name in REPLAYED:
         games[name] = playing.fixture_games(upstream, corpus, name)
-        yield faster(
-            f"Verified replay of {name}, an action / Ruby", *playing.replay(upstream, corpus, name, games[name])
-        )
+        times = playing.replay(upstream, corpus, name, games[name])
+        yield faster(f"Verified replay of {name}, an action / Ruby", *times)
+        if name in TOGETHER:
+            actions = sum(len(counted_actions(record)) for record in games[name])
+            ours, theirs = ours + times[0] * actions, theirs + times[1] * actions
+    yield faster(f"All those games of {', '.join(TOGETHER)} / Ruby", ours, theirs)
     record = games["1830"][0]
     yield faster("`copy()` in mid-game 1830 / Ruby's `clone`", *playing.copy(upstream, corpus, record))
     yield costlier("`legal_actions()` in 1830 / our replay of an action", *playing.legal_actions(corpus, games["1830"]))
     yield costlier("An action after 20,000 more / as played", *playing.cost_with_length(corpus, record)[::-1])
     yield costlier("Loading 1830 / replaying one game", *playing.title_load(folder, "1830", record))
-    yield "Simulated four-player 1830 games", f"{playing.simulated_games_a_second(corpus, '1830'):.1f} a second", "", ""
     yield "Memory of one state, at the end of 1830", f"{playing.state_bytes(corpus, record) / 1000:.0f} kB", "", ""
+
+
+def searching_rows(folder: Path) -> Iterator[Row]:
+    corpus = Corpus(folder)
+    for name in ("1830", "1889", "1846", "1817"):
+        playout, step, simulated = playing.playing_at_random(corpus, name)
+        yield faster(f"An action of a `playout` of {name} / our random step through `apply`", playout, step)
+        yield f"An action of a simulated game of {name}", duration(simulated), "", ""
+    half, whole = playing.memory_of_a_batch(corpus, list(REPLAYED))
+    yield "Memory after 120 playouts of mixed titles / after 60", "", "", f"{whole / half:.2f} times as much"
+
+
+def print_titles(upstream: Path, folder: Path) -> None:
+    for source in find_titles(upstream):
+        import_title(source, folder)
+    print("\n| Title | Replay, an action | Last best run |\n|---|---|---|")
+    for each in titles.every_title(upstream, Corpus(folder)):
+        run = "" if each.best_run is None else duration(each.best_run) + ("" if each.is_proven else ", not proven")
+        print(f"| {each.name} | {duration(each.action)}{', on trust' * each.is_trusted} | {run} |", flush=True)
 
 
 def routing_rows(upstream: Path, folder: Path, reference: Path | None) -> Iterator[Row]:
@@ -78,7 +102,7 @@ def importing_rows(upstream: Path) -> Iterator[Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="playing|routing|importing", help="by default, all")
+    parser.add_argument("parts", nargs="*", help="playing, searching, routing, importing or titles; by default, all")
     parser.add_argument("--upstream", type=Path, default=os.environ.get("CONVERT18_UPSTREAM") or cached_upstream())
     parser.add_argument("--reference", type=Path, help="the values recorded from Ruby, for its router's times")
     arguments = parser.parse_args()
@@ -90,8 +114,10 @@ def main() -> None:
         folder = Path(name)
         parts = {
             "playing": playing_rows(upstream, folder),
+            "searching": searching_rows(folder),
             "routing": routing_rows(upstream, folder, arguments.reference),
             "importing": importing_rows(upstream),
+            "titles": iter(()),  # They have a table of their own.
         }
         if unknown := set(arguments.parts) - parts.keys():
             parser.error(f"there is no part called {', '.join(sorted(unknown))}")
@@ -102,6 +128,8 @@ def main() -> None:
         for part in arguments.parts or parts:
             for row in parts[part]:
                 print(f"| {' | '.join(row)} |", flush=True)
+        if "titles" in (arguments.parts or parts):
+            print_titles(upstream, folder)
 
 
 if __name__ == "__main__":

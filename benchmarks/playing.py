@@ -1,19 +1,26 @@
 """Replaying, copying, listing and simulating. Every time is processor time, the best of a few warm repeats."""
 
+import gc
 import json
+import sys
 import time
 import tracemalloc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from convert18 import Corpus
+from convert18 import Corpus, Game
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game, find_source, timing
 from convert18.crosscheck.replays import without_revenues
 from convert18.records import counted_actions
 from convert18.simulation import simulate
 
 Record = dict[str, Any]
+
+_FRESH_SEEDS = count(time.time_ns() % 10**9)
+_RANDOM_STEPS = 1_200  # Steps at random seldom end a game.
 
 
 def best_time(work: Callable[[], object], repeats: int = 5) -> float:
@@ -70,9 +77,53 @@ def legal_actions(corpus: Corpus, records: list[Record]) -> tuple[float, float]:
     return (both - alone) / positions, alone / positions
 
 
-def simulated_games_a_second(corpus: Corpus, name: str, seeds: Iterable[int] = range(1, 11)) -> float:
-    seeds = list(seeds)
-    return len(seeds) / best_time(lambda: [simulate(corpus[name], seed, 4, []) for seed in seeds], repeats=2)
+def _by_turns(plays: Sequence[Callable[[int], int]], games: int) -> list[float]:
+    """The time of an action in each way of playing. No seed comes twice, since that would find the caches warm."""
+    seconds, actions = [0.0] * len(plays), [0] * len(plays)
+    for number in range(games + 1):
+        for way, play in enumerate(plays):
+            started = time.process_time()
+            length = play(next(_FRESH_SEEDS))
+            if number:  # The first game compiles the rules.
+                seconds[way] += time.process_time() - started
+                actions[way] += length
+    return [spent / length for spent, length in zip(seconds, actions, strict=True)]
+
+
+def _length(game: Game) -> int:
+    return game.state.journal.number if game.state.journal else 0
+
+
+def playing_at_random(corpus: Corpus, name: str, games: int = 10) -> list[float]:
+    """An action of a four-player game: in a playout, as a random step through `apply`, and in a simulation."""
+    title = corpus[name]
+
+    def step_at_random(seed: int) -> int:
+        game, random = title.new_game(4, [], seed), Random(seed)
+        while (listed := game.legal_actions()) and _length(game) < _RANDOM_STEPS:
+            game.apply(random.choice(listed))
+        return _length(game)
+
+    return _by_turns(
+        [
+            lambda seed: _length(title.new_game(4, [], seed).playout(seed)),
+            step_at_random,
+            lambda seed: _length(simulate(title, seed, 4, [])),
+        ],
+        games,
+    )
+
+
+def memory_of_a_batch(corpus: Corpus, names: Sequence[str], games: int = 120) -> tuple[int, int]:
+    """The memory blocks in use half way through a batch of playouts of mixed titles and tables, and at its end."""
+    blocks = []
+    for number in range(games):
+        title, seed = corpus[names[number % len(names)]], next(_FRESH_SEEDS)
+        title.new_game(Random(seed).choice(title.data.player_counts), [], seed).playout(seed)
+        if number + 1 in (games // 2, games):
+            gc.collect()
+            blocks.append(sys.getallocatedblocks())
+    return blocks[0], blocks[1]
 
 
 def state_bytes(corpus: Corpus, record: Record) -> int:
@@ -98,8 +149,8 @@ def cost_with_length(corpus: Corpus, record: Record, padding: int = 20_000) -> t
         for action in actions[half:]:
             game.apply(action)
 
-    count = len(actions) - half
-    return best_time(lambda: finish(start.copy())) / count, best_time(lambda: finish(padded.copy())) / count
+    rest = len(actions) - half
+    return best_time(lambda: finish(start.copy())) / rest, best_time(lambda: finish(padded.copy())) / rest
 
 
 def title_load(folder: Path, name: str, record: Record) -> tuple[float, float]:

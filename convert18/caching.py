@@ -18,12 +18,12 @@ Value = TypeVar("Value")
 _KEPT_UNUSED = 20_000
 
 
-def interned(build: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
-    """Equal arguments give the same object, for as long as anything holds it."""
+def interned(build: Callable[Arguments, Value], kept: int = _KEPT_UNUSED) -> Callable[Arguments, Value]:
+    """Equal arguments give the same object, for as long as anything holds it. The latest few are `kept` besides."""
     alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
     lock = Lock()
 
-    @lru_cache(maxsize=_KEPT_UNUSED)
+    @lru_cache(maxsize=kept)
     @wraps(build)
     def the_one(*args: Any, **kwargs: Any) -> Any:
         built = build(*args, **kwargs)

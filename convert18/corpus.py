@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from typing_extensions import override
 
+from convert18.caching import interned
 from convert18.errors import RecordError, TitleError, UnplayableTitle, naming
 from convert18.finding import Places, Search
 from convert18.records import Header, Seat
@@ -50,7 +51,6 @@ class Title:
     def __init__(self, data: TitleData, *, is_carried: bool = False) -> None:
         self.data = data
         self.is_carried = is_carried
-        self._rulesets: dict[Setup, Ruleset] = {}
         self._data_digests: dict[Setup, dict[str, str]] = {}
 
     @property
@@ -141,12 +141,10 @@ class Title:
     def ruleset(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Ruleset:
         """The compiled rules that its games share. Raises UnplayableTitle where rules are missing."""
         setup = self.setup(players, optional_rules)
-        if setup not in self._rulesets:
-            try:
-                self._rulesets.setdefault(setup, self._compile(setup))
-            except TitleError as error:
-                raise UnplayableTitle(f"{self.name} cannot be played: {error}") from None
-        return self._rulesets[setup]
+        try:
+            return _compiled(self, setup)
+        except TitleError as error:
+            raise UnplayableTitle(f"{self.name} cannot be played: {error}") from None
 
     def _compile(self, setup: Setup) -> Ruleset:
         from convert18.engine.rulebook import Rulebook
@@ -194,6 +192,10 @@ class Title:
 def _first_few(names: Sequence[str]) -> str:
     more = f" and {len(names) - _RULE_CODE_SHOWN} more" if len(names) > _RULE_CODE_SHOWN else ""
     return ", ".join(names[:_RULE_CODE_SHOWN]) + more
+
+
+# A ruleset gathers some 20 MB of laid tiles as it is played, so a long batch must let old ones go.
+_compiled = interned(Title._compile, kept=16)
 
 
 def _class_names(document: Mapping[str, Any]) -> list[str]:

@@ -1,5 +1,6 @@
 """The batch runner and its executors."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -7,13 +8,14 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
 import pytest
 
-from convert18 import Convert18Error
+from convert18 import Convert18Error, Corpus
 from convert18.batch import Outcome, run_batch
 from convert18.batch.executors import dask_cluster, local_processes
 
@@ -140,3 +142,11 @@ def test_a_worker_without_convert18_is_named(idle_scheduler):
 def test_a_scheduler_without_workers_is_not_waited_for(idle_scheduler, monkeypatch):
     monkeypatch.setattr("convert18.batch.executors._WORKER_SECONDS", 0.1)
     assert "has no workers" in refusal_of(idle_scheduler)
+
+
+def test_a_long_batch_lets_old_rulesets_go():
+    first = weakref.ref(Corpus.bundled()["18Lakes"].ruleset())
+    for _ in range(16):
+        Corpus.bundled()["18Lakes"].ruleset()
+    gc.collect()
+    assert first() is None
