@@ -31,6 +31,7 @@ class Step:
 
     task: ClassVar[str] = "act"  # Completes "the game waits for PRR to ...".
     blocks: bool = True  # Whether play stops here. Such a step is skipped when it has nothing to offer.
+    is_automatic: ClassVar[bool] = False  # Its one listed action is no decision, though game files record it.
     window: ClassVar[str | None] = None  # The name by which abilities refer to this part of an operating turn.
     stage: ClassVar[str | None] = None  # "track" or "token", for abilities of the operator's president.
     purpose: ClassVar[money.Purpose] = "other"  # What its payments are for.

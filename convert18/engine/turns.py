@@ -61,6 +61,14 @@ def acting(game: State) -> Entity | None:
     return step.actor(game) if step else None
 
 
+def automatic_action(game: State) -> Action | None:
+    """The action that the game waits for, if that is nobody's decision."""
+    step = None if game.finished else waiting_step(game)
+    if step and step.is_automatic and (actor := step.actor(game)):
+        return next((each for kind in step.offers(game, actor) for each in step.choices(game, actor, kind)), None)
+    return None
+
+
 def acting_afresh(game: State) -> Entity | None:
     """As `acting`, for a caller in the middle of an action."""
     game.waiting = None

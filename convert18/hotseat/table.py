@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from convert18.corpus import Corpus
-from convert18.engine import seats, secrecy
+from convert18.engine import seats, secrecy, turns
 from convert18.engine.actions import Action
 from convert18.engine.entities import Player
 from convert18.game import Game
@@ -53,7 +53,7 @@ class Table:
         return self._is_for_people(self.game)
 
     def _is_for_people(self, game: Game) -> bool:
-        return game.decider is not None and self.is_person(game.decider)
+        return game.decider is not None and self.is_person(game.decider) and not turns.automatic_action(game.state)
 
     def is_person(self, player: Player) -> bool:
         return player.id not in self._bots
@@ -71,6 +71,8 @@ class Table:
         return [action for action in legal if seats.decider_for(game.state, action.entity) in side]
 
     def bots_choice(self) -> Action | None:
+        if automatic := turns.automatic_action(self.game.state):
+            return automatic
         decider = self.game.decider
         return self._bot(self._view(decider).offering(self.choices())) if decider else None
 

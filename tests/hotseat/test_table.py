@@ -211,3 +211,13 @@ def test_nothing_is_wider_than_the_terminal(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("builtins.input", lambda prompt: next(answers))
     assert main(["play", str(tmp_path / "game.json")]) == 0
     assert 50 < max(map(len, re.sub(r"\x1b\[\d+m", "", capsys.readouterr().out).splitlines())) <= 60
+
+
+def test_nobody_is_asked_for_an_automatic_action(sit, imported):
+    corpus = Corpus(imported("g_1856"))
+    game = play_until(
+        corpus["g_1856"].new_game(3), lambda game: game.legal_actions()[-1].type == "destination_connection"
+    )
+    text, after = sit(game, corpus=corpus)
+    assert after.last_action["type"] == "destination_connection"
+    assert "destination connection:" not in text

@@ -83,6 +83,7 @@ class ConnectionCheckStep(Step):
     """It stands before and after each turn. The site takes its action unasked, and game files record that."""
 
     task = "check for connection runs"
+    is_automatic = True
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:

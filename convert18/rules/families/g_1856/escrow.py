@@ -132,6 +132,7 @@ class EscrowStep(Step):
     """After each turn's track. The site takes its action unasked, and game files record that."""
 
     task = "check for destinations reached"
+    is_automatic = True
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
