@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from convert18.render.shapes import APOTHEM, Curve, Frame, polar, unit
-from convert18.title.tile import End, Path, Stop, Tile
+from convert18.title.tile import End, Part, Path, Stop, Tile
 
 LANE_SPACING = 17
 TOWN_RADIUS = 11
@@ -49,7 +50,14 @@ class Arrangement:
 
 
 def arrange(tile: Tile, frame: Frame) -> Arrangement:
-    planner = _Planner(tile, frame)
+    # Tiles that differ only in what is printed on them share one search.
+    nodes = (replace(node, revenue=0, index=0) if isinstance(node, Stop) else node for node in tile.nodes)
+    return _arrange((*nodes, *tile.parts_of(Path)), frame)
+
+
+@lru_cache(maxsize=4096)
+def _arrange(parts: tuple[Part, ...], frame: Frame) -> Arrangement:
+    planner = _Planner(Tile("", "", parts), frame)
     places = planner.best_places()
     return Arrangement(tuple(places), tuple(planner.line(path, places) for path in planner.paths))
 

@@ -3,6 +3,8 @@
 import cmath
 import math
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 RADIUS = 100.0
 APOTHEM = RADIUS * math.sqrt(3) / 2
@@ -10,6 +12,11 @@ APOTHEM = RADIUS * math.sqrt(3) / 2
 
 def polar(length: float, degrees: float) -> complex:
     return cmath.rect(length, math.radians(degrees))
+
+
+@lru_cache(maxsize=256)
+def _direction(degrees: float) -> complex:
+    return polar(1, degrees)
 
 
 def unit(vector: complex) -> complex:
@@ -22,7 +29,12 @@ def xy(point: complex) -> tuple[float, float]:
 
 
 def path_data(*points: complex) -> str:
-    return " ".join("{:g},{:g}".format(*xy(point)) for point in points)
+    return " ".join(map(_written, points))
+
+
+@lru_cache(maxsize=16384)
+def _written(point: complex) -> str:
+    return "{:g},{:g}".format(*xy(point))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +46,7 @@ class Frame:
 
     def toward(self, edge: float) -> complex:
         """The direction of an edge. Half numbers are corners."""
-        return polar(1, (120 if self.pointy else 90) + 60 * (edge + self.rotation))
+        return _direction((120 if self.pointy else 90) + 60 * (edge + self.rotation))
 
     def side(self, edge: int) -> tuple[complex, complex]:
         return self.toward(edge - 0.5) * RADIUS, self.toward(edge + 0.5) * RADIUS
@@ -51,8 +63,7 @@ class Frame:
         return complex(x * APOTHEM, y * 1.5 * RADIUS) if self.pointy else complex(x * 1.5 * RADIUS, y * APOTHEM)
 
 
-@dataclass(frozen=True, slots=True)
-class Curve:
+class Curve(NamedTuple):
     """A cubic Bézier curve."""
 
     start: complex

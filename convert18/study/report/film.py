@@ -23,6 +23,7 @@ from convert18.study.report.log import Log
 from convert18.study.report.reviews import Review, Run, review
 
 _BOARD = '<g data-layer="below"></g><g data-layer="routes"></g><g data-layer="above"></g><g data-layer="tags"></g>'
+_SPARE_COLORS = [palette.line_color(each) for each in (*palette.PLAYER_COLORS, *palette.ROUTE_COLORS)]
 
 
 class _Pool(dict[str, int]):
@@ -106,7 +107,7 @@ class Film:
         if before and (found := review(len(self._frames), before, state, self._seconds_a_run)):
             self.runs.append(found)
             self._comparisons.append(self._comparison(found, position_of(before, with_routes=False)))
-        for operator in (*state.corporations, *state.minors):
+        for operator in books.in_play:
             self._introduce(state, operator)
         decider = game.decider
         who = f"{acting}" + (f" ({decider.name})" if decider and decider is not acting else "")
@@ -132,11 +133,14 @@ class Film:
     def _introduce(self, game: State, operator: Operator) -> None:
         if party(operator) not in self._parties:
             fill, ink = palette.chip_colors(*colors_of(game, operator))
+            # Minors are often all of one colour, but their lines must not be.
+            used, own = {each["line"] for each in self._parties.values()}, palette.line_color(fill)
+            line = next((each for each in (own, *_SPARE_COLORS) if each not in used), own)
             self._parties[party(operator)] = {
                 "name": operator.id,
                 "fill": fill,
                 "ink": ink,
-                "line": palette.line_color(fill),
+                "line": line,
             }
 
     def _table(self, name: str, rows: Iterable[ledger.Row]) -> int:

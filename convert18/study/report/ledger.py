@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from convert18.engine import money, secrecy, trains
@@ -56,16 +57,19 @@ class Ledger:
     def operators(self) -> Iterator[Row]:
         """Those that operate in this round, in their order; and then the rest, by share price."""
         game = self._state
-        held = {name for each in self.standings for name in each.holdings}
-        in_play: list[Operator] = [
+        order = {each: place for place, each in enumerate(game.order)} if game.round.kind == "operating" else {}
+        for operator in sorted(self.in_play, key=lambda each: order.get(each, len(order))):
+            if operator not in game.closed:
+                yield self._operator(operator)
+
+    @cached_property
+    def in_play(self) -> list[Operator]:
+        game, held = self._state, {name for each in self.standings for name in each.holdings}
+        return [
             *(minor for minor in game.minors if game.owner[minor]),
             *market.by_share_price(game, (each for each in game.corporations if each in game.price)),
             *(each for each in game.corporations if each not in game.price and each.id in held),
         ]
-        order = {each: place for place, each in enumerate(game.order)} if game.round.kind == "operating" else {}
-        for operator in sorted(in_play, key=lambda each: order.get(each, len(order))):
-            if operator not in game.closed:
-                yield self._operator(operator)
 
     def bank(self) -> Iterator[tuple[str, str]]:
         game, facts = self._state, self._position

@@ -55,5 +55,9 @@ onStep((frame) => {
   showTable("players", frame, (party) => [swatch(party), parties[party].name]);
   showTable("operators", frame, (party) => [chip(party)]);
   document.querySelectorAll(".market .chip").forEach((marker) => marker.remove());
-  for (const [cell, party] of pool[frame.markers]) marketCells.get(cell)?.append(chip(party));
+  for (const [cell, party] of pool[frame.markers]) {
+    const marker = chip(party);
+    marker.classList.toggle("long", parties[party].name.length > 3);
+    marketCells.get(cell)?.append(marker);
+  }
 });
