@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    BANK,
     Bid,
     Bundle,
     BuyShares,
@@ -28,6 +29,7 @@ from convert18.kit import (
     override,
     refuse_if,
     rule,
+    snapshot,
     stock_turn,
     trading,
 )
@@ -54,6 +56,13 @@ def bid_with_cubes(book: Rulebook, cubes: int, bids_a_turn: int) -> None:
     book.replace(turn_limit, lambda game: bids_a_turn)
     book.adjust(money.funds, uncommitted)
     book.adjust(trading.gain_objection, within_limit)
+    book.adjust(snapshot.figures, _with_boxes)
+
+
+def _with_boxes(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    leading = {lot: f" at {money.as_text(game, bid.price)}" for lot, bid in leading_bids(game).items()}
+    boxes = ", ".join(lot.id + leading.get(lot, "") for lot in lots(game))
+    return usual | {BANK: usual.get(BANK, {}) | {"Bid boxes": boxes}} if boxes else usual
 
 
 @rule
