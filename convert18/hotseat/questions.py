@@ -106,7 +106,7 @@ def answers(game: State, action: Action, acting: Entity | None) -> tuple[Answer,
     rest = [
         _field(game, field.name, value)
         for field in dataclasses.fields(action)
-        if not field.kw_only and field.name not in worded and (value := getattr(action, field.name)) is not None
+        if not field.kw_only and field.name not in worded and (value := getattr(action, field.name)) not in (None, ())
     ]
     price = [Answer("Price", price_text(game, action))] if isinstance(action, Priced) else []
     return (first, *_own_words(game, action), *rest, *price)
