@@ -56,11 +56,12 @@ def read_json(
     *,
     if_cut_in_text: str = "",
     objects: ObjectMaker | None = None,
+    fractions: Callable[[str], object] | None = None,
 ) -> Any:
     """Parse a file in any Unicode encoding, packed with gzip or not. `-` is standard input."""
     content = _content(path, error)
     try:
-        return json.loads(content, object_pairs_hook=objects)
+        return json.loads(content, object_pairs_hook=objects, parse_float=fractions)
     except json.JSONDecodeError as fault:
         raise error(f"{path}:{fault.lineno}:{fault.colno}: {_cause(fault, if_cut_in_text)}") from None
     except UnicodeDecodeError as fault:

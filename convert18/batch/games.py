@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from convert18.balance.measures import Key, measure
 from convert18.batch.corpora import CorpusHandle
-from convert18.batch.named_player import at_seat
 from convert18.batch.runner import Outcome, naming, run_batch
 from convert18.corpus import Title
 from convert18.errors import Convert18Error, RecordError
@@ -18,8 +16,10 @@ from convert18.files import write_atomically
 from convert18.game import Game
 from convert18.records import counted_actions, dumps
 from convert18.records.files import read_unchecked
-from convert18.study.runs import run_rows
-from convert18.study.spreadsheets import TABLES
+
+if TYPE_CHECKING:
+    from convert18.balance.measures import Key
+    from convert18.study.spreadsheets import Table
 
 _Player = Callable[[Game], Any] | str
 
@@ -50,7 +50,7 @@ class GameSummary:
     """For a simulated game, why each earlier deal was discarded."""
     stuck: bool = False
     """Whether it was simulated, could not go on, and was ended by hand."""
-    measures: Mapping[Key, float] = field(default_factory=dict, repr=False)
+    measures: "Mapping[Key, float]" = field(default_factory=dict, repr=False)
     """If asked for: what a `convert18.balance.Balance` counts of the game."""
 
     @property
@@ -70,8 +70,8 @@ def replay_games(
 ) -> Iterator[Outcome[Path, GameSummary]]:
     """Replay and verify game files. `rows` names a table to make of each; True is the table of rounds."""
     table = "rounds" if rows is True else rows or None
-    if table and table not in TABLES:
-        raise Convert18Error(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
+    if table and table not in _tables():
+        raise Convert18Error(f"there is no table {table!r}; the tables are {', '.join(_tables())}")
     return run_batch(partial(_replay, CorpusHandle.of(corpus), trust, table, missed), files, executor)
 
 
@@ -103,20 +103,30 @@ def simulate_games(
         yield Outcome(outcome.item, summary)
 
 
+def _tables() -> Mapping[str, "Table"]:
+    from convert18.study.spreadsheets import TABLES  # Most replays make no table.
+
+    return TABLES
+
+
 def _replay(corpus: CorpusHandle, trust: bool, table: str | None, with_missed: bool, file: Path) -> GameSummary:
     record = read_unchecked(file)
     with naming(file):
         if table:
             positions = corpus.open().replay(record, trust=trust)
             game = next(positions)  # The replay goes on in this object.
-            rows = tuple(TABLES[table].rows(chain([game], positions), str(file)))
+            rows = tuple(_tables()[table].rows(chain([game], positions), str(file)))
         else:
             game, rows = corpus.open().load_game(record, trust=trust), ()
         if all(action["type"] == "message" for action in counted_actions(record)):
             raise RecordError("the game has no actions, so there is nothing to verify")
         missed: tuple[dict[str, Any], ...] = ()
         if with_missed:
-            runs = rows if table == "runs" else run_rows(corpus.open().replay(record, trust=trust), str(file))
+            runs = (
+                rows
+                if table == "runs"
+                else _tables()["runs"].rows(corpus.open().replay(record, trust=trust), str(file))
+            )
             missed = tuple(run for run in runs if run["missed"])
     return replace(_summary(game, record, file), rows=rows, missed=missed)
 
@@ -124,6 +134,8 @@ def _replay(corpus: CorpusHandle, trust: bool, table: str | None, with_missed: b
 def _simulate(
     corpus: CorpusHandle, name: str | Title, choices: dict[str, Any], out: Path | None, measured: bool, seed: int
 ) -> tuple[GameSummary, str]:
+    from convert18.balance.measures import measure
+    from convert18.batch.named_player import at_seat
     from convert18.simulation import deal
 
     if isinstance(player := choices["player"], str):

@@ -22,15 +22,17 @@ def list_titles(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown table, without the notes.")] = False,
 ) -> None:
     """List the titles, each with its status: converted, plays or verified."""
-    from convert18.corpus import Corpus
+    from convert18.corpus import Corpus, Title
+    from convert18.title import TitleData
 
     failed = corpus != DEFAULT_CORPUS and not corpus.is_dir()
     if failed:
         tell(f"error: {corpus} is not a folder, so only the bundled titles are known")
     entries = []
-    for name in Corpus(corpus):
+    library = Corpus(corpus).library  # It would keep every title that it loads in memory.
+    for name in library:
         try:
-            entries.append(describe(Corpus(corpus)[name]))  # a corpus would keep every title in memory
+            entries.append(describe(Title(TitleData.load(library.path(name)))))
         except TitleError as error:
             tell(f"error: {error}")
             failed = True

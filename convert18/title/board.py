@@ -8,6 +8,8 @@ from convert18.title.frozen import count_of
 from convert18.title.geometry import STEPS, Axes, position
 from convert18.title.tile import Tile
 
+_BLANK = Tile("blank", "white")
+
 
 @dataclass(frozen=True, slots=True)
 class TileSupply:
@@ -55,9 +57,9 @@ def hexes_from_json(
                 id=name,
                 x=x,
                 y=y,
-                tile=Tile("blank", "white") if empty else tile,
+                tile=_BLANK if empty else tile,
                 tile_index=entry.get("index", 0),
-                adjacent=tuple(ids.get((x + dx, y + dy)) for dx, dy in steps) if steps else (None,) * 6,
+                adjacent=tuple([ids.get((x + dx, y + dy)) for dx, dy in steps]) if steps else (None,) * 6,
                 location_name=None if empty else names.get(name),
                 hide_location_name=entry.get("hide_location_name", False),
                 empty=empty,

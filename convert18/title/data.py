@@ -13,7 +13,7 @@ from convert18.title.conditions import Condition, Gap
 from convert18.title.differences import resolve
 from convert18.title.frozen import frozen_fields
 from convert18.title.setup import Setup
-from convert18.title.validation import validate, validate_setup, with_whole_numbers
+from convert18.title.validation import validate, validate_setup, whole_if_it_is, with_whole_numbers
 
 ANY_PLAYER_COUNT = range(1, 21)
 """The counts allowed where a title states none."""
@@ -80,13 +80,18 @@ class TitleData:
 
     @classmethod
     def load(cls, path: Path) -> "TitleData":
-        return cls.from_json(read_json(path, TitleError), str(path))
+        document = read_json(path, TitleError, fractions=whole_if_it_is)
+        validate(document, str(path))
+        return cls._from_valid(document)
 
     @classmethod
     def from_json(cls, document: Any, source: str = "title") -> "TitleData":
         """Validate a parsed title file. `source` names it in errors."""
         validate(document, source)
-        document = with_whole_numbers(document)
+        return cls._from_valid(with_whole_numbers(document))
+
+    @classmethod
+    def _from_valid(cls, document: Any) -> "TitleData":
         players, code = document.get("players"), document.get("rule_code", {})
         return cls(
             folder=document["folder"],

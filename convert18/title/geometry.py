@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
 from convert18.errors import TitleError
@@ -41,6 +42,7 @@ def split_coordinate(coordinate: str) -> tuple[str, int]:
     return letters[0], int(number[0])
 
 
+@lru_cache(maxsize=8192)
 def position(coordinate: str, axes: Axes) -> tuple[int, int]:
     """The x and y of a coordinate. A1 is (0, 0)."""
     letters, number = split_coordinate(coordinate)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from convert18.title.tile_language import parse_tile
@@ -267,6 +268,8 @@ _STOP_DEFAULTS: dict[str, dict[str, Any]] = {
 def _part(part: Mapping[str, Any], index: int, node: int) -> Part:
     kind = part["kind"]
     if kind == "path":
+        if len(part) == 3:
+            return _plain_path(part["a"], part["b"])
         a, b = _end(part["a"], *part.get("a_lane", ())), _end(part["b"], *part.get("b_lane", ()))
         return Path(a, b, part.get("track", "broad"), part.get("terminal", 0), part.get("ignore", False))
     if kind == "junction":
@@ -278,6 +281,12 @@ def _part(part: Mapping[str, Any], index: int, node: int) -> Part:
     if kind == "icon":
         values.setdefault("name", values["image"].rpartition("/")[2])
     return _PLAIN_PARTS[kind](**values)
+
+
+@lru_cache(maxsize=1024)
+def _plain_path(a: int | str, b: int | str) -> Path:
+    """Most of every map and tile set is the same few."""
+    return Path(_end(a), _end(b))
 
 
 def _end(place: int | str, lanes: int = 1, lane: int = 0) -> End:

@@ -79,7 +79,11 @@ def with_whole_numbers(document: Any) -> Any:
     text = json.dumps(document, check_circular=False)
     if not re.search(r"\.0[,\]}]|e\+", text):
         return document
-    return json.loads(text, parse_float=lambda digits: int(n) if (n := float(digits)).is_integer() else n)
+    return json.loads(text, parse_float=whole_if_it_is)
+
+
+def whole_if_it_is(digits: str) -> int | float:
+    return int(number) if (number := float(digits)).is_integer() else number
 
 
 def validate_setup(sections: Mapping[str, Any], source: str) -> None:
