@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from convert18.title.differences import resolve
 from convert18.title.setup import Setup
-from convert18.title.validation import with_whole_numbers
+from convert18.title.validation import may_have_whole_floats, with_whole_numbers
 
 _OUTSIDE_THE_DIGEST = ("$schema", "digest")
 
@@ -45,12 +45,15 @@ def engine_changes(document: Mapping[str, Any]) -> list[str]:
 
 def with_digest(document: Mapping[str, Any]) -> dict[str, Any]:
     """As an import writes it."""
-    return {**document, "digest": _file_digest(with_whole_numbers(document))}
+    text = _canonical(_digested_part(document))
+    if may_have_whole_floats(text):
+        text = _canonical(_digested_part(with_whole_numbers(document)))
+    return {**document, "digest": _digest(text)[:16]}
 
 
 def is_edited(document: Mapping[str, Any]) -> bool:
     """Whether a loaded file has changed since its import. One with no digest cannot tell."""
-    return "digest" in document and document["digest"] != _file_digest(document)
+    return "digest" in document and document["digest"] != _digest(_canonical(_digested_part(document)))[:16]
 
 
 def section_digests(document: Mapping[str, Any], setup: Setup) -> dict[str, str]:
@@ -58,12 +61,16 @@ def section_digests(document: Mapping[str, Any], setup: Setup) -> dict[str, str]
     sections = resolve(document, setup.players, setup.optional_rules)
     # Data in rule code is watched with that code, and files of the first release lack it.
     sections["constants"] = {name: each for name, each in (sections["constants"] or {}).items() if "::" not in name}
-    return {name: _digest(section)[:8] for name, section in sections.items()}
+    return {name: _digest(_canonical(section))[:8] for name, section in sections.items()}
 
 
-def _file_digest(document: Mapping[str, Any]) -> str:
-    return _digest({key: value for key, value in document.items() if key not in _OUTSIDE_THE_DIGEST})[:16]
+def _digested_part(document: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in document.items() if key not in _OUTSIDE_THE_DIGEST}
 
 
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, check_circular=False).encode()).hexdigest()
+def _canonical(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, check_circular=False)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

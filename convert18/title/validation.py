@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
@@ -77,9 +76,13 @@ def schema_faults(document: Any) -> list[str]:
 def with_whole_numbers(document: Any) -> Any:
     """To a schema 80.0 is an integer, and some tools write it so. Here it becomes one."""
     text = json.dumps(document, check_circular=False)
-    if not re.search(r"\.0[,\]}]|e\+", text):
+    if not may_have_whole_floats(text):
         return document
     return json.loads(text, parse_float=whole_if_it_is)
+
+
+def may_have_whole_floats(json_text: str) -> bool:
+    return any(mark in json_text for mark in (".0,", ".0]", ".0}", "e+"))
 
 
 def whole_if_it_is(digits: str) -> int | float:
