@@ -103,6 +103,8 @@ class Title:
     @cached_property
     def status(self) -> Status:
         try:
+            if self.data.rule_code and not self._module:  # No set-up need be built to tell.
+                raise UnplayableTitle(self._lack_of_rules())
             self.ruleset()
         except TitleError as error:
             reason = str(error).removeprefix(f"{self.name} cannot be played: ")
@@ -200,7 +202,7 @@ _compiled = interned(Title._compile, kept=16)
 
 def _class_names(document: Mapping[str, Any]) -> list[str]:
     """The steps and rounds that any of a title's set-ups has."""
-    rounds = [document["base"].get("rounds"), document.get("differences")]
+    rounds = [each.get("rounds") for each in (document["base"], *document.get("differences", ()))]
     return re.findall(r"(?:Step|Round)::\w+", json.dumps(rounds))
 
 
