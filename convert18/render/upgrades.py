@@ -34,7 +34,8 @@ def upgrade_chart(setup: Setup, supply: Sequence[Tile]) -> list[Upgrades]:
         successors = _successors(old, candidates[color, label])
         return rows.setdefault(successors, Upgrades([], [], successors))
 
-    for place in {place.id: place for place in setup.hexes if not place.empty}.values():
+    places = {place.id: place for place in setup.hexes if not place.empty}.values()
+    for place in sorted(places, key=lambda each: len(each.tile.parts)):  # The plainest stands for its row.
         row(place.tile).hexes.append(place)
     for tile in supply:
         row(tile).tiles.append(tile)

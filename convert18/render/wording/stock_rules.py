@@ -98,7 +98,7 @@ def _starting(setup: Setup) -> Iterator[str]:
         syms = [each.sym for each in setup.corporations if each.capitalization == capital]
         whose = "" if 2 * len(syms) > len(setup.corporations) else f"{listed(syms, 'and')}: "
         yield whose + _CAPITAL.get(capital, f"Capital is {words(capital)}.")
-    if floats := sorted({each.float_percent for each in setup.corporations}):
+    if floats := sorted({each.float_percent for each in setup.corporations} - {0}):
         yield f"It floats once {listed(f'{percent}%' for percent in floats)} is sold."
 
 
