@@ -88,7 +88,7 @@ from convert18.engine.stock.issues import IssueStep
 from convert18.engine.stock.market import Cell, Direction
 from convert18.engine.stock.stock_round import StockRound
 from convert18.engine.stock.stock_turn import StockTurnStep
-from convert18.engine.track import company_track, construction, laying, reach, tokens, upgrades
+from convert18.engine.track import company_track, construction, laying, lookahead, reach, tokens, upgrades
 from convert18.engine.track.company_track import CompanyTrackStep
 from convert18.engine.track.construction import TileLay, Work
 from convert18.engine.track.laying import TrackAndTokenStep, TrackLaying, TrackStep
@@ -238,6 +238,7 @@ __all__ = [
     "gifts",
     "issues",
     "laying",
+    "lookahead",
     "markers",
     "market",
     "money",

@@ -33,6 +33,7 @@ class Attachment(NamedTuple):
     hosts: Callable[[State, Operator], Sequence[Train]]
     fitted: Callable[[TrainModel], TrainModel]
     declined_by: str | None = None  # The choice that leaves it unused. An operator may also just run.
+    by_id: bool = False  # Whether a choice is the train's id instead.
 
 
 def offer(book: Rulebook, *kinds: Attachment) -> None:
@@ -65,7 +66,9 @@ def next_question(game: State, operator: Operator) -> tuple[Attachment, dict[str
     settled = dict(ATTACHED[game])
     for each in attachments(game):
         if each.name not in settled and (hosts := each.hosts(game, operator)):
-            answers: dict[str, Train | None] = {str(place): train for place, train in enumerate(hosts)}
+            answers: dict[str, Train | None] = {
+                train.id if each.by_id else str(place): train for place, train in enumerate(hosts)
+            }
             return each, answers | ({each.declined_by: None} if each.declined_by else {})
     return None
 

@@ -24,11 +24,13 @@ def reopen(game: State, corporation: Corporation) -> None:
 
 def _reserve_home(game: State, operator: Operator) -> None:
     if isinstance(operator, Corporation):
-        stations.reserve(game, game.rules.hexes[game.charter[operator].homes[0]], operator, 0)
+        for home in game.charter[operator].homes[:1]:
+            stations.reserve(game, game.rules.hexes[home], operator, 0)
         _JUST_CLOSED[game] += (operator,)
 
 
 def _reopen_all(game: State, name: str, number: int) -> None:
     for corporation in _JUST_CLOSED[game]:
-        reopen(game, corporation)
+        if corporation in game.closed:
+            reopen(game, corporation)
     _JUST_CLOSED[game] = ()

@@ -100,6 +100,9 @@ def profile_of(game: State, operator: Operator, train: Train, model: TrainModel,
         limits = _limits(distance, rows, lengths, len(network.links))
         if paid_as_usual:
             values, places = _paying(network, model, distance, rows, values, lengths, routes.tops_up(game, model))
+    if not is_standard(game, routes.may_use_link):
+        barred = [int(not routes.may_use_link(game, link, model)) for link in network.links]
+        limits.append(Limit(0, (0,) * len(stops), tuple(barred)))
     link_values, lost = [0] * len(network.links), tuple(values) if passes else ()
     together = _add_bonuses(network, routes.route_bonuses(game, operator, train), values, link_values)
     binding = [limit for limit in limits if sum(limit.stops) + sum(limit.links) > limit.most]

@@ -112,6 +112,7 @@ RULES = {
         routes.link_length: lambda game, link, model: len(link.hexes) - 1,
     },
     "one passes a city": {routes.cities_passable: lambda game, operator, train: 1 - train.number % 2},
+    "barred track": {routes.may_use_link: lambda game, link, model: "C7" not in [hex.id for hex in link.hexes]},
     "no blocking": {routes.is_dead_end: lambda game, operator, at: False},
 }
 

@@ -86,11 +86,11 @@ class Tile:
 
         return tuple(frozenset(joined(path.a) | joined(path.b)) for path in self.paths)
 
-    def counterpart(self, index: int, other: Tile) -> printed.Path | None:
+    def counterpart(self, index: int, other: Tile, *, any_gauge: bool = False) -> printed.Path | None:
         """The first path of the other tile that does all that this tile's path at `index` does."""
         ends, gauges = self._path_ends[index], _CARRIES.get(self.paths[index].track, ())
         for path, other_ends in zip(other.paths, other._path_ends, strict=True):
-            if path.track in gauges and all(_is_kept(end, other_ends) for end in ends):
+            if (any_gauge or path.track in gauges) and all(_is_kept(end, other_ends) for end in ends):
                 return path
         return None
 

@@ -16,9 +16,11 @@ _STATIONS = 0
 
 
 class Trails:
-    """`network` gives the legs that may follow each leg."""
+    """`network` gives the legs that may follow each leg. Trails begin at `starts`, or with one of `first_legs`."""
 
-    def __init__(self, network: Mapping[Leg, Sequence[Leg]], starts: Collection[Node]) -> None:
+    def __init__(
+        self, network: Mapping[Leg, Sequence[Leg]], starts: Collection[Node], first_legs: Collection[Leg] = ()
+    ) -> None:
         self._starts = starts
         self._mates: dict[int, int] = {}
         self._adjacent: defaultdict[int, list[int]] = defaultdict(list)
@@ -36,6 +38,10 @@ class Trails:
                 if leg.reverse not in network or leg.reverse.node:
                     for head in heads:
                         adjacent[head].append(tail)
+            if leg in first_legs:
+                adjacent[_STATIONS] += heads
+                for head in heads:
+                    adjacent[head].append(_STATIONS)
         self._outer = _outer_vertices(adjacent, mates)
 
     def _ends(self, leg: Leg) -> tuple[int, ...]:

@@ -87,6 +87,12 @@ def link_length(game: State, link: Link, model: TrainModel) -> int:
 
 
 @rule
+def may_use_link(game: State, link: Link, model: TrainModel) -> bool:
+    """Whether a train may run over the track between two stops."""
+    return True
+
+
+@rule
 def track_pool(game: State, train: Train, model: TrainModel) -> Hashable:
     """Two trains may use the same track only if their pools differ."""
     return None
@@ -116,6 +122,10 @@ def why_illegal(game: State, route: Route) -> str | None:
         return f"a route must include a station of {route.operator}"
     if not _is_within_distance(game, route):
         return f"the route is too long for a {route.model.name} train"
+    if not is_standard(game, may_use_link):
+        for link in links:
+            if not may_use_link(game, link, route.model):
+                return f"a {route.model.name} train may not use the track from {link.start.hex.id} to {link.end.hex.id}"
     groups = [group for stop in stops for group in stop.groups]
     if len(groups) > 1 and len(set(groups)) < len(groups):
         return f"a route may visit only one stop of {Counter(groups).most_common(1)[0][0]}"

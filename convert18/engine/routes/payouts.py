@@ -19,7 +19,16 @@ from convert18.engine.stock import market
 from convert18.engine.trains import depot, fleet
 from convert18.errors import IllegalAction
 
-__all__ = ["DividendStep", "dividend_kinds", "pay_shareholders", "price_moves", "settle", "treasury_stake", "withheld"]
+__all__ = [
+    "DividendStep",
+    "dividend_kinds",
+    "has_had_last_run",
+    "pay_shareholders",
+    "price_moves",
+    "settle",
+    "treasury_stake",
+    "withheld",
+]
 
 
 @rule
@@ -86,11 +95,17 @@ def settle(game: State, operator: Operator, kind: str) -> None:
         companies.close_on(game, operator, "operated")
 
 
+@rule
+def has_had_last_run(game: State, train: fleet.Train) -> bool:
+    """Whether a train leaves the game once its owner has run. Only obsolete ones are asked about."""
+    return True
+
+
 def _retire_trains(game: State, operator: Operator) -> None:
     """Mark the trains as having run. Obsolete ones have now had their last run."""
     game.has_run = game.has_run.union(game.trains[operator])
     for train in game.trains[operator]:
-        if train in game.obsolete:
+        if train in game.obsolete and has_had_last_run(game, train):
             game.tell(events.TrainRusted(operator, fleet.model(game, train).name))
             depot.rust(game, train)
 

@@ -13,25 +13,35 @@ from convert18.engine.hooks import is_standard
 from convert18.engine.state import State
 from convert18.engine.track import reach
 
+__all__ = ["would_reach"]
 
-def would_reach(game: State, operator: Operator, laid: LaidTile, tile: Tile, paths: Sequence[int]) -> bool:
-    """Whether an operator would reach any of these paths of a tile, if it were laid."""
+
+def would_reach(
+    game: State, operator: Operator, laid: LaidTile, tile: Tile, paths: Sequence[int], skip_gauge: str | None = None
+) -> bool:
+    """Whether an operator would reach any of these paths of a tile if it were laid, keeping off one gauge if asked."""
     new = laid.hex.with_tile(tile, 0)
-    wanted = {leg for leg in new.legs if leg.number in paths}
+    wanted = {leg for leg in new.legs if leg.number in paths and leg.path.track != skip_gauge}
     if not wanted:
         return False
     if is_standard(game, reach.survey, reach.closed_track, stations.cities_of):
-        answer = _from_the_hex_alone(game, operator, laid, new, wanted)
+        answer = _from_the_hex_alone(game, operator, laid, new, wanted, skip_gauge)
         if answer is not None:
             return answer
     trial = game.copy()
     board.replace_tile(trial, new)
-    return not wanted.isdisjoint(reach.of(trial, operator).legs)
+    return not wanted.isdisjoint(_reach(trial, operator, skip_gauge).legs)
 
 
-def _from_the_hex_alone(game: State, operator: Operator, old: LaidTile, new: LaidTile, wanted: set[Leg]) -> bool | None:
+def _reach(game: State, operator: Operator, skip_gauge: str | None) -> reach.Reach:
+    return reach.traced(game, operator, skip_gauge=skip_gauge) if skip_gauge else reach.of(game, operator)
+
+
+def _from_the_hex_alone(
+    game: State, operator: Operator, old: LaidTile, new: LaidTile, wanted: set[Leg], skip_gauge: str | None
+) -> bool | None:
     """Follow the new tile from the track that leads up to it now. Returns None where that proves nothing."""
-    now = reach.of(game, operator)
+    now = _reach(game, operator, skip_gauge)
     sure_ports, unsure_ports = now.approaches.get(old) or now.approaches.setdefault(old, _approaches(game, now, old))
     sure = [leg for port in sure_ports for leg in new.entering[port]]
     if not wanted.isdisjoint(sure):
@@ -41,10 +51,10 @@ def _from_the_hex_alone(game: State, operator: Operator, old: LaidTile, new: Lai
         return None
     homes, passable = cities
     unsure = [leg for port in unsure_ports for leg in new.entering[port]]
-    found = _spread([*sure, *(leg for home in homes for leg in home.legs)], passable)
+    found = _spread([*sure, *(leg for home in homes for leg in home.legs)], passable, skip_gauge)
     if not wanted.isdisjoint(found):
         return True
-    found += _spread(unsure, passable)
+    found += _spread(unsure, passable, skip_gauge)
     ways_out = [leg.port for leg in old.legs if leg.node is None and (leg in now.legs or leg in now.doubtful)]
     if wanted.isdisjoint(found) and all(leg.node or leg.port in ways_out for leg in found):
         return False  # Nothing new leads out of the hex, so nothing new can lead back into it.
@@ -90,11 +100,15 @@ def _cities_after(
     return homes, [node for node in nodes if not (isinstance(node, Stop) and node.kind == "offboard")]
 
 
-def _spread(firsts: Iterable[Leg], passable: Collection[Node]) -> list[Leg]:
+def _spread(firsts: Iterable[Leg], passable: Collection[Node], skip_gauge: str | None) -> list[Leg]:
     """The legs of one tile that trails from these get to."""
-    trails = [(leg, leg.mask) for leg in firsts]
+    trails = [(leg, leg.mask) for leg in firsts if leg.path.track != skip_gauge]
     for leg, used in trails:
         node = leg.node
         if node and node in passable and not leg.terminal and not used & node.bit:
-            trails += [(after, used | after.mask | node.bit) for after in node.legs if not used & after.mask]
+            trails += [
+                (after, used | after.mask | node.bit)
+                for after in node.legs
+                if not used & after.mask and after.path.track != skip_gauge
+            ]
     return [leg for leg, _ in trails]

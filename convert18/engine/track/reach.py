@@ -33,12 +33,17 @@ ALL_EDGES = 0b111111  # A set of a hex's edges, as bits.
 
 
 class Reach:
-    """A flood from some stops. With no operator, only offboards block it."""
+    """A flood from some stops, and from any `from_track`. With no operator, only offboards block it."""
 
     def __init__(
-        self, game: State, starts: Sequence[Stop], operator: Operator | None, avoid: Collection[Leg] = ()
+        self,
+        game: State,
+        starts: Sequence[Stop],
+        operator: Operator | None,
+        avoid: Collection[Leg] = (),
+        from_track: Sequence[Leg] = (),
     ) -> None:
-        self.starts = starts
+        self.starts, self._from_track = starts, from_track
         self.legs: dict[Leg, int] = {}  # With the bits that one way of getting there has used.
         self.doubtful: dict[Leg, None] = {}  # What else a train could reach, if it might use track twice.
         self.stops: dict[Stop, None] = dict.fromkeys(starts)  # Ordered, unlike a set.
@@ -52,6 +57,8 @@ class Reach:
         legs, stops, starts, laid_tiles, neighbors = self.legs, self.stops, self.starts, game.laid, game.neighbors
         doubtful: list[Leg] = []
         frontier: list[tuple[Sequence[Leg], int, Leg | None]] = [(stop.legs, 0, None) for stop in starts]
+        if self._from_track:
+            frontier.append((self._from_track, 0, None))
         for choices, used_before, way_back in frontier:
             for leg in choices:
                 if leg in legs or leg is way_back or leg in avoid:
@@ -89,7 +96,8 @@ class Reach:
                     possible[onward] = None
                     doubtful.append(onward)
         if unknown := [leg for leg in possible if leg.reverse not in self.legs]:
-            trails = Trails({leg: legs_after(game, leg, operator) for leg in (*self.legs, *possible)}, self.starts)
+            network = {leg: legs_after(game, leg, operator) for leg in (*self.legs, *possible)}
+            trails = Trails(network, self.starts, self._from_track)
             for leg in unknown:
                 if trails.lead_to(leg):
                     self.legs[leg] = -1
@@ -142,11 +150,12 @@ class Tracing(NamedTuple):
     blocked_for: Operator | None
     skip_gauge: str | None
     avoid: frozenset[Leg]
+    from_track: tuple[Leg, ...] = ()
 
     def on(self, game: State) -> Reach:
         """Work the reach out afresh."""
         avoid = self.avoid | track_of_gauge(game, self.skip_gauge) if self.skip_gauge else self.avoid
-        return Reach(game, self.starts, self.blocked_for, avoid)
+        return Reach(game, self.starts, self.blocked_for, avoid, self.from_track)
 
 
 def traced(
@@ -157,16 +166,19 @@ def traced(
     through_tokens: bool = False,
     skip_gauge: str | None = None,
     avoid: Iterable[Leg] | None = None,
+    from_track: Iterable[Leg] = (),
 ) -> Reach:
     """Another reach of an operator, also kept until the board changes.
 
     It spreads from `starts`, or else the operator's stations, and keeps off `avoid`, or else its `closed_track`.
+    It also spreads from the legs in `from_track`, which need have no stop.
     """
     tracing = Tracing(
         tuple(dict.fromkeys(stations.cities_of(game, operator) if starts is None else starts)),
         None if through_tokens else operator,
         skip_gauge,
         frozenset(closed_track(game, operator) if avoid is None else avoid),
+        tuple(from_track),
     )
     if game.reaches is None:
         game.reaches = {}

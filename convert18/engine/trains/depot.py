@@ -61,6 +61,7 @@ def min_price(game: State) -> int:
 
 
 def max_price(game: State) -> int:
+    """The most that a train from the depot costs."""
     train = max(on_offer(game), key=lambda train: fleet.model(game, train).price, default=None)
     return max(model.price for model in sides(game, train)) if train else 0
 

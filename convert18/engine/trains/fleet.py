@@ -109,6 +109,7 @@ def counted(game: State, operator: Operator) -> int:
     return sum(train not in game.obsolete for train in owned)
 
 
+@rule
 def has_room(game: State, operator: Operator) -> bool:
     """Whether an operator is under the train limit."""
     return counted(game, operator) < limit(game, operator)
