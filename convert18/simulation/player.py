@@ -19,7 +19,8 @@ from convert18.engine.actions import (
     SellShares,
     TakeLoan,
 )
-from convert18.engine.entities import DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.privates import abilities
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.game import Game
@@ -87,6 +88,8 @@ def _appeal(game: State, action: Action) -> float:
             return 1.5 if bid_boxes.BIDS[game] or game.turn > 1 else 100.0  # A game may end if nobody opens.
         case Bid():
             return 2.0 if action.max_price is None else 0.7
+        case BuyCompany(entity=Player()) if _is_investment(game, action.company):
+            return 4.0
         case BuyCompany():
             return 0.01 if isinstance(action.entity, Player) else 0.2
         case BuyTrain(entity=Operator() as buyer):
@@ -109,6 +112,11 @@ def _founding_appeal(game: State, action: Par) -> float:
     charter = game.charter[action.corporation]
     needed = action.share_price.price * max(charter.float_percent // charter.share_percent, 4)
     return 12.0 if game.cash[action.entity] * 1.5 >= needed else 0.5
+
+
+def _is_investment(game: State, company: Company) -> bool:
+    """Whether the bank sells a company for what it brings a player, and not to be sold on to a corporation."""
+    return game.owner[company] is BANK and abilities.has(game, company, "shares", "no_buy")
 
 
 def _needs_savings(game: State, operator: Operator) -> bool:
