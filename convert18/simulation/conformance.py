@@ -117,7 +117,8 @@ def lost_piece(game: State) -> str | None:
         certs = [cert for held in game.certs[corporation].values() for cert in held]
         if len({cert.number for cert in certs}) < len(certs):
             return f"a certificate of {corporation} is held twice"
-        if (percent := sum(cert.percent for cert in certs)) != 100:
+        as_printed = sum(game.rules.printed.percent.get(corporation, {}).values())  # A few charters have over 100%.
+        if (percent := sum(cert.percent for cert in certs)) != max(100, as_printed):
             return f"the certificates of {corporation} come to {percent}%"
     places = [(train, DEPOT) for train in (*game.upcoming, *game.discarded)]
     places += [(train, operator) for operator, owned in game.trains.items() for train in owned]

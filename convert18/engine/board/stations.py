@@ -18,6 +18,7 @@ __all__ = [
     "PENDING",
     "add_token",
     "ask_for_city",
+    "blocks",
     "cities_of",
     "delete_reservations",
     "home_choices",

@@ -25,7 +25,7 @@ from convert18.title.tile import FutureLabel
 if TYPE_CHECKING:
     from convert18.engine.ruleset import Ruleset
 
-__all__ = ["home_reservers", "make_corporation", "prepare", "set_up"]
+__all__ = ["add_company", "home_reservers", "make_corporation", "prepare", "set_up"]
 
 
 class _Preparation(Round):
@@ -91,6 +91,7 @@ def _add_entity(game: State, entity: Entity, printed_abilities: Sequence[printed
 
 
 def add_company(game: State, company: Company, card: printed.Company) -> None:
+    """Bring a private company into the game, with no owner."""
     _add_entity(game, company, card.abilities)
     game.terms[company] = Terms(card.value, card.revenue, card.discount, card.min_price, card.max_price)
     game.companies += (company,)

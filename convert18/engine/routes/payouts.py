@@ -25,7 +25,9 @@ __all__ = [
     "has_had_last_run",
     "pay_shareholders",
     "price_moves",
+    "retire_obsolete_trains",
     "settle",
+    "share_out",
     "treasury_stake",
     "withheld",
 ]
@@ -80,9 +82,17 @@ def settle(game: State, operator: Operator, kind: str) -> None:
     game.last_run[operator] = Run(game.turn, game.round_number, ordinal, takings, kind)
     if takings.routes:
         companies.close_on(game, operator, "ran_train")
-    _retire_trains(game, operator)
+    game.has_run = game.has_run.union(game.trains[operator])
+    retire_obsolete_trains(game, operator)
     TAKINGS[game] = Takings()
+    share_out(game, operator, kind, takings, kept)
+    if ordinal == 1:
+        companies.close_on(game, operator, "operated")
 
+
+@rule
+def share_out(game: State, operator: Operator, kind: str, takings: Takings, kept: int) -> None:
+    """Pay a run's takings to the treasury and the shareholders, and move the share price."""
     paid_out = takings.revenue - kept
     game.tell(events.DividendDeclared(operator, kind, paid_out, kept + takings.subsidy))
     money.pay(game, BANK, kept + takings.subsidy, operator)
@@ -91,8 +101,6 @@ def settle(game: State, operator: Operator, kind: str) -> None:
     if operator in game.price:
         for direction, times in price_moves(game, operator, paid_out):
             market.move(game, operator, direction, times)
-    if ordinal == 1:
-        companies.close_on(game, operator, "operated")
 
 
 @rule
@@ -101,9 +109,9 @@ def has_had_last_run(game: State, train: fleet.Train) -> bool:
     return True
 
 
-def _retire_trains(game: State, operator: Operator) -> None:
-    """Mark the trains as having run. Obsolete ones have now had their last run."""
-    game.has_run = game.has_run.union(game.trains[operator])
+@rule
+def retire_obsolete_trains(game: State, operator: Operator) -> None:
+    """Rust an operator's obsolete trains, which have had their last run."""
     for train in game.trains[operator]:
         if train in game.obsolete and has_had_last_run(game, train):
             game.tell(events.TrainRusted(operator, fleet.model(game, train).name))

@@ -11,7 +11,7 @@ from convert18.engine.trains.fleet import Train
 from convert18.engine.trains.phases import SEEN_TRAINS
 from convert18.engine.variables import GameVar
 
-__all__ = ["age_trains", "export", "outdated_by", "rusts", "train_enters_play", "turns_obsolete"]
+__all__ = ["age_trains", "export", "make_obsolete", "outdated_by", "rusts", "train_enters_play", "turns_obsolete"]
 
 _ANNOUNCED = GameVar[frozenset["Train"]](frozenset())  # Trains whose events have fired.
 
@@ -37,15 +37,21 @@ def train_enters_play(game: State, train: Train, buyer: Operator | None) -> None
 def age_trains(game: State, newcomer: Train, buyer: Operator | None) -> None:
     """Make obsolete, or rust, the trains that a newcomer outdates."""
     for train in outdated_by(game, newcomer):
-        if turns_obsolete(game, train, newcomer) and train not in game.obsolete:
-            if isinstance(owner := game.train_owner.get(train), Operator):
-                game.tell(events.TrainObsolete(owner, fleet.model(game, train).name))
-            game.obsolete |= {train}
-            game.over_train_limit = None
+        if turns_obsolete(game, train, newcomer):
+            make_obsolete(game, train)
         if rusts(game, train, newcomer):
             if isinstance(owner := game.train_owner.get(train), Operator):
                 game.tell(events.TrainRusted(owner, fleet.model(game, train).name))
             depot.rust(game, train)
+
+
+def make_obsolete(game: State, train: Train) -> None:
+    """Leave a train one last run, unless that has been done."""
+    if train not in game.obsolete:
+        if isinstance(owner := game.train_owner.get(train), Operator):
+            game.tell(events.TrainObsolete(owner, fleet.model(game, train).name))
+        game.obsolete |= {train}
+        game.over_train_limit = None
 
 
 @rule

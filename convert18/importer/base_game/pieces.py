@@ -10,7 +10,7 @@ from typing import Any
 from typing_extensions import override
 
 from convert18.importer.faults import Invalid
-from convert18.ruby import Unevaluable, to_plain
+from convert18.ruby import DependsOnChance, Unevaluable, to_plain
 from convert18.ruby.core.arrays import delete, push
 from convert18.ruby.core.modules import define_attribute
 from convert18.ruby.dispatch import send
@@ -199,6 +199,11 @@ def _pay(bank: Piece, cash: Value, player: Piece, _options: Value = None) -> Non
     bank.derived.setdefault("payments", []).append((player, cash))
 
 
+def _player_name(_: Piece) -> Value:
+    """Like a draw, it differs from game to game, so a section that needs it keeps what the title's data alone gives."""
+    raise DependsOnChance("the name of a player is not known at set-up")
+
+
 _ENTITY_METHODS: dict[str, Callable[..., Value]] = {
     "close!": lambda entity: entity.set("@closed", True),
     "closed?": lambda entity: entity.variables.get("@closed", False),
@@ -294,7 +299,7 @@ TILE = Kind(
 )
 STOCK_MARKET = Kind("StockMarket", ("rows", "unlimited_types"), derived={"market": _cells, "par_prices": _par_prices})
 BANK = Kind("Bank", ("cash",), aliases={"cash": "cash"}, methods={"spend": _pay})
-PLAYER = Kind("Player", data=_names("name id"), methods=_answers("player"))
+PLAYER = Kind("Player", data=_names("name id"), derived={"name": _player_name}, methods=_answers("player"))
 PHASE = Kind(
     "Phase",
     ("phases", "game"),
