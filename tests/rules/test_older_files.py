@@ -28,3 +28,14 @@ def test_a_title_that_needs_that_data_loads_and_says_to_import_it_again(imported
 @pytest.mark.parametrize("folder", ["g_1817_wo", "g_1867"])
 def test_a_title_that_finds_its_places_by_name_still_plays(imported, tmp_path, folder):
     assert without_rule_code_data(imported, folder, tmp_path).new_game().state.placed
+
+
+def test_18zoo_without_its_powers_says_to_import_it_again(imported, tmp_path):
+    name = "g_18_zoo_map_a.json"
+    document = json.loads((imported("g_18_zoo_map_a") / name).read_bytes())
+    document["base"]["companies"] = None
+    for gap in document["gaps"]:
+        del gap["partial"]
+    (tmp_path / name).write_text(json.dumps(document), encoding="utf-8")
+    with pytest.raises(UnplayableTitle, match="import it again"):
+        Corpus(tmp_path)["g_18_zoo_map_a"].new_game()
