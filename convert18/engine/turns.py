@@ -12,6 +12,7 @@ from convert18.engine.step import Step
 from convert18.engine.variables import RoundVar
 
 __all__ = [
+    "PASS_ORDER",
     "acting",
     "acting_afresh",
     "advance",
@@ -28,6 +29,7 @@ __all__ = [
     "note_pass",
     "reconsider",
     "reorder",
+    "skip_idle_steps",
     "waiting_step",
     "withdraw_pass",
 ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from convert18.kit import Bonus, Operator, Route, Rulebook, State, Stop, Train, abilities, routes
 
-__all__ = ["hex_bonuses", "one_stop_a_hex"]
+__all__ = ["end_towns_count", "hex_bonuses", "one_stop_a_hex"]
 
 
 def hex_bonuses(book: Rulebook, *, once_a_hex: bool = True) -> None:
@@ -31,5 +31,18 @@ def one_stop_a_hex(book: Rulebook) -> None:
         if objection is None and len({stop.hex for stop in route.stops}) < len(route.stops):
             return "a route may visit only one stop in a hex"
         return objection
+
+    book.adjust(routes.route_objection, check)
+
+
+def end_towns_count(book: Rulebook) -> None:
+    """A town at the end of a route uses up one of the train's cities."""
+
+    def check(game: State, route: Route, objection: str | None) -> str | None:
+        distance = route.model.distance
+        if objection or isinstance(distance, int):
+            return objection
+        counted = 2 + sum([stop.kind != "town" for stop in route.stops[1:-1]])
+        return "a town at the end of a route counts as a city" if counted > distance[0].pay else None
 
     book.adjust(routes.route_objection, check)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from convert18.kit import Rulebook, State, companies, opening
+from convert18.kit import Player, Rulebook, State, companies, ending, opening
 
-__all__ = ["priced_between", "reprice", "up_to_face_value", "within_half", "within_half_of_face_value"]
+__all__ = ["priced_between", "reprice", "up_to_face_value", "within_half", "within_half_of_face_value", "worth_nothing"]
 
 PriceRange = Callable[[int], tuple[int, int]]  # From a company's value, the least and the most.
 
@@ -34,3 +34,13 @@ def up_to_face_value(book: Rulebook) -> None:
 def within_half_of_face_value(book: Rulebook) -> None:
     """Operators pay from half of a company's value to one and a half times it."""
     priced_between(book, within_half)
+
+
+def worth_nothing(book: Rulebook, symbol: str) -> None:
+    """A company does not count towards its owner's score."""
+
+    def without(game: State, player: Player, worth: int) -> int:
+        company = game.rules.companies[symbol]
+        return worth - game.terms[company].value if game.owner[company] is player else worth
+
+    book.adjust(ending.worth, without)

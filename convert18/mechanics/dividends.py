@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 
 from convert18.kit import BANK, Direction, Minor, Operator, Rulebook, State, money, payouts, standard
 
-__all__ = ["Moves", "half_pay", "is_minor", "minors_split_revenue", "multiples_of_price", "price_follows_dividend"]
+__all__ = [
+    "Moves",
+    "half_pay",
+    "is_minor",
+    "minors_split_revenue",
+    "multiples_of_price",
+    "price_follows_dividend",
+    "up_for_double_price",
+]
 
 Moves = Sequence[tuple[Direction, int]]  # Directions on the stock market, each with a number of steps.
 
@@ -62,3 +70,12 @@ def price_follows_dividend(book: Rulebook, steps: Callable[[int, int], int]) -> 
 def multiples_of_price(most: int) -> Callable[[int, int], int]:
     """The commonest scale: back for no dividend, and a step forward for each multiple of the price, up to a limit."""
     return lambda paid_out, price: sum(paid_out >= price * n for n in range(1, most + 1)) if paid_out > 0 else -1
+
+
+def up_for_double_price(book: Rulebook) -> None:
+    """A dividend of twice the share price moves it up as well as right."""
+
+    def moves(game: State, operator: Operator, paid_out: int, usual: Moves) -> Moves:
+        return [*usual, ("up", 1)] if paid_out >= 2 * game.price[operator].price else usual
+
+    book.adjust(payouts.price_moves, moves)

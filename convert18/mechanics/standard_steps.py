@@ -7,14 +7,10 @@ from collections.abc import Callable, Iterator, Mapping
 from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
-    POOL,
     Bid,
     Bidding,
-    Bundle,
     Company,
     CompanyStep,
-    CorporateBuyShares,
-    CorporateSellShares,
     Corporation,
     Entity,
     Offers,
@@ -25,31 +21,24 @@ from convert18.kit import (
     StandingBid,
     State,
     Step,
-    TurnVar,
     abilities,
     auction,
-    certificates,
     companies,
     events,
     faults,
-    issues,
     money,
-    operators,
     override,
     stations,
-    stock_turn,
-    trading,
     turns,
 )
 from convert18.mechanics import draft, moves
 from convert18.mechanics.auctions import SelectionAuctionStep
+from convert18.mechanics.corporate_holdings import CorporateBuyStep, CorporateSellStep
 from convert18.mechanics.free_companies import AcquireCompanyStep
 from convert18.mechanics.moves.companies import AcquireCompany
 from convert18.mechanics.special_steps import SpecialBuyStep, SpecialChooseStep
 
-__all__ = ["CorporateSellStep", "DraftRound", "add_actions"]
-
-_BOUGHT_INTO = TurnVar[tuple[Corporation, ...]](())
+__all__ = ["DraftRound", "ReturnTokenStep", "add_actions"]
 
 
 class DraftRound(Round):
@@ -209,61 +198,10 @@ class ReturnTokenStep(CompanyStep):
         ability = abilities.usable(game, action.entity, "return_token")[0]
         if ability.reimburse and not last.price:
             faults.SITE_FAULT[game] = "it cannot refund a station that cost nothing"
-        money.pay(game, BANK, last.price if ability.reimburse else 0, chosen.owner)
+        elif ability.reimburse:
+            game.note("{} is refunded {:$} for the station", chosen.owner, last.price)
+            money.pay(game, BANK, last.price, chosen.owner)
         abilities.use(game, ability)
-
-
-class CorporateBuyStep(Step):
-    """A corporation buys shares of others from the market, and perhaps from its president."""
-
-    task = "buy other corporations' shares"
-
-    def on_offer(self, game: State, buyer: Entity) -> list[Bundle]:
-        sellers = [POOL]
-        if game.settings.corporate_buy_share_allow_buy_from_president and (president := game.owner[buyer]):
-            sellers.append(president)
-        only = _BOUGHT_INTO[game][-1:] if game.rules.setup.rules.get("CORPORATE_BUY_SHARE_SINGLE_CORP_ONLY") else ()
-        return [
-            bundle
-            for corporation in only or game.corporations
-            if corporation in game.started and corporation is not buyer
-            for seller in sellers
-            for bundle in certificates.one_of_each_size(game, seller, corporation)
-            if not bundle.presidents_cert and certificates.price_of(game, bundle) <= game.cash[buyer]
-        ]
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return (CorporateBuyShares, Pass) if entity is self.actor(game) and self.on_offer(game, entity) else ()
-
-    def list_corporate_buy_shares(self, game: State, buyer: Entity) -> list[CorporateBuyShares]:
-        return [CorporateBuyShares(buyer, bundle) for bundle in self.on_offer(game, buyer)]
-
-    def on_corporate_buy_shares(self, game: State, action: CorporateBuyShares) -> None:
-        bundle = issues.one_of(game, action.shares, self.on_offer(game, action.entity))
-        stock_turn.take_shares(game, action.entity, bundle, certificates.price_of(game, bundle))
-        _BOUGHT_INTO[game] += (bundle.corporation,)
-
-
-class CorporateSellStep(Step):
-    """The operator may sell shares of other corporations."""
-
-    task = "sell other corporations' shares"
-
-    def sellable(self, game: State, seller: Entity) -> list[Bundle]:
-        others = (each for each in game.corporations if each is not seller and each not in _BOUGHT_INTO[game])
-        return [bundle for each in others for bundle in certificates.bundles(game, seller, each)]
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return (CorporateSellShares, Pass) if entity is self.actor(game) and self.sellable(game, entity) else ()
-
-    def list_corporate_sell_shares(self, game: State, seller: Entity) -> list[CorporateSellShares]:
-        return [CorporateSellShares(seller, bundle) for bundle in self.sellable(game, seller)]
-
-    def on_corporate_sell_shares(self, game: State, action: CorporateSellShares) -> None:
-        trading.sell_and_drop_price(game, issues.one_of(game, action.shares, self.sellable(game, action.entity)))
-        operators.reorder_remaining_operators(game)
 
 
 STANDBY: Mapping[str, Callable[..., Round | Step]] = {

@@ -14,6 +14,7 @@ from convert18.engine.actions import (
 from convert18.engine.entities import Player
 from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
+from convert18.mechanics.moves.companies import MoveBid
 
 
 def at_some_price(game: State, action: Action, random: Random) -> Action:
@@ -26,6 +27,8 @@ def at_some_price(game: State, action: Action, random: Random) -> Action:
         stretch = 120 if action.corporation else 15
         prices = prices[: stretch // action.price_step + 1]
         prices = [price for price in prices if not overreaches(game, action.at_price(price))] or prices[:1]
+    elif isinstance(action, MoveBid):
+        prices = prices[:2]
     elif isinstance(action, BuyCompany) and isinstance(action.entity, Player):
         prices = prices[: game.terms[action.company].value + 1]
     return action.at_price(random.choice(prices))

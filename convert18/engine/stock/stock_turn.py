@@ -38,6 +38,7 @@ __all__ = [
     "holds_turn_open",
     "may_keep_excess",
     "offers_shares",
+    "price_objection",
     "purchase_objection",
     "purchase_price",
     "sale_objection",
@@ -63,7 +64,13 @@ def form_objection(game: State, bundle: Bundle) -> str | None:
         cert, unit = bundle.presidents_cert, game.charter[bundle.corporation].share_percent
         if cert is None or change % unit or not 0 < change < cert.percent:
             return f"those certificates do not come to {bundle.percent}%"
-    if bundle.share_price is not None and not game.trusting:
+    return None if game.trusting else price_objection(game, bundle)
+
+
+@rule
+def price_objection(game: State, bundle: Bundle) -> str | None:
+    """Why a player's trade may not be at the price that it states, or at the usual one if it states none."""
+    if bundle.share_price is not None:
         usual = certificates.price_per_share(game, bundle.corporation, bundle.holder)
         if bundle.share_price != usual:
             return f"the price of a share is {money.as_text(game, usual)}"

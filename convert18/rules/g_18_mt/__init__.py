@@ -7,23 +7,17 @@ from convert18.kit import (
     DividendStep,
     Entity,
     LaidTile,
-    Operator,
-    Player,
-    Route,
     Rulebook,
     State,
     Tile,
     TrackStep,
     company_track,
-    ending,
     laying,
-    payouts,
     routes,
     upgrades,
 )
-from convert18.mechanics import company_prices, extra_lays, priority
-from convert18.mechanics.dividends import Moves
-from convert18.rules.g_18_mt import dealing, stock, takeover, train_buying
+from convert18.mechanics import bonuses, company_prices, dividends, extra_lays, priority
+from convert18.rules.g_18_mt import dealing, stock
 
 FINGERPRINT = "f47193ea03b74c4c"
 
@@ -36,43 +30,25 @@ _YIELDS_TO = {"338": "770", "770": "63"}  # A brown city may be laid only where 
 def rules(book: Rulebook) -> None:
     stock.share_rules(book)
     dealing.corporations_deal_in_shares(book)
-    takeover.takeovers(book)
-    train_buying.issue_before_emergency(book)
+    dealing.presidents_take_over(book)
+    dealing.issue_before_emergency(book)
     priority.order_after_auction(book, "after_last_to_act")
 
     company_prices.within_half_of_face_value(book)
     book.on_event("close_companies", lambda game: None)  # Each company's own card says whether it closes.
-    book.adjust(ending.worth, _without_soo_line)
+    company_prices.worth_nothing(book, _WORTHLESS_COMPANY)
 
     book.use_steps(Track=TrackStep, Dividend=DividendStep)
     book.adjust(laying.layable_tiles, _largest_city_and_no_junction)
     book.replace(company_track.may_replace, _junction_on_plain_green)
     extra_lays.extra_yellow(book, when=lambda game, entity: "extra_tile_lays" in game.phase.status)
-    book.replace(payouts.price_moves, _price_moves)
-    book.replace(routes.route_objection, _end_towns_count)
+    dividends.up_for_double_price(book)
+    bonuses.end_towns_count(book)
     coasts = [
         [hex.id for hex in book.setup.hexes if any(side in stop.groups for stop in hex.tile.stops)] for side in "EW"
     ]
     east_west = [Bonus(_EAST_WEST_BONUS, *coasts)]
     book.replace(routes.route_bonuses, lambda game, operator, train: east_west)
-
-
-def _without_soo_line(game: State, player: Player, worth: int) -> int:
-    company = game.rules.companies[_WORTHLESS_COMPANY]
-    return worth - game.terms[company].value if game.owner[company] is player else worth
-
-
-def _price_moves(game: State, operator: Operator, paid_out: int) -> Moves:
-    if paid_out >= 2 * game.price[operator].price:
-        return [("right", 1), ("up", 1)]
-    return [("right" if paid_out > 0 else "left", 1)]
-
-
-def _end_towns_count(game: State, route: Route) -> str | None:
-    stops, distance = route.stops, route.model.distance
-    assert not isinstance(distance, int)
-    counted = 2 + sum([stop.kind != "town" for stop in stops[1:-1]])
-    return "a town at the end of a route counts as a city" if counted > distance[0].pay else None
 
 
 def _largest_city_and_no_junction(game: State, layer: Entity, laid: LaidTile, usual: Sequence[Tile]) -> Sequence[Tile]:

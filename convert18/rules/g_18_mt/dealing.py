@@ -1,124 +1,66 @@
-"""What an operating corporation does with shares: it redeems, buys others', sells them again, and issues."""
+"""An operating corporation deals in shares, and issues before its president may help it to a train.
 
-from collections.abc import Iterator, Sequence
+One that becomes the president of another takes it over, as soon as there is an operating round.
+"""
+
+from collections.abc import Sequence
 
 from convert18.kit import (
-    POOL,
-    Bundle,
-    BuyShares,
+    CompanyBuyTrainStep,
     CorporateBuyShares,
     Corporation,
-    Entity,
-    IssueStep,
-    Offers,
-    Pass,
+    Operator,
     Rulebook,
     SellShares,
     State,
-    Step,
-    TurnVar,
-    certificates,
-    issues,
-    market,
+    Train,
+    TrainModel,
+    bankruptcy,
+    buying,
+    emergency,
+    operating_round,
     override,
-    trading,
 )
-from convert18.mechanics import treasury_shares
-from convert18.mechanics.standard_steps import CorporateSellStep
-from convert18.rules.g_18_mt import stock, takeover
-
-_BOUGHT_INTO = TurnVar[Corporation | None](None)
+from convert18.mechanics import sliding_prices, takeovers
+from convert18.mechanics.corporate_holdings import CorporateBuyStep, CorporateSellStep
 
 
 def corporations_deal_in_shares(book: Rulebook) -> None:
-    book.use_steps(RedeemShares=_RedeemStep, IssueShares=_IssueStep)
-    book.use_steps(CorporateBuyShares=_BuyStep, CorporateSellShares=_SellStep)
-    book.replace(trading.issuable, _issuable)
-    book.replace(trading.redeemable, treasury_shares.affordable_in_market)
+    sliding_prices.issue_and_redeem(book)
+    book.use_steps(CorporateBuyShares=CorporateBuyStep, CorporateSellShares=CorporateSellStep)
+    book.round("operating").only_if(CorporateBuyStep, lambda game, entity: entity in game.last_run)
 
 
-def _average_price(game: State, bundle: Bundle) -> float:
-    """Each share of an issue fetches a row less than the last."""
-    shares = certificates.share_count(game, bundle)
-    return sum([market.cell_after(game, bundle.corporation, "down", drops).price for drops in range(shares)]) / shares
+def presidents_take_over(book: Rulebook) -> None:
+    book.use_steps(Takeover=takeovers.ReplaceStationsStep)
+    book.before(operating_round.begin_operating, lambda game, operator: takeovers.by_presidents(game))
+    book.after(bankruptcy.declare_bankrupt, lambda game, player: takeovers.by_presidents(game))
+    book.after_taking(CorporateBuyShares, lambda game, action: takeovers.by_presidents(game))
 
 
-def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
-    bundles = treasury_shares.fitting_in_market(game, corporation)
-    return [bundle._replace(share_price=int(_average_price(game, bundle))) for bundle in bundles]
+def issue_before_emergency(book: Rulebook) -> None:
+    book.use_steps(BuyTrain=_BuyTrainStep, SpecialBuyTrain=CompanyBuyTrainStep)
+    book.replace(buying.must_issue_first, _has_shares_to_issue)
+    book.adjust(buying.president_may_pay, lambda game, buyer, usual: usual and not _has_shares_to_issue(game, buyer))
 
 
-def issue(game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
-    """The site's server rounds the average price down, and its pages do not. Game files may have either."""
-    issues.one_of(game, bundle._replace(share_price=None), allowed)
-    is_exact = bundle.percent > 0 and bundle.share_price == _average_price(game, bundle)
-    trading.sell_and_drop_price(game, bundle if is_exact else issues.one_of(game, bundle, allowed))
+def _has_shares_to_issue(game: State, operator: Operator) -> bool:
+    if not isinstance(operator, Corporation) or game.trains[operator]:
+        return False
+    return bool(emergency.emergency_issuable(game, operator))
 
 
-class _RedeemStep(IssueStep):
-    task = "redeem shares"
+class _BuyTrainStep(sliding_prices.IssuingBuyTrainStep):
+    @override
+    def may_issue(self, game: State, corporation: Corporation) -> bool:
+        return buying.must_issue_first(game, corporation)
 
     @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.redeemable(game, entity)
-        return (BuyShares, Pass) if may_act else ()
-
-
-class _IssueStep(IssueStep):
-    """As often as it likes."""
-
-    task = "issue shares"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.issuable(game, entity)
-        return (SellShares, Pass) if may_act else ()
+    def models(self, game: State, buyer: Operator, train: Train) -> Sequence[TrainModel]:
+        """A train that is beyond the treasury stays on offer, since a discount may bring it within reach."""
+        return [train.front]
 
     @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
-        assert isinstance(action.entity, Corporation)
-        issue(game, action.shares, trading.issuable(game, action.entity))
-
-
-class _BuyStep(Step):
-    """Any number of shares of one other corporation, from the market or from the buyer's president."""
-
-    task = "buy shares of another corporation"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        may_act = entity is self.actor(game) and entity in game.last_run and next(self.on_offer(game, entity), None)
-        return (CorporateBuyShares, Pass) if may_act else ()
-
-    def on_offer(self, game: State, buyer: Entity) -> Iterator[Bundle]:
-        chosen = _BOUGHT_INTO[game]
-        for corporation in (chosen,) if chosen else game.corporations:
-            if corporation is not buyer and corporation in game.started:
-                if game.price[corporation].price <= game.cash[buyer]:
-                    for holder in (POOL, game.owner[buyer] or POOL):
-                        ordinary = [cert for cert in certificates.held(game, holder, corporation) if not cert.president]
-                        yield from (Bundle.of(holder, cert) for cert in ordinary[:1])
-
-    def list_corporate_buy_shares(self, game: State, buyer: Entity) -> list[CorporateBuyShares]:
-        return [CorporateBuyShares(buyer, bundle) for bundle in self.on_offer(game, buyer)]
-
-    def on_corporate_buy_shares(self, game: State, action: CorporateBuyShares) -> None:
-        buyer = action.entity
-        bundle = issues.one_of(game, action.shares, list(self.on_offer(game, buyer)))
-        trading.buy(game, buyer, bundle, certificates.price_of(game, bundle))
-        _BOUGHT_INTO[game] = bundle.corporation
-        if not self.offers(game, buyer):
-            self.finish(game)
-        takeover.carry_out_all(game)
-
-
-class _SellStep(CorporateSellStep):
-    """Any holding that was not added to in this turn, however full the market is."""
-
-    task = "sell shares of other corporations"
-
-    @override
-    def sellable(self, game: State, seller: Entity) -> list[Bundle]:
-        assert isinstance(seller, Corporation)
-        older = (each for each in stock.holdings(game, seller) if each is not _BOUGHT_INTO[game])
-        return [bundle for corporation in older for bundle in certificates.bundles(game, seller, corporation)]
+        super().on_sell_shares(game, action)
+        takeovers.by_presidents(game)

@@ -1,15 +1,13 @@
 """Stock rounds in which corporations are shareholders too, and can become presidents."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
-    POOL,
     Action,
     Bundle,
     BuyShares,
     Corporation,
-    Direction,
     Entity,
     GameTable,
     Operator,
@@ -18,13 +16,13 @@ from convert18.kit import (
     SellShares,
     State,
     StockTurnStep,
-    certificates,
     override,
     payouts,
     presidency,
     stock_turn,
     trading,
 )
+from convert18.mechanics import corporate_holdings
 
 # The order in which the site lists a corporation's holdings: as it first bought each, or saw it pay a dividend.
 _ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
@@ -32,19 +30,13 @@ _ENCOUNTERED = GameTable[Entity, tuple[Entity, ...]](())
 
 def share_rules(book: Rulebook) -> None:
     book.use_steps(BuySellParShares=_StockStep)
-    book.adjust(stock_turn.sellers, _and_other_corporations)
+    corporate_holdings.players_buy_holdings(book)
     book.replace(stock_turn.purchase_objection, _holdings_are_for_the_president)
     book.replace(stock_turn.sale_objection, _sale_objection)
-    book.replace(presidency.contenders, _players_and_corporations)
-    book.adjust(presidency.seats_apart, _players_then_dearest_corporation)
-    book.replace(trading.price_drop, _price_drop)
+    corporate_holdings.corporations_may_preside(book)
+    book.before(presidency.seats_apart, _refuse_to_win_back)
     book.after(trading.buy, lambda game, buyer, bundle, price: _encounter(game, [buyer], bundle.corporation))
     book.after(payouts.pay_shareholders, lambda game, payer, amount: _encounter(game, game.corporations, payer))
-
-
-def holdings(game: State, holder: Corporation) -> list[Corporation]:
-    """The other corporations of which one holds shares."""
-    return [each for each in game.corporations if each is not holder and game.certs[each].get(holder)]
 
 
 def _encounter(game: State, holders: Iterable[Entity], corporation: Operator) -> None:
@@ -53,31 +45,9 @@ def _encounter(game: State, holders: Iterable[Entity], corporation: Operator) ->
             _ENCOUNTERED[game, holder] += (corporation,)
 
 
-def _players_and_corporations(game: State, corporation: Corporation) -> dict[Entity, int]:
-    return {holder: stake for holder, stake in game.percent[corporation].items() if holder not in (POOL, corporation)}
-
-
-def _players_then_dearest_corporation(game: State, first: Entity | None, second: Entity, seats: int) -> int:
-    if first and isinstance(second, Corporation):
-        return len(game.players) + int(game.rules.constants["MAX_SHARE_VALUE"]) - game.price[second].price
-    if isinstance(first, Corporation):
+def _refuse_to_win_back(game: State, first: Entity | None, second: Entity) -> None:
+    if isinstance(first, Corporation) and isinstance(second, Player):
         raise IllegalAction(f"a player cannot win a presidency back from {first}")
-    return seats
-
-
-def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direction, int]:
-    """One share alone moves the price only if the president or the treasury sells it."""
-    shares = certificates.share_count(game, bundle)
-    return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
-
-
-def _and_other_corporations(
-    game: State, buyer: Entity, corporation: Corporation, usual: Sequence[Entity]
-) -> Sequence[Entity]:
-    return (
-        *usual,
-        *[each for each in game.certs[corporation] if type(each) is Corporation and each is not corporation],
-    )
 
 
 def _holdings_are_for_the_president(game: State, buyer: Entity, bundle: Bundle) -> str | None:
@@ -111,7 +81,7 @@ class _StockStep(StockTurnStep):
             if holder is corporation or not isinstance(holder, Corporation):
                 return True
             if not self.has_bought(game):
-                if corporation is min(holdings(game, holder), key=_ENCOUNTERED[game, holder].index):
+                if corporation is min(corporate_holdings.holdings(game, holder), key=_ENCOUNTERED[game, holder].index):
                     return True
         return False
 

@@ -1,0 +1,138 @@
+"""Blocks of shares in which each fetches a row less than the last, and corporations that issue on those terms."""
+
+from collections.abc import Iterator, Sequence
+
+from convert18.kit import (
+    DEPOT,
+    Bundle,
+    BuyShares,
+    BuyTrain,
+    BuyTrainStep,
+    Corporation,
+    Direction,
+    Entity,
+    IssueStep,
+    Offers,
+    Operator,
+    Pass,
+    Rulebook,
+    SellShares,
+    State,
+    Train,
+    buying,
+    certificates,
+    depot,
+    emergency,
+    issues,
+    market,
+    operators,
+    override,
+    trading,
+)
+from convert18.mechanics import treasury_shares
+
+__all__ = ["IssuingBuyTrainStep", "average_price", "issue_and_redeem", "one_of", "priced"]
+
+
+def average_price(game: State, bundle: Bundle) -> float:
+    """What a share of a block fetches, as the price falls a row with each."""
+    shares = certificates.share_count(game, bundle)
+    return sum([market.cell_after(game, bundle.corporation, "down", drops).price for drops in range(shares)]) / shares
+
+
+def priced(game: State, bundle: Bundle) -> Bundle:
+    """A block at its average price, rounded down."""
+    return bundle._replace(share_price=int(average_price(game, bundle)))
+
+
+def one_of(game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> Bundle:
+    """As `issues.one_of`. The site's server rounds an average down and its pages do not, so files may have either."""
+    is_averaged = issues.one_of(game, bundle._replace(share_price=None), allowed).share_price is not None
+    is_exact = is_averaged and bundle.percent > 0 and bundle.share_price == average_price(game, bundle)
+    return bundle if is_exact else issues.one_of(game, bundle, allowed)
+
+
+def issue_and_redeem(book: Rulebook) -> None:
+    """A corporation redeems once at the share price, and in another step issues as often as it likes.
+
+    One share alone moves the price only if the president or the treasury sells it.
+    """
+    book.use_steps(RedeemShares=_RedeemStep, IssueShares=_IssueStep)
+    book.replace(trading.issuable, _issuable)
+    book.replace(trading.redeemable, treasury_shares.affordable_in_market)
+    book.replace(trading.price_drop, _price_drop)
+    book.replace(emergency.emergency_issuable, _no_more_than_needed)
+    book.adjust(buying.may_buy, _only_new_after_an_issue)
+
+
+def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
+    return [priced(game, bundle) for bundle in treasury_shares.fitting_in_market(game, corporation)]
+
+
+def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direction, int]:
+    shares = certificates.share_count(game, bundle)
+    return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
+
+
+def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
+    lacking = depot.min_price(game) - game.cash[corporation]
+    if lacking <= 0:
+        return []
+    bundles = trading.issuable(game, corporation)
+    return bundles[: 1 + sum([certificates.price_of(game, bundle) < lacking for bundle in bundles])]
+
+
+def _only_new_after_an_issue(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
+    return allowed and (game.train_owner[train] is DEPOT or not buying.HAS_ISSUED[game])
+
+
+class _RedeemStep(IssueStep):
+    task = "redeem shares"
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.redeemable(game, entity)
+        return (BuyShares, Pass) if may_act else ()
+
+
+class _IssueStep(IssueStep):
+    task = "issue shares"
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.issuable(game, entity)
+        return (SellShares, Pass) if may_act else ()
+
+    @override
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        assert isinstance(action.entity, Corporation)
+        trading.sell_and_drop_price(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
+
+
+class IssuingBuyTrainStep(BuyTrainStep):
+    """A corporation that must buy a train may issue its `emergency_issuable` shares."""
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        if entity is self.operator(game) and isinstance(entity, Corporation) and self.may_issue(game, entity):
+            return (SellShares, BuyTrain)
+        return super().offers(game, entity)
+
+    def may_issue(self, game: State, corporation: Corporation) -> bool:
+        return buying.must_buy_train(game, corporation)
+
+    @override
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        if isinstance(seller, Corporation):
+            return (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
+        return super().list_sell_shares(game, seller)
+
+    @override
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        if isinstance(action.entity, Corporation):
+            allowed = emergency.emergency_issuable(game, action.entity)
+            trading.sell_and_drop_price(game, one_of(game, action.shares, allowed))
+            operators.reorder_remaining_operators(game)
+            buying.HAS_ISSUED[game] = True
+        else:
+            super().on_sell_shares(game, action)
