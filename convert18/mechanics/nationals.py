@@ -21,7 +21,7 @@ from convert18.kit import (
     presidency,
 )
 
-__all__ = ["elect_president", "float_with", "open_at", "take_over"]
+__all__ = ["elect_president", "float_with", "front_runner", "open_at", "take_over"]
 
 
 def open_at(game: State, corporation: Corporation, cell: Cell) -> None:
@@ -45,14 +45,16 @@ def take_over(game: State, national: Operator, absorbed: Operator) -> None:
     depot.hand_over_all(game, absorbed, national)
 
 
-def elect_president(game: State, national: Corporation, precedence: Sequence[Entity | None]) -> Entity | None:
-    """The largest holder presides and gets the president's certificate, unless nobody holds enough to swap for it.
-
-    A tie goes to the first in `precedence`, or else in the order of play.
-    """
+def front_runner(game: State, national: Corporation, precedence: Sequence[Entity | None]) -> Entity | None:
+    """The largest holder, if they hold enough to preside. A tie goes by `precedence`, and then by the order of play."""
     ranked, stakes = [*precedence, *game.players], certificates.player_stakes(game, national)
     able = [holder for holder, stake in stakes.items() if stake >= game.charter[national].president_percent]
-    president = min(able, key=lambda holder: (-stakes[holder], ranked.index(holder)), default=None)
+    return min(able, key=lambda holder: (-stakes[holder], ranked.index(holder)), default=None)
+
+
+def elect_president(game: State, national: Corporation, precedence: Sequence[Entity | None]) -> Entity | None:
+    """The `front_runner`, if there is one, presides and gets the president's certificate."""
+    president = front_runner(game, national, precedence)
     if president and president is not game.owner[national]:
         presidency.appoint(game, national, president)
     office = certificates.locate(game, national, 0)

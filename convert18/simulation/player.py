@@ -16,11 +16,13 @@ from convert18.engine.actions import (
     LayTile,
     Par,
     PayoffLoan,
+    ScrapTrain,
     SellShares,
     TakeLoan,
 )
 from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operator, Player
 from convert18.engine.privates import abilities
+from convert18.engine.quirks import faults
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.game import Game
@@ -54,7 +56,7 @@ class BuiltInPlayer:
 
     def choose(self, game: State, among: Sequence[Action]) -> Action | None:
         groups: dict[tuple[str, object], list[Action]] = {}
-        for action in [each for each in among if not overreaches(game, each)] or among:
+        for action in [each for each in among if not _is_reckless(game, each)] or among:
             groups.setdefault((action.type, action.entity), []).append(action)
         if not groups:
             return None
@@ -69,6 +71,10 @@ class BuiltInPlayer:
         appeals = [_appeal(game, action) for action in choices]
         (index,) = self.random.choices(range(len(choices)), appeals)
         return choices[index], appeals[index]
+
+
+def _is_reckless(game: State, action: Action) -> bool:
+    return overreaches(game, action) or faults.overtaxes_site(game, action)
 
 
 def _appeal(game: State, action: Action) -> float:
@@ -95,7 +101,11 @@ def _appeal(game: State, action: Action) -> float:
         case BuyTrain(entity=Operator() as buyer):
             if game.train_owner.get(action.train) is not DEPOT:
                 return 0.04
+            if action.train.available_on and game.trains[buyer] and _is_race_for_trains(game):
+                return 0.1  # It brings no phase nearer.
             return 30.0 if not game.trains[buyer] or _is_race_for_trains(game) else 1.5
+        case ScrapTrain(entity=Operator() as operator) if _is_race_for_trains(game) and not _is_poor(game, operator):
+            return 3.0
         case Dividend(entity=Operator() as operator) if action.kind != "payout" and _is_race_for_trains(game):
             return 6.0 if _is_poor(game, operator) else 0.05
         case TakeLoan() | PayoffLoan() if _is_race_for_trains(game):
@@ -107,7 +117,9 @@ def _appeal(game: State, action: Action) -> float:
 
 def _founding_appeal(game: State, action: Par) -> float:
     """A corporation is worth starting if none is waiting to float, and the table can afford to float it."""
-    if any(each in game.started and each not in game.floated for each in game.corporations):
+    if any(
+        each in game.started and each not in game.floated and game.charter[each].floatable for each in game.corporations
+    ):
         return 0.05
     charter = game.charter[action.corporation]
     needed = action.share_price.price * max(charter.float_percent // charter.share_percent, 4)
@@ -131,7 +143,9 @@ def _is_poor(game: State, operator: Operator) -> bool:
 
 
 def _is_race_for_trains(game: State) -> bool:
-    """Whether a phase that calls in all loans is still to come. Thin treasuries would break the bank before it."""
+    """Whether a national is yet to form, or loans to be called in. Thin treasuries would break the bank before that."""
+    if any(event.endswith("_formation") for train in game.upcoming for event in train.events):
+        return True
     return any("no_loans" in phase.status for phase in game.rules.phases[game.phase.index + 1 :])
 
 

@@ -1,13 +1,21 @@
 """Positions that the rules allow, but at which 18xx.games crashes or is stuck. A game that has been in one warns."""
 
 from convert18.engine import turns
+from convert18.engine.actions import Action
+from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.step import Step
 from convert18.engine.variables import GameVar
 
-__all__ = ["SITE_FAULT"]
+__all__ = ["SITE_FAULT", "overtaxes_site"]
 
 SITE_FAULT = GameVar[str | None](None)  # Completes "18xx.games fails in this game: ...".
+
+
+@rule
+def overtaxes_site(game: State, action: Action) -> bool:
+    """Whether 18xx.games could take hours to check a legal action. The built-in player does without it if it can."""
+    return False
 
 
 def check_step_left_behind(game: State, step: Step) -> None:
