@@ -19,7 +19,7 @@ from convert18.kit import (
 from convert18.mechanics import moves
 from convert18.mechanics.moves.debts import PayoffPlayerDebt, PayoffPlayerDebtPartial
 
-__all__ = ["add_interest", "repaid_in_stock_turns"]
+__all__ = ["add_interest", "repaid_in_stock_turns", "repay", "repayable"]
 
 _LISTED_STEP = 10  # Any sum may be repaid, but a list of them all would bury the other moves.
 
@@ -28,7 +28,7 @@ def repaid_in_stock_turns(book: Rulebook) -> None:
     """A player may repay all or part of a debt in their turn, which counts as acting."""
     moves.use(book, PayoffPlayerDebt, PayoffPlayerDebtPartial)
     book.round("stock").insert_before(StockTurnStep, RepayStep())
-    book.adjust(stock_turn.holds_turn_open, lambda game, player, usual: usual or _repayable(game, player) > 0)
+    book.adjust(stock_turn.holds_turn_open, lambda game, player, usual: usual or repayable(game, player) > 0)
 
 
 def add_interest(game: State) -> None:
@@ -38,7 +38,16 @@ def add_interest(game: State) -> None:
         game.note("With interest, {} now owes {:$}", player, money.DEBT[game, player])
 
 
-def _repayable(game: State, player: Entity) -> int:
+def repay(game: State, action: Action, amount: int) -> None:
+    """Repay some of a debt, as a move of the stock turn."""
+    money.pay(game, action.entity, amount)
+    money.DEBT[game, action.entity] -= amount
+    game.tell(events.LoanRepaid(action.entity, amount))
+    stock_turn.TRADES[game] += (action,)
+
+
+def repayable(game: State, player: Entity) -> int:
+    """The most that a player could repay now."""
     return min(money.DEBT[game, player], game.cash[player])
 
 
@@ -49,25 +58,19 @@ class RepayStep(Step):
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
-        if entity is not self.actor(game) or _repayable(game, entity) <= 0:
+        if entity is not self.actor(game) or repayable(game, entity) <= 0:
             return ()
         turn = turns.waiting_step(game)
         return (PayoffPlayerDebt, PayoffPlayerDebtPartial) if turn and Pass in turn.offers(game, entity) else ()
 
     def list_payoff_player_debt_partial(self, game: State, player: Entity) -> list[PayoffPlayerDebtPartial]:
-        most = _repayable(game, player)
+        most = repayable(game, player)
         return [PayoffPlayerDebtPartial(player, each) for each in range(_LISTED_STEP, most, _LISTED_STEP) or [most]]
 
     def on_payoff_player_debt(self, game: State, action: PayoffPlayerDebt) -> None:
-        self._repay(game, action, _repayable(game, action.entity))
+        repay(game, action, repayable(game, action.entity))
 
     def on_payoff_player_debt_partial(self, game: State, action: PayoffPlayerDebtPartial) -> None:
         if action.amount < 1:
             raise IllegalAction(f"a repayment is at least {money.as_text(game, 1)}")
-        self._repay(game, action, min(action.amount, _repayable(game, action.entity)))
-
-    def _repay(self, game: State, action: Action, amount: int) -> None:
-        money.pay(game, action.entity, amount)
-        money.DEBT[game, action.entity] -= amount
-        game.tell(events.LoanRepaid(action.entity, amount))
-        stock_turn.TRADES[game] += (action,)
+        repay(game, action, min(action.amount, repayable(game, action.entity)))

@@ -25,6 +25,7 @@ __all__ = [
     "play_next",
     "player_order",
     "reorder_players",
+    "resume_round",
     "round_name",
     "set_length",
     "wrap_up",
@@ -90,6 +91,12 @@ def _resume(game: State) -> None:
     for name, value in stopped._asdict().items():
         setattr(game, name, value.copy() if isinstance(value, dict) else value)
     game.tell(events.RoundResumed(round_name(game)))
+    resume_round(game)
+
+
+@rule
+def resume_round(game: State) -> None:
+    """Play on in a round that others have interrupted. It stands as it did then."""
     turns.skip_idle_steps(game)
     game.round.move_on(game)
 
