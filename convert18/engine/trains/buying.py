@@ -232,6 +232,9 @@ class BuyTrainStep(EmergencySelling):
 
     # What is on offer
 
+    def has_room_for(self, game: State, buyer: Operator, train: Train) -> bool:
+        return fleet.has_room(game, buyer)
+
     def buyable_trains(self, game: State, buyer: Operator) -> list[Train]:
         return [*self.depot_trains(game, buyer), *self.other_trains(game, buyer)]
 
@@ -279,7 +282,9 @@ class BuyTrainStep(EmergencySelling):
 
     def _purchases(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
         seen = set()
-        for train in self.buyable_trains(game, buyer) if fleet.has_room(game, buyer) else ():
+        for train in self.buyable_trains(game, buyer):
+            if not self.has_room_for(game, buyer, train):
+                continue
             seller = game.train_owner[train]
             for model in self.models(game, buyer, train):
                 if seller is DEPOT:
@@ -342,7 +347,7 @@ class BuyTrainStep(EmergencySelling):
                 if wanted in trade_ins(game, buyer)
                 else f"train {action.exchange} cannot be traded in on those terms"
             )
-        if not fleet.has_room(game, buyer):
+        if not self.has_room_for(game, buyer, train):
             return f"{buyer} is at its train limit"
         from_depot = game.train_owner[train] is DEPOT
         if train not in (self.depot_trains if from_depot else self.other_trains)(game, buyer):
