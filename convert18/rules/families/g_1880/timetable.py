@@ -2,6 +2,7 @@
 
 from convert18.kit import (
     Action,
+    Entity,
     GameVar,
     OperatingRound,
     Operator,
@@ -10,7 +11,6 @@ from convert18.kit import (
     State,
     Train,
     TurnVar,
-    as_operator,
     ending,
     flow,
     operating_round,
@@ -29,6 +29,7 @@ FINAL_ROUND = GameVar[int | None](None)
 INTERRUPTED_ROUND = GameVar[int | None](None)  # The latest.
 _SOLD_OUT = GameVar[frozenset[str]](frozenset())
 _HAS_DECIDED = TurnVar(False)
+_RESUMES_WITH = TurnVar[Entity | None](None)
 
 
 def add_to(book: Rulebook) -> None:
@@ -74,13 +75,12 @@ def pass_over_the_idle(game: State) -> None:
 
     Those between lose their turns, and do not even withhold.
     """
-    while game.interruption and not _HAS_DECIDED[game] and turns.later(game):
-        if any(step.is_active(game) and step.waits(game) for step in game.round.steps):
-            return
-        turns.advance(game)
-        turns.begin_turn(game)
-        game.operator = as_operator(turns.current(game))
-        operating_round.begin_operating(game, game.operator)
+    if game.interruption and not _HAS_DECIDED[game]:
+        trial = game.copy()
+        while turns.later(trial) and not any(step.is_active(trial) and step.waits(trial) for step in game.round.steps):
+            turns.advance(trial)
+            turns.begin_turn(trial)
+            _RESUMES_WITH[game] = turns.current(trial)
 
 
 def _settle_priority(game: State) -> None:
@@ -92,6 +92,9 @@ def _admit_new_corporations(game: State) -> None:
     """Those whose slots come later still operate in this round."""
     order = operators.operating_order(game)
     turns.reorder(game, order, turns.current(game))
+    if following := _RESUMES_WITH[game]:
+        turns.give_turn_to(game, game.order[game.order.index(following) - 1])
+        turns.end_turn(game)
     for operator in order:
         stations.place_home_token(game, operator)
 
