@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from convert18.records.header import read_seats
+from convert18.records.header import Seat, read_seats
 
 
 def result_fault(record: Mapping[str, Any], computed: Mapping[str, int]) -> str | None:
@@ -15,6 +15,7 @@ def result_fault(record: Mapping[str, Any], computed: Mapping[str, int]) -> str 
         return f"the file's result should give each player's score, not {recorded!r:.60}"
     seats = read_seats(record["players"])
     by_id, by_name = {str(seat.id): seat for seat in seats}, {seat.name: seat for seat in seats}
+    by_id |= {id: Seat(id, id) for id in computed if id not in by_id}  # The rules may add a player, such as a robot.
     known = by_name | by_id if all(str(key) in by_id for key in recorded) else by_id | by_name
     for key, claimed in recorded.items():
         seat = known.get(str(key))

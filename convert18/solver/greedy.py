@@ -27,7 +27,10 @@ def good_run(game: State, operator: Operator) -> RunRoutes:
         newest_first = trains.runnable(game, operator)[::-1]
         run = [route for train in newest_first if (route := _grown(game, operator, train, taken))]
         if run and not routes.run_objection(game, run) and (worded := faithful_order(game, run)):
-            return RunRoutes(operator, [claim._replace(revenue=None, subsidy=None) for _, claim in worded])
+            unpriced = [claim._replace(revenue=None, subsidy=None) for _, claim in worded]
+            if is_standard(game, routes.extra_revenue):
+                return RunRoutes(operator, unpriced)
+            return RunRoutes(operator, unpriced, routes.priced(game, operator, run).extra_revenue)  # Files give it.
     return run_within(game, operator, _FALLBACK_WORK)
 
 

@@ -5,6 +5,7 @@ from tables import BUNDLED, first_stock_round, listed
 
 from convert18 import IllegalAction, RecordError
 from convert18.records import Header
+from convert18.records.scores import result_fault
 
 IN_2021, IN_2026 = 1_620_000_000, 1_780_000_000
 PLAYERS = [{"id": 7, "name": "Ada"}, {"id": 8, "name": "Bo"}]
@@ -105,3 +106,9 @@ def test_scores_that_differ_always_warn(last, result, warning):
     file = record(by(7, last), result=result)
     for game in (BUNDLED.load_game(file), list(BUNDLED.replay(file))[-1]):
         assert [warning in each for each in game.warnings] == ([True] if warning else [])
+
+
+def test_a_player_whom_the_rules_add_may_have_a_score():
+    file = record(result={"7": 900, "-1": 40})
+    assert result_fault(file, {"7": 900, "-1": 40}) is None
+    assert "score of 40, but the game gives 0" in result_fault(file, {"7": 900, "-1": 0})
