@@ -22,7 +22,6 @@ from convert18.errors import IllegalAction
 __all__ = [
     "DividendStep",
     "dividend_kinds",
-    "has_had_last_run",
     "pay_shareholders",
     "price_moves",
     "retire_obsolete_trains",
@@ -104,16 +103,10 @@ def share_out(game: State, operator: Operator, kind: str, takings: Takings, kept
 
 
 @rule
-def has_had_last_run(game: State, train: fleet.Train) -> bool:
-    """Whether a train leaves the game once its owner has run. Only obsolete ones are asked about."""
-    return True
-
-
-@rule
 def retire_obsolete_trains(game: State, operator: Operator) -> None:
     """Rust an operator's obsolete trains, which have had their last run."""
     for train in game.trains[operator]:
-        if train in game.obsolete and has_had_last_run(game, train):
+        if train in game.obsolete:
             game.tell(events.TrainRusted(operator, fleet.model(game, train).name))
             depot.rust(game, train)
 

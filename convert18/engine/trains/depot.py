@@ -17,6 +17,7 @@ __all__ = [
     "give",
     "hand_over_all",
     "held_by_others",
+    "max_price",
     "min_price",
     "on_offer",
     "one_of_each",
