@@ -25,6 +25,7 @@ from convert18.engine.actions import (
 from convert18.engine.board.graph import Stop
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import BANK, Company, Entity, Operator
+from convert18.engine.notation import snapshot
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 from convert18.engine.stock.certificates import Bundle
@@ -100,6 +101,8 @@ def settled(left: Sequence[Choice]) -> tuple[list[Answer], Sequence[Choice]]:
 
 def answers(game: State, action: Action, acting: Entity | None) -> tuple[Answer, ...]:
     """What sets an action apart from the others, from the coarsest choice to the finest."""
+    if own := snapshot.move_words(game, action):
+        return (Answer("Action", own[0]), *(Answer("Choice", word) for word in own[1:]))
     kind = action.type.replace("_", " ")
     first = Answer("Action", kind if action.entity is acting else f"{kind} ({action.entity})")
     worded = (*_NOT_ASKED, *(name for kind, names in _WORDED.items() if isinstance(action, kind) for name in names))
@@ -203,7 +206,9 @@ def _stake(bundle: Bundle) -> str:
 
 
 def _cell(game: State, cell: Cell) -> str:
-    has_twin = any(other.price == cell.price and other is not cell for other in game.rules.market.par_cells)
+    market = game.rules.market
+    rivals = market.par_cells if cell in market.par_cells or not cell.type else market.of_type(cell.type)
+    has_twin = any(other.price == cell.price and other is not cell for other in rivals)
     return money.as_text(game, cell.price) + (f" (row {cell.row + 1}, column {cell.column + 1})" if has_twin else "")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from convert18.engine import turns
+from convert18.engine.actions import Action
 from convert18.engine.board import stations
 from convert18.engine.entities import BANK, POOL, Corporation, Entity, Operator, Player
 from convert18.engine.hooks import rule
@@ -12,7 +13,7 @@ from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
-__all__ = ["figures", "loan_count", "token_hexes"]
+__all__ = ["figures", "loan_count", "move_words", "token_hexes"]
 
 
 def snapshot(game: State) -> dict[str, Any]:
@@ -69,6 +70,12 @@ def token_hexes(game: State, operator: Operator) -> list[str]:
 def figures(game: State) -> dict[Entity, dict[str, str]]:
     """The title's own public figures, worded for players: by whose they are, each under its heading."""
     return {}
+
+
+@rule
+def move_words(game: State, action: Action) -> tuple[str, ...]:
+    """For a move that its kind and fields would misdescribe: what players call it, then each choice that it makes."""
+    return ()
 
 
 @rule

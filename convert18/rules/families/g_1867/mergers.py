@@ -21,22 +21,16 @@ from convert18.kit import (
     Rulebook,
     State,
     Step,
-    TurnRound,
     TurnVar,
     certificates,
-    closing,
-    companies,
-    depot,
     issues,
     market,
     money,
     override,
-    reach,
     stations,
     trading,
-    turns,
 )
-from convert18.mechanics import loans, token_merging
+from convert18.mechanics import loans, merging, token_merging
 from convert18.mechanics.dividends import is_minor
 from convert18.rules.families.g_1867.national import TrainlessMajorStep
 from convert18.rules.families.g_1867.starting import par_at_most
@@ -63,22 +57,14 @@ def merger_rules(book: Rulebook) -> None:
         DiscardTrainStep(),
         MergeStep(),
     ]
-    book.add_round("merger", MergerRound(steps), after="operating", when=lambda game: game.phase.name in _MERGER_PHASES)
+    book.add_round(
+        "merger",
+        merging.MinorMergerRound(steps),
+        after="operating",
+        when=lambda game: game.phase.name in _MERGER_PHASES,
+    )
     book.forbid(RemoveToken, _keep_two_hexes)
     book.after(token_merging.finish_reducing, _add_last_token)
-
-
-class MergerRound(TurnRound):
-    title = "Merger round"
-
-    @override
-    def participants(self, game: State) -> Sequence[Entity]:
-        minors = (each for each in game.corporations if each in game.floated and is_minor(game, each))
-        return market.by_share_price(game, minors)
-
-
-def _free_majors(game: State) -> list[Corporation]:
-    return [each for each in game.corporations if each not in game.floated and not is_minor(game, each)]
 
 
 def _partners(game: State, group: Sequence[Corporation]) -> list[Corporation]:
@@ -86,10 +72,9 @@ def _partners(game: State, group: Sequence[Corporation]) -> list[Corporation]:
     if len(group) == _MOST_MINORS:
         return []
     owners = Counter(game.owner[minor] for minor in group)
-    cities = (stop for minor in group for stop in reach.of(game, minor).stops if stop.is_city)
     return [
         other
-        for other in {token.owner: None for city in cities for token in game.slots[city] if token}
+        for other in {other: None for minor in group for other in merging.connected_operators(game, minor)}
         if isinstance(other, Corporation) and is_minor(game, other) and other not in group
         if owners[game.owner[other]] < _MOST_MINORS_OF_ONE_PLAYER
     ]
@@ -103,7 +88,7 @@ def _merged_price(game: State, group: Sequence[Corporation], major: Corporation)
 def _could_find_president(game: State, group: Sequence[Corporation]) -> bool:
     """Each minor brings one share, so someone must have two minors or be able to buy a second share."""
     owners = [owner for minor in group if (owner := game.owner[minor])]
-    price = _merged_price(game, group, _free_majors(game)[0]).price
+    price = _merged_price(game, group, merging.free_majors(game)[0]).price
     return len(set(owners)) < len(owners) or any(
         game.cash[owner] >= price
         and certificates.certificate_count(game, owner) < certificates.certificate_limit(game, owner)
@@ -139,14 +124,14 @@ class MergeStep(Step):
         return [Pass(minor)] if not _GROUP[game] or _could_find_president(game, _GROUP[game]) else []
 
     def list_merge(self, game: State, minor: Corporation) -> list[Merge]:
-        majors, group = _free_majors(game), _GROUP[game] or (minor,)
+        majors, group = merging.free_majors(game), _GROUP[game] or (minor,)
         if _GROUP_IS_COMPLETE[game] or not majors:
             return [Merge(minor, major) for major in majors]
         return [Merge(minor, other) for other in _partners(game, group) if _could_complete(game, (*group, other))]
 
     def on_convert(self, game: State, action: Convert) -> None:
         assert isinstance(action.entity, Corporation)
-        if not _free_majors(game):
+        if not merging.free_majors(game):
             raise IllegalAction("no major is left to convert into")
         _GROUP[game], _GROUP_IS_COMPLETE[game] = (action.entity,), True
 
@@ -171,8 +156,7 @@ class MergeStep(Step):
             game.note("{} joins the merger", other)
             return
         group, _NEW_MAJOR[game] = _GROUP[game], other
-        order = [other if each is minor else each for each in game.order if each is minor or each not in group]
-        turns.reorder(game, order, other)
+        merging.take_place_in_order(game, other, group)
         if len(group) == 1:
             _convert(game, minor, other)
         else:
@@ -220,17 +204,8 @@ def _complete_presidency(game: State, player: Entity, major: Corporation) -> boo
 
 
 def _absorb(game: State, minor: Corporation, major: Corporation) -> None:
-    closing.announce_merger(game, major, minor)
-    for token in token_merging.placed_tokens(game, [minor]):
-        token_merging.exchange(game, token, stations.next_token(game, major) or stations.add_token(game, major))
-    money.surrender_cash(game, minor, major)
     loans.transfer(game, minor, major)
-    for company in game.privates[minor]:
-        companies.give(game, company, major)
-    for train in game.trains[minor]:
-        depot.give(game, train, major)
-    closing.withdraw(game, minor)
-    game.closed |= {minor}
+    merging.absorb(game, major, minor)
 
 
 def _keep_two_hexes(game: State, action: RemoveToken) -> str | None:
