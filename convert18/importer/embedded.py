@@ -25,6 +25,7 @@ _LITERAL = _COLLECTIONS | {
     *("bare_symbol", "simple_symbol", "hash_key_symbol", "integer", "float", "true", "false", "nil", "comment"),
 }
 _WHEN = re.compile(rb"""\bwhen(?= ['"])""")
+_NUMBERED_PLACE = re.compile(rb"""\bwhen (\d+(?:, *\d+)*)(?: then)?\s+['"]([A-Z]{1,2}\d+)['"] *\r?\n""")
 _BLANK = re.compile(rb"#\{([a-z_]\w*(?:\[\d+\])*)\}")
 
 
@@ -74,6 +75,12 @@ def _case_table(span: Span) -> dict[str, Any]:
     return table
 
 
+def _numbered_places(span: Span) -> dict[str, str]:
+    """The same where each goes from numbers to one coordinate, as in a table for a die."""
+    branches = _NUMBERED_PLACE.finditer(span.source.content, span.node.start_byte, span.node.end_byte)
+    return {number.strip(): branch[2].decode() for branch in branches for number in branch[1].decode().split(",")}
+
+
 def _value(literal: Node) -> Any:
     return as_json(to_plain(evaluate(_BLANK.sub(rb"{\1}", literal.text or b"").decode())))
 
@@ -105,4 +112,6 @@ def embedded_data(rule_code: RuleCode) -> dict[str, Any]:
             found[f"{class_label(method.owner)}#{method.name}"] = literals
             if table := _case_table(method.span):
                 found[f"{class_label(method.owner)}#{method.name} case"] = table
+        elif isinstance(method, RubyMethod) and (places := _numbered_places(method.span)):
+            found[f"{class_label(method.owner)}#{method.name} case"] = places
     return dict(sorted(found.items()))

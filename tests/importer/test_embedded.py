@@ -47,3 +47,15 @@ def test_a_case_that_goes_from_names_to_tables(make_title):
       end
     end"""
     assert embedded(make_title(code))["GTiny::Game#turns case"] == {"M5": [0], "M6": [0], "W3": [0, 2]}
+
+
+def test_a_case_that_goes_from_numbers_to_places(make_title):
+    code = """def mine
+      case @roll
+      when 1, 3
+        'A1'
+      when 2 then 'B2'
+      when 4 then 'nowhere'
+      end
+    end"""
+    assert embedded(make_title(code))["GTiny::Game#mine case"] == {"1": "A1", "3": "A1", "2": "B2"}
