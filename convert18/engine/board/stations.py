@@ -24,6 +24,7 @@ __all__ = [
     "home_choices",
     "home_token_squeezes",
     "is_held_for_others",
+    "lets_through",
     "lift",
     "next_token",
     "open_slots",
@@ -120,7 +121,13 @@ def blocks(game: State, stop: Stop, operator: Operator | None) -> bool:
     for token in game.slots[stop]:
         if token is None or token.owner is operator or token.kind == "neutral":
             return False
-    return stop not in cities_of(game, operator)
+    return stop not in cities_of(game, operator) and not lets_through(game, stop, operator)
+
+
+@rule
+def lets_through(game: State, city: Stop, operator: Operator) -> bool:
+    """Whether an operator's trains may pass a city that is full of others' stations. It reads only the board."""
+    return False
 
 
 def reserved_slot(game: State, place: Stop | Hex, entity: Entity) -> int | None:

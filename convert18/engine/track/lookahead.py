@@ -24,7 +24,7 @@ def would_reach(
     wanted = {leg for leg in new.legs if leg.number in paths and leg.path.track != skip_gauge}
     if not wanted:
         return False
-    if is_standard(game, reach.survey, reach.closed_track, stations.cities_of):
+    if is_standard(game, reach.survey, reach.closed_track, stations.cities_of, stations.lets_through):
         answer = _from_the_hex_alone(game, operator, laid, new, wanted, skip_gauge)
         if answer is not None:
             return answer
