@@ -126,7 +126,7 @@ class Search:
 
         Nothing bounds a subsidy, so each of them is priced. That is why this waits until the revenue is proven.
         """
-        pays_subsidies = not is_standard(self._game, routes.route_subsidy, routes.run_subsidy)
+        pays_subsidies = routes.may_earn_subsidy(self._game, self._operator)
         may_forfeit_all = not self.best and not is_standard(self._game, routes.forfeit)
         if pays_subsidies or may_forfeit_all:
             self.revenue, self._margin, self._fleets = self._total(self.best), 0, []

@@ -183,6 +183,12 @@ def run_subsidy(game: State, operator: Operator, routes: Sequence[Route]) -> int
     return sum([route.subsidy for route in routes])
 
 
+@rule
+def may_earn_subsidy(game: State, operator: Operator) -> bool:
+    """Whether any run could earn a subsidy in this turn. If so, the solver prices each of the best runs."""
+    return not is_standard(game, route_subsidy, run_subsidy)
+
+
 def shares_of(game: State, bonuses: Sequence[RunBonus], routes: Sequence[Route]) -> Sequence[int]:
     """What each route gains by the others. All have been priced alone."""
     shares = shared_bonuses(game, routes) if routes else ()

@@ -27,6 +27,7 @@ def route_rules(book: Rulebook) -> None:
     book.adjust(routes.stop_bonus, _express_earns_only_at_stations)
     book.adjust(routes.run_bonuses, _add_destination_bonus)
     book.replace(routes.run_subsidy, lambda game, operator, run: sum(mail(game, operator, run)))
+    book.replace(routes.may_earn_subsidy, lambda game, operator: contracts(game, operator) > 0)
 
 
 def _hex_objection(game: State, route: Route) -> str | None:
@@ -87,17 +88,21 @@ def _add_destination_bonus(game: State, operator: Operator, others: Sequence[Run
     return [*others, RunBonus(most, lambda run: to_the_best([destination_worth(game, route) for route in run]))]
 
 
+def contracts(game: State, operator: Operator, kind: str = "PRIVATE_MAIL_CONTRACTS") -> int:
+    """How many mail contracts an operator has, of those that a constant lists."""
+    return sum([company.id in game.rules.constants[kind] for company in game.privates[operator]])
+
+
 @rule
 def mail(game: State, operator: Operator, run: Sequence[Route]) -> Sequence[int]:
     """What each mail contract pays the treasury, best first: half the plain value of the ends of a route of its own."""
-    constants = game.rules.constants
-    contracts = sum([company.id in constants["PRIVATE_MAIL_CONTRACTS"] for company in game.privates[operator]])
-    if not contracts:
+    count = contracts(game, operator)
+    if not count:
         return []
     carriers = [route for route in run if route.stops]
-    if not constants["LOCAL_TRAIN_CAN_CARRY_MAIL"]:
+    if not game.rules.constants["LOCAL_TRAIN_CAN_CARRY_MAIL"]:
         carriers = [route for route in carriers if not route.model.name.startswith(LOCAL) and route.links]
-    return sorted([_ends_worth(game, route) // 2 for route in carriers], reverse=True)[:contracts]
+    return sorted([_ends_worth(game, route) // 2 for route in carriers], reverse=True)[:count]
 
 
 def _ends_worth(game: State, route: Route) -> int:

@@ -69,6 +69,7 @@ def revenue_rules(book: Rulebook) -> None:
     book.adjust(company_steps.assignable_hexes, _with_a_stop)
     book.adjust(routes.run_bonuses, _add_sawmill_bonus)
     book.adjust(revenue.mail, _add_small_contracts)
+    book.adjust(routes.may_earn_subsidy, lambda game, operator, large: large or _small_contracts(game, operator) > 0)
 
 
 def _with_twice_as_many_towns(model: TrainModel) -> TrainModel:
@@ -165,8 +166,11 @@ def _add_sawmill_bonus(game: State, operator: Operator, others: Sequence[RunBonu
     return [*others, RunBonus(most * (2 if destination and destination.hex is hex else 1), shares)]
 
 
+def _small_contracts(game: State, operator: Operator) -> int:
+    return revenue.contracts(game, operator, "PRIVATE_SMALL_MAIL_CONTRACTS")
+
+
 def _add_small_contracts(game: State, operator: Operator, run: Sequence[Route], large: Sequence[int]) -> Sequence[int]:
     """Each contract needs a train of its own."""
-    small = game.rules.constants["PRIVATE_SMALL_MAIL_CONTRACTS"]
-    amounts = [_SMALL_MAIL.get(phase_number(game), 0) for company in game.privates[operator] if company.id in small]
+    amounts = [_SMALL_MAIL.get(phase_number(game), 0)] * _small_contracts(game, operator)
     return sorted([*large, *amounts], reverse=True)[: len(run)]
