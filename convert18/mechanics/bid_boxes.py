@@ -34,7 +34,16 @@ from convert18.kit import (
     trading,
 )
 
-__all__ = ["BIDS_THIS_TURN", "BidBoxStep", "bid_with_cubes", "cube_count", "leading_bids", "lots", "turn_limit"]
+__all__ = [
+    "BIDS_THIS_TURN",
+    "BidBoxStep",
+    "bid_with_cubes",
+    "committed_cash",
+    "cube_count",
+    "leading_bids",
+    "lots",
+    "turn_limit",
+]
 
 BIDS = RoundVar[tuple[StandingBid, ...]](())  # Each player's latest bid on each lot, oldest first.
 BIDS_THIS_TURN = TurnVar(0)  # How many bids the player has made in this turn.

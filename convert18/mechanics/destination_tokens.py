@@ -24,7 +24,7 @@ from convert18.kit import (
     stations,
 )
 
-__all__ = ["KIND", "DestinationStep", "cities", "from_the_charters", "place", "station"]
+__all__ = ["DESTINATION", "KIND", "DestinationStep", "cities", "from_the_charters", "place", "station"]
 
 KIND = "destination"  # Of the token, which is on no charter until it is placed.
 DESTINATION = GameTable[Entity, Hex | None](None)  # Of each corporation that has yet to place its token.

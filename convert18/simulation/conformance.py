@@ -118,7 +118,9 @@ def lost_piece(game: State) -> str | None:
         if len({cert.number for cert in certs}) < len(certs):
             return f"a certificate of {corporation} is held twice"
         as_printed = sum(game.rules.printed.percent.get(corporation, {}).values())  # A few charters have over 100%.
-        if (percent := sum(cert.percent for cert in certs)) != max(100, as_printed):
+        percent, has_all = sum(cert.percent for cert in certs), all(cert.number < len(certs) for cert in certs)
+        is_growing = 0 < as_printed < 100 and percent >= as_printed and has_all  # Its shares are printed one by one.
+        if percent != max(100, as_printed) and not is_growing:
             return f"the certificates of {corporation} come to {percent}%"
     places = [(train, DEPOT) for train in (*game.upcoming, *game.discarded)]
     places += [(train, operator) for operator, owned in game.trains.items() for train in owned]

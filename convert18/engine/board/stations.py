@@ -16,6 +16,7 @@ from convert18.errors import IllegalAction
 
 __all__ = [
     "PENDING",
+    "Token",
     "add_token",
     "ask_for_city",
     "blocks",

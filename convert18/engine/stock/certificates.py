@@ -163,7 +163,7 @@ def set_held(game: State, holder: Entity, corporation: Corporation, certs: Itera
 
 
 def create(game: State, holder: Entity, corporation: Corporation, percents: Iterable[int], weight: float = 1) -> None:
-    """Print more certificates, numbered after the last. The caller resizes the others, so that all come to 100%."""
+    """Print more certificates, numbered after the last. If they came to 100% before, the caller resizes the others."""
     first = max([cert.number + 1 for certs in game.certs[corporation].values() for cert in certs], default=0)
     new = [Certificate(corporation, number, percent, weight=weight) for number, percent in enumerate(percents, first)]
     set_held(game, holder, corporation, (*held(game, holder, corporation), *new))

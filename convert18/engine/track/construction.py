@@ -27,6 +27,7 @@ __all__ = [
     "is_upgrade",
     "next_lay",
     "pay_tile_income",
+    "settle_border",
     "terrain_cost",
     "tile_lays",
     "total_cost",

@@ -148,9 +148,7 @@ class TrackLaying(Step):
         if objection := self.rotation_objection(game, layer, laid, tile, edges):
             return f"tile {tile.name} cannot lie that way on {hex.id}: {objection}"
         if upgrades.must_use_most_exits(game, laid):
-            if not any(
-                tile in turned for turned in self.placements(game, layer, laid, self.open_edges(game, layer)[hex])
-            ):
+            if not any(tile in turned for turned in self.placements(game, layer, laid, edges)):
                 return f"the upgrade of {hex.id} must have as many exits as will fit"
         return upgrades.restriction_objection(game, laid, tile, layer) if isinstance(layer, Operator) else None
 

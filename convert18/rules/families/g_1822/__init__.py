@@ -4,7 +4,7 @@
 (`boxes`), its cars (`fleet`), and a function of `privates`, `company_lays` or `tax_haven` for each private company.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from convert18.kit import DiscardTrainStep, Rulebook, Step, StockRound, TokenStep, TrackStep
 from convert18.mechanics import moves
@@ -19,6 +19,7 @@ from convert18.rules.families.g_1822 import (
     boxes,
     company_lays,
     fleet,
+    lost_routes,
     payout,
     powers,
     privates,
@@ -50,18 +51,22 @@ _STEPS: Mapping[str, type[Step]] = {
 }
 
 
-def family_rules(book: Rulebook, company_trains: Mapping[str, str]) -> None:
-    """`company_trains` gives the train that each of some private companies turns into."""
+def family_rules(book: Rulebook, company_trains: Mapping[str, str], unpaid: Collection[str] | None = None) -> None:
+    """`company_trains` gives the train that each of some private companies turns into.
+
+    `unpaid` names those that pay an operator nothing, where the title's own list does not hold.
+    """
     book.use_rounds(Stock=StockRound)
     book.use_steps(**{name: step for name, step in _STEPS.items() if book.has_step(name)})
     moves.use(book, AcquireCompany, LayTileWithCompanies)
     boxes.bidding_rules(book)
     stock.stock_rules(book)
     powers.power_rules(book)
-    privates.acquisition_rules(book, company_trains)
+    privates.acquisition_rules(book, company_trains, unpaid or book.setup.constants["PRIVATE_REMOVE_REVENUE"])
     track.track_rules(book)
     company_lays.company_lay_rules(book)
     station_rules.station_rules(book)
     fleet.train_rules(book)
     revenue.route_rules(book)
+    lost_routes.lost_route_rules(book)
     payout.dividend_rules(book)

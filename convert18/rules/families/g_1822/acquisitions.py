@@ -1,6 +1,6 @@
 """A major acquires a minor that it can reach: from its owner for cash or shares, or from a bid box."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -10,6 +10,7 @@ from convert18.kit import (
     Merge,
     Offers,
     Pass,
+    Rulebook,
     State,
     Step,
     Stop,
@@ -84,6 +85,24 @@ def _reached_cities(game: State, major: Corporation, minor: Corporation) -> list
     return [city for city in _cities(game, minor) if city in reach.of(game, major).stops]
 
 
+@rule
+def reaches(game: State, operator: Corporation, minor: Corporation) -> bool:
+    """Whether an operator is connected to a minor, and so could take it over."""
+    return bool(_reached_cities(game, operator, minor))
+
+
+def ferry(book: Rulebook, hex_ids: Collection[str]) -> None:
+    """Two operators whose track leads up to the ferry's waters are connected."""
+
+    def has_landing(game: State, operator: Corporation) -> bool:
+        return any(hex.id in hex_ids for hex in reach.of(game, operator).edges)
+
+    def by_ferry(game: State, operator: Corporation, minor: Corporation, by_rail: bool) -> bool:
+        return by_rail or (has_landing(game, operator) and has_landing(game, minor))
+
+    book.adjust(reaches, by_ferry)
+
+
 def _token_choices(game: State, major: Corporation, minor: Corporation) -> list[str]:
     if not exchange_tokens.LEFT[game, major]:
         return ["remove"]
@@ -156,14 +175,14 @@ class AcquisitionStep(Step):
         return (Merge, Pass) if is_seasoned(game, entity) and any(self.affordable(game, entity)) else ()
 
     def list_merge(self, game: State, major: Corporation) -> list[Merge]:
-        return [Merge(major, minor) for minor in self.affordable(game, major) if _reached_cities(game, major, minor)]
+        return [Merge(major, minor) for minor in self.affordable(game, major) if reaches(game, major, minor)]
 
     def on_merge(self, game: State, action: Merge) -> None:
         major, minor = action.entity, action.corporation
         assert isinstance(major, Corporation)
         if minor is None or minor not in (game.corporations if game.trusting else self.affordable(game, major)):
             raise IllegalAction(f"{major} cannot acquire {minor or 'that'} now, or cannot pay for it")
-        if not game.trusting and not _reached_cities(game, major, minor):
+        if not game.trusting and not reaches(game, major, minor):
             raise IllegalAction(f"{major} has no route to {minor}")
         TARGET[game] = minor
         game.note("{} is to acquire {}", major, minor)

@@ -32,7 +32,7 @@ from convert18.rules.families.g_1822.cards import is_concession, is_minor_card, 
 from convert18.rules.families.g_1822.fleet import LOCAL
 
 MINOR_BOXES = GameVar[tuple[Company, ...]](())  # A box that a major empties stays so until the next stock round.
-_ANY_BID_MADE = GameVar(False)
+ANYTHING_SOLD = GameVar(False)  # Whether anyone has yet bid or bought.
 _BID_IS_CAPITAL_FROM_PHASE = 3
 
 
@@ -100,11 +100,11 @@ def private_lots(game: State) -> Sequence[Company]:
 
 
 def _note_bid(game: State, bid: Bid) -> None:
-    _ANY_BID_MADE[game] = True
+    ANYTHING_SOLD[game] = True
 
 
 def _end_stock_round(game: State) -> None:
-    if game.rules.constants["GAME_END_ON_NOTHING_SOLD_IN_SR1"] and not _ANY_BID_MADE[game]:
+    if game.rules.constants["GAME_END_ON_NOTHING_SOLD_IN_SR1"] and not ANYTHING_SOLD[game]:
         ending.end_game(game, "dnf")
         return
     minors, bids = minor_lots(game), bid_boxes.leading_bids(game)
@@ -122,7 +122,7 @@ def sell_lots(game: State) -> None:
     for card, bid in won:
         if not is_minor_card(game, card):
             _pay_for(game, bid)
-            companies.give(game, card, bid.bidder)
+            award(game, card, bid.bidder)
     for card, bid in sorted(won, key=lambda sale: -sale[1].price):
         if is_minor_card(game, card):
             _pay_for(game, bid)
@@ -132,6 +132,12 @@ def sell_lots(game: State) -> None:
 def _pay_for(game: State, bid: StandingBid) -> None:
     money.pay(game, bid.bidder, bid.price)
     game.tell(events.AuctionWon(bid.bidder, bid.lot, bid.price))
+
+
+@rule
+def award(game: State, card: Company, player: Entity) -> None:
+    """A player gets a concession or a private company that they have paid for."""
+    companies.give(game, card, player)
 
 
 @rule

@@ -25,7 +25,7 @@ from convert18.kit import (
     stations,
     upgrades,
 )
-from convert18.mechanics import attached_trains, bid_boxes
+from convert18.mechanics import attached_trains
 from convert18.rules.families.g_1822 import (
     boxes,
     company_lays,
@@ -72,7 +72,7 @@ def british_rules(book: Rulebook, first_minor: str | None) -> None:
     _hill_company(book, constants["COMPANY_EGR"])
     _estuary_company(book, constants["COMPANY_GSWR"])
     _humber_bridge(book, constants["COMPANY_HSBC"])
-    _card_mover(book, constants["COMPANY_LUR"])
+    privates.card_mover(book, constants["COMPANY_LUR"])
 
 
 def _but_cardiff_and_the_channel(game: State, laid: LaidTile, tile: Tile, _: Operator, usual: str | None) -> str | None:
@@ -187,24 +187,3 @@ def _humber_bridge(book: Rulebook, company_id: str) -> None:
 
     company_lays.grant(book, [company_id], LayTerms(is_usable, objection=_unless_it_crosses, any_colour=True))
     book.adjust(construction.tile_lays, lays)
-
-
-def _card_mover(book: Rulebook, company_id: str) -> None:
-    """It moves a card that is not yet in a box to the top or the bottom of its stack."""
-
-    def options(game: State, company: Company) -> list[str]:
-        lots = bid_boxes.lots(game)
-        return [f"{card.id}_{end}" for card in boxes.unsold(game) if card not in lots for end in ("top", "bottom")]
-
-    def move(game: State, company: Company, choice: str) -> None:
-        name, _, end = choice.partition("_")
-        card = game.rules.companies[name]
-        others = [each for each in game.companies if each is not card]
-        alike = [lot for lot in bid_boxes.lots(game) if lot.id[0] == name[0]]
-        place = len(others) if end == "bottom" else others.index(alike[-1]) + 1 if alike else 0
-        game.companies = (*others[:place], card, *others[place:])
-        game.note("{} moves {} to the {} of its stack", game.owner[company], card, end)
-        companies.close(game, company)
-
-    power = powers.Power(("track", "token", "issue"), options, move, lambda game, owner, window: window == "issue")
-    powers.grant(book, company_id, power)

@@ -1,6 +1,9 @@
 """Telling the family's cards and corporations apart."""
 
-from convert18.kit import Company, Corporation, Entity, Operator, State, rule
+from typing import Any
+
+from convert18.errors import UnplayableTitle
+from convert18.kit import Company, Corporation, Entity, Operator, Rulebook, State, rule
 
 
 def is_minor_card(game: State, company: Entity) -> bool:
@@ -40,3 +43,10 @@ def owner_of(game: State, company_id: str) -> Entity | None:
     """Who has a company, if it is in this game at all."""
     company = game.rules.companies.get(company_id)
     return game.owner[company] if company else None
+
+
+def method_data(book: Rulebook, method: str) -> Any:
+    """What one of the title's methods writes out, which files of the first release lack."""
+    if method not in book.setup.constants:
+        raise UnplayableTitle("its file was written by an older release and lacks data for play, so import it again")
+    return book.setup.constants[method]

@@ -145,6 +145,13 @@ class CompanyLayStep(CompanyTrackStep):
         }
 
     @override
+    def edges_at(self, game: State, layer: Entity, hex: Hex, tile: Tile) -> int:
+        """An extra upgrade between a major's own two tiles is not offered, but the site takes it."""
+        if _terms(game) == [EXTRA_TILES]:
+            return reach.of(game, as_operator(game.owner[layer])).edges.get(hex, 0)
+        return super().edges_at(game, layer, hex, tile)
+
+    @override
     def candidate_tiles(self, game: State, layer: Entity, laid: LaidTile) -> Iterable[Tile]:
         """Those that any of the crew names or, if none names any, the ordinary ones."""
         naming = [ability for ability in self.crew_abilities(game) if ability.tiles]
@@ -215,9 +222,9 @@ class CompanyLayStep(CompanyTrackStep):
             ability = abilities.use(game, ability, upgrade=action.tile.color != "yellow")
             if is_extra and not is_major(game, operator) and ability.count:
                 ability = abilities.use(game, ability)
-            self._follow_up(game, ability)
+            self.follow_up(game, ability)
 
-    def _follow_up(self, game: State, ability: Ability) -> None:
+    def follow_up(self, game: State, ability: Ability) -> None:
         company = _company(ability.holder)
         if ability.kind == "teleport":
             tokens.TELEPORTED[game] = company

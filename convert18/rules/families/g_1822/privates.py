@@ -1,6 +1,6 @@
 """Who may acquire a private company and when, and the companies that several titles of the family have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -27,15 +27,15 @@ from convert18.kit import (
     schedule,
     stations,
 )
-from convert18.mechanics import free_companies
-from convert18.rules.families.g_1822 import exchange_tokens, powers
+from convert18.mechanics import bid_boxes, free_companies
+from convert18.rules.families.g_1822 import boxes, exchange_tokens, powers
 from convert18.rules.families.g_1822.cards import owner_of, phase_number
 
 DOUBLED_CASH = GameVar[Entity | None](None)  # Whose cash counts twice when the players are next put in order.
 _DOUBLE = "double"
 
 
-def acquisition_rules(book: Rulebook, company_trains: Mapping[str, str]) -> None:
+def acquisition_rules(book: Rulebook, company_trains: Mapping[str, str], unpaid: Collection[str]) -> None:
     """A company that an operator acquires may stop paying, or turn into a train."""
     constants = book.setup.constants
     terms = constants["PRIVATE_COMPANIES_ACQUISITION"]
@@ -58,7 +58,7 @@ def acquisition_rules(book: Rulebook, company_trains: Mapping[str, str]) -> None
                 game.unbuyable |= {train}
 
     def take_effect(game: State, company: Company, operator: Operator) -> None:
-        if company.id in constants["PRIVATE_REMOVE_REVENUE"]:
+        if company.id in unpaid:
             companies.amend(game, company, revenue=0)
         if company.id in company_trains:
             train = game.rules.trains[company_trains[company.id]]
@@ -176,3 +176,31 @@ def station_swap(book: Rulebook, company_id: str, *, holds_turn: bool = True) ->
         return holds_turn and window == "token" and exchange_tokens.LEFT[game, owner] > 0
 
     powers.grant(book, company_id, powers.Power(("track", "token"), options, swap, holds))
+
+
+def card_mover(book: Rulebook, company_id: str, *, frees_token: bool = False) -> None:
+    """It moves a card that is in no box to the top or bottom of its stack, or perhaps frees an exchange token."""
+
+    def options(game: State, company: Company) -> list[str]:
+        lots = bid_boxes.lots(game)
+        moves = [f"{card.id}_{end}" for card in boxes.unsold(game) if card not in lots for end in ("top", "bottom")]
+        return moves + ["exchange"] * (frees_token and exchange_tokens.LEFT[game, as_operator(game.owner[company])] > 0)
+
+    def use(game: State, company: Company, choice: str) -> None:
+        if choice == "exchange":
+            exchange_tokens.release(game, as_operator(game.owner[company]))
+        else:
+            move(game, company, choice)
+        companies.close(game, company)
+
+    def move(game: State, company: Company, choice: str) -> None:
+        name, _, end = choice.partition("_")
+        card = game.rules.companies[name]
+        others = [each for each in game.companies if each is not card]
+        alike = [lot for lot in bid_boxes.lots(game) if lot.id[0] == name[0]]
+        place = len(others) if end == "bottom" else others.index(alike[-1]) + 1 if alike else 0
+        game.companies = (*others[:place], card, *others[place:])
+        game.note("{} moves {} to the {} of its stack", game.owner[company], card, end)
+
+    power = powers.Power(("track", "token", "issue"), options, use, lambda game, owner, window: window == "issue")
+    powers.grant(book, company_id, power)

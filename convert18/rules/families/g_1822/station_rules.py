@@ -105,7 +105,7 @@ def _while_an_ability_might_help(game: State, operator: Operator, _: bool, waits
 
 def _tidy_cities(game: State, work: Work) -> None:
     hex, edge = work.old.hex, EXTRA_SLOT_EDGE[game]
-    if len(work.old.cities) > 1:
+    if work.old.cities:
         _return_doubles(game, hex)
     if edge is not None and hex.id == game.rules.constants["MINOR_14_HOME_HEX"]:
         city = next(city for city in game.laid[hex].cities if any(leg.edge == edge for leg in city.legs))

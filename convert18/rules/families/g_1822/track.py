@@ -20,7 +20,7 @@ from convert18.kit import (
     rule,
     upgrades,
 )
-from convert18.rules.families.g_1822.cards import is_major, phase_number
+from convert18.rules.families.g_1822.cards import is_major, is_minor_card, phase_number
 from convert18.title.tile import Border
 
 RIGHT_OF_WAY = "blocks_hexes_consent"
@@ -60,12 +60,24 @@ def _minors_stop_at_green(game: State, tile: Tile, hex: Hex, layer: Entity, usua
 
 @rule
 def siting_objection(game: State, laid: LaidTile, tile: Tile) -> str | None:
-    """Why a tile may not lie so, though it fits. It must join a printed stub, unless a player has the right of way."""
-    if all(edge in tile.exits for edge in laid.tile.stubs):
-        return None
-    if any(ownership.player_behind(game, right.holder) for right in _rights_of_way(game, laid.hex)):
+    """Why a tile may not lie so, though it fits. It must join a printed stub, unless a minor's owner waives that."""
+    if all(edge in tile.exits for edge in laid.tile.stubs) or _stub_can_be_waived(game, laid.hex):
         return None
     return "it must join the track that is printed on the hex"
+
+
+def _stub_can_be_waived(game: State, hex: Hex) -> bool:
+    """The site ends every other right of way before it checks a tile. A minor's outlives its card's, and so counts."""
+    holders = [right.holder for right in _rights_of_way(game, hex) if not is_minor_card(game, right.holder)]
+    minors = [each for each in holders if isinstance(each, Operator) and not is_major(game, each)]
+    latecomers = [each for each in minors if each.id == game.rules.constants["MINOR_14_ID"]]
+    surviving = [each for each in minors if each not in latecomers] or (latecomers if len(holders) == 2 else [])
+    return any(game.owner[minor] for minor in surviving)
+
+
+def is_claimed(game: State, hex: Hex) -> bool:
+    """Whether a player has the right of way on a hex."""
+    return any(ownership.player_behind(game, right.holder) for right in _rights_of_way(game, hex))
 
 
 def _rights_of_way(game: State, hex: Hex) -> list[Ability]:
