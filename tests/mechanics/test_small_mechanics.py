@@ -7,7 +7,7 @@ import pytest
 from boards import Board, row, stop
 
 from convert18 import Corpus, IllegalAction
-from convert18.engine import board, routes, turns
+from convert18.engine import board, routes, trains, turns
 from convert18.engine.actions import BuyCompany, Pass, PlaceToken
 from convert18.engine.entities import Player
 from convert18.engine.play import flow, opening, schedule
@@ -24,7 +24,7 @@ from convert18.mechanics.named_upgrades import company_tiles_stay, upgrade_only_
 from convert18.mechanics.objectives import reward_objectives
 from convert18.mechanics.ports import port_bonus
 from convert18.mechanics.sale_track import TrackOnSaleStep, seller_pays
-from convert18.mechanics.train_export import export_after_each_set
+from convert18.mechanics.train_export import discards_wait_after_exports, export_after_each_set
 from convert18.title.tile import Tile
 
 
@@ -91,6 +91,17 @@ def test_only_the_named_trains_are_exported_and_an_export_begins_a_phase():
     for _ in game.rules.trains:
         schedule.after_operating_set(game)
     assert (game.upcoming[0].id, game.phase.name) == ("4-0", "3")
+
+
+def test_a_limit_that_falls_between_sets_forces_no_discard_until_a_train_is_sold():
+    game = game_with(discards_wait_after_exports)
+    owner, buyer = game.corporations[:2]
+    schedule.after_operating_set(game)
+    for train in game.upcoming[: trains.limit(game, owner) + 1]:
+        depot.give(game, train, owner)
+    assert trains.crowded(game) == ()
+    depot.sell(game, game.upcoming[0], buyer, 0)
+    assert trains.crowded(game) == (owner,)
 
 
 @pytest.mark.parametrize(("city", "rewards"), [("D4", 0), ("D6", 1)])

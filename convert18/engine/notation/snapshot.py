@@ -13,7 +13,7 @@ from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
-__all__ = ["figures", "loan_count", "move_words", "token_hexes"]
+__all__ = ["figures", "loan_count", "move_words", "token_hexes", "unseated_players"]
 
 
 def snapshot(game: State) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def snapshot(game: State) -> dict[str, Any]:
         "acting": acting.id if acting else None,
         "phase": game.phase.name,
         "bank": game.cash[BANK],
-        "players": {player.id: _player(game, player) for player in game.players},
+        "players": {player.id: _player(game, player) for player in (*game.players, *unseated_players(game))},
         "corporations": {operator.id: _operator(game, operator) for operator in listed},
         "tiles": {
             hex.id: f"{laid.tile.name}:{laid.tile.rotation}" for hex, laid in game.laid.items() if not laid.preprinted
@@ -58,6 +58,12 @@ def _operator(game: State, operator: Operator) -> dict[str, Any]:
         "companies": sorted(company.id for company in game.privates[operator]),
         "loans": loan_count(game, operator),
     }
+
+
+@rule
+def unseated_players(game: State) -> list[Player]:
+    """The players that the rules play themselves. A snapshot lists them, but they have no turn and no score."""
+    return []
 
 
 @rule

@@ -11,6 +11,7 @@ from convert18.engine.trains.fleet import (
     limit,
     model,
     must_discard,
+    recount,
     runnable,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "limit",
     "model",
     "must_discard",
+    "recount",
     "runnable",
 ]

@@ -121,6 +121,11 @@ def must_discard(game: State, operator: Operator) -> bool:
     return counted(game, operator) > limit(game, operator)
 
 
+def recount(game: State) -> None:
+    """Have `crowded` worked out again, because something of a title's own that `must_discard` reads has changed."""
+    game.over_train_limit = None
+
+
 def crowded(game: State) -> tuple[Operator, ...]:
     """The operators that must discard a train."""
     if game.over_train_limit is None:
