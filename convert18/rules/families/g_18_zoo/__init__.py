@@ -1,7 +1,19 @@
 """18ZOO: three days of small sums, where runs move share prices, prices set dividends, and powers bend every rule."""
 
 from convert18.errors import UnplayableTitle
-from convert18.kit import Company, Entity, Offers, OperatingRound, Pass, Rulebook, State, Step, override, schedule
+from convert18.kit import (
+    Company,
+    Entity,
+    Offers,
+    OperatingRound,
+    Pass,
+    Rulebook,
+    State,
+    Step,
+    override,
+    schedule,
+    snapshot,
+)
 from convert18.rules.families.g_18_zoo import (
     dividends,
     founding,
@@ -15,6 +27,7 @@ from convert18.rules.families.g_18_zoo import (
     tickets,
     track,
     train_buying,
+    wording,
 )
 
 _LAST_DAY = 3
@@ -41,6 +54,7 @@ def zoo_rules(book: Rulebook) -> None:
     dividends.dividend_rules(book)
     train_buying.purchase_rules(book)
     patch.patch_rules(book)
+    book.replace(snapshot.move_words, wording.move_words)
 
 
 def _power_step(blocks: bool = False) -> Step:
