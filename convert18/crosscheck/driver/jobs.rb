@@ -53,6 +53,7 @@ module Driver
     # Announces each action before it is applied, so that a refusal, a crash or a hang has a place.
     # `recorded` has the same actions with their revenues, to go on with where a run cannot be priced.
     def replay(record:, trust:, recorded: [])
+      Browser.install
       replay = Replay.new(@game_class, record, trust:)
       game = replay.new_game
       snapshots = Snapshots.new(game)
@@ -78,7 +79,14 @@ module Driver
 
     def time_replays(records:, yjit:, repeats:)
       replays = records.map { |record| Replay.new(@game_class, record) }
+      Browser.install unless plain_ruby_plays?(replays) # it slows the engine, which would flatter us
       measure(yjit, repeats) { replays.each(&:play) }
+    end
+
+    def plain_ruby_plays?(replays)
+      replays.each(&:play)
+    rescue StandardError
+      false
     end
 
     def time_clone(record:, after:, yjit:, repeats:)

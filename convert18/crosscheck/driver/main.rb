@@ -14,7 +14,6 @@ require_relative 'titles'
 
 checkout = File.realpath(ARGV.fetch(0))
 Driver.load_engine(checkout)
-Driver::Browser.install
 jobs = Driver::Jobs.new(Driver::Titles.new(checkout), answers)
 Process.warmup
 answers.puts JSON.generate(done: true)
