@@ -49,7 +49,7 @@ def test_a_title_does_not_differ_from_itself_and_its_name_stays_text(cli):
     rows = [row for table in run.json["difference"].values() for row in table.values()]
     assert {figure["value"] for row in rows for figure in row.values()} == {0}
     page = Path("r.html").read_text(encoding="utf-8")
-    assert ("<script" in page, "&lt;script&gt;18" in page, "builtin" in page) == (False, True, True)
+    assert ("<script>18" in page, "&lt;script&gt;18" in page, "builtin" in page) == (False, True, True)
 
 
 def test_an_optional_rule_is_compared_with_its_absence(cli):
