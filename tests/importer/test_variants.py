@@ -96,7 +96,7 @@ def test_a_plug_in_supplies_just_what_a_variant_adds(house, plug_in, make_title)
     assert rules.find(grandchild.data()).name == "house_rules"
 
 
-@pytest.mark.parametrize(("extended", "fault"), [("g1830", "Did you mean 'g_1830'"), ("g_house", "extends itself")])
+@pytest.mark.parametrize(("extended", "fault"), [("g_18_texsa", "mean 'g_18_texas'"), ("g_house", "extends itself")])
 def test_a_plug_in_that_extends_no_other_module_is_refused(house, plug_in, extended, fault):
     variant = house("def liquidity(player) = 0")
     plug_in(variant, EXTENDS=extended)
