@@ -35,7 +35,7 @@ def best_run(state: State, operator: Operator, time_limit: float) -> tuple[BestR
     """The best under any choices that come with a run, such as which train takes a Pullman, and where they lead."""
     deadline, is_proven = monotonic() + time_limit, True
     found: list[tuple[BestRoutes, State]] = []
-    for game in _after_any_choices(at_its_run(state, operator), operator):
+    for game in _after_any_choices(at_its_run(state, operator), operator, []):
         if found and monotonic() > deadline:
             is_proven = False
             break
@@ -48,14 +48,21 @@ def best_run(state: State, operator: Operator, time_limit: float) -> tuple[BestR
     return best, game
 
 
-def _after_any_choices(game: State, operator: Operator) -> Iterator[State]:
+def _after_any_choices(game: State, operator: Operator, seen: list[State]) -> Iterator[State]:
+    """A choice that can be taken back leads to a state that has been `seen`."""
+    seen.append(game)
     step: Any = game.waiting
     if step and Choose in step.offers(game, operator):
         for choice in step.list_choose(game, operator):
             chosen = game.copy()
             step.on_choose(chosen, choice)
-            yield from _after_any_choices(chosen, operator)
+            if all(_variables(chosen) != _variables(each) for each in seen):
+                yield from _after_any_choices(chosen, operator, seen)
     yield game
+
+
+def _variables(game: State) -> tuple[object, ...]:
+    return game.turn_vars, game.round_vars, game.game_vars
 
 
 def run_svg(game: State, run: BestRoutes) -> str:

@@ -87,7 +87,9 @@ def _summary(best: "BestRoutes", title: str, time_limit: float) -> Iterator[str]
     yield f"{one_line(best.action.entity.id)} runs for {best.revenue} ({proof})"
     if extra := best.action.extra_revenue:
         yield f"It earns {extra} more that belongs to no route."
-    if best.forfeit:
+    if best.forfeit < 0:
+        yield f"A rule of {one_line(title)} adds {-best.forfeit} to that."
+    elif best.forfeit:
         yield f"A rule of {one_line(title)} takes {best.forfeit} of that."
     if extra or best.forfeit:
         yield f"So {best.paid} is paid."

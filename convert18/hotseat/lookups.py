@@ -134,5 +134,7 @@ def show_run(terminal: Terminal, sight: Sight, best: BestRoutes) -> None:
         terminal.say(f"  {names.get(run.train, run.train)} train, {sight.money(run.revenue)}: {stops}")
     if extra := best.action.extra_revenue:
         terminal.say(f"  plus {sight.money(extra)} that belongs to no route")
-    if best.forfeit:
+    if best.forfeit < 0:
+        terminal.say(f"  plus {sight.money(-best.forfeit)} that comes with any run")
+    elif best.forfeit:
         terminal.say(f"  less {sight.money(best.forfeit)} that is forfeited")

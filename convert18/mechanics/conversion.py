@@ -16,7 +16,7 @@ from convert18.kit import (
     rule,
 )
 
-__all__ = ["SMALL", "convert", "five_shares_to_ten", "grow", "is_small"]
+__all__ = ["LARGE", "SMALL", "convert", "five_shares_to_ten", "grow", "is_small"]
 
 SMALL, LARGE = "five_share", "ten_share"  # The types of corporation, by which phases give their train limits.
 

@@ -19,7 +19,14 @@ from convert18.kit import (
     trading,
 )
 
-__all__ = ["WINDOW_SHUT", "AnyTimeIssueStep", "emergency_issues", "issue_in_emergency", "off_market_price"]
+__all__ = [
+    "WINDOW_SHUT",
+    "AnyTimeIssueStep",
+    "emergency_blocks",
+    "emergency_issues",
+    "issue_in_emergency",
+    "off_market_price",
+]
 
 WINDOW_SHUT = TurnVar(False)  # The operator has issued or redeemed in this turn, or it is too late to.
 
@@ -38,14 +45,15 @@ class AnyTimeIssueStep(IssueStep):
         WINDOW_SHUT[game] = True
 
 
-def off_market_price(book: Rulebook) -> None:
+def off_market_price(book: Rulebook, *, as_buying_power: bool = True) -> None:
     """Shares are issued a step below the share price and redeemed a step above it. Neither moves the price.
 
-    The market may not be left with more than the players hold. What an issue would raise counts as buying power.
+    The market may not be left with more than the players hold. What an issue would raise may count as buying power.
     """
     book.replace(trading.issuable, _issuable)
     book.replace(trading.redeemable, _redeemable)
-    book.replace(money.buying_power, _cash_and_issue)
+    if as_buying_power:
+        book.replace(money.buying_power, _cash_and_issue)
 
 
 def emergency_issues(book: Rulebook) -> None:
@@ -58,6 +66,15 @@ def issue_in_emergency(game: State, bundle: Bundle) -> None:
     trading.sell(game, bundle)
     market.move(game, bundle.corporation, "left", certificates.share_count(game, bundle))
     buying.HAS_ISSUED[game] = True
+
+
+def emergency_blocks(game: State, corporation: Corporation) -> list[Bundle]:
+    """All that a corporation could issue in an emergency, smallest first, each at its price."""
+    return [
+        bundle._replace(share_price=price)
+        for bundle in _blocks(game, corporation)
+        if (price := market.cell_after(game, corporation, "left", 1 + certificates.share_count(game, bundle)).price)
+    ]
 
 
 def _most_to_issue(game: State, corporation: Corporation) -> int:
@@ -97,11 +114,7 @@ def _emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:
     lacking = [model.price - game.cash[corporation] for model in depot.sides(game, train)]
     if max(lacking) <= 0:
         return []
-    bundles = [
-        bundle._replace(share_price=price)
-        for bundle in _blocks(game, corporation)
-        if (price := market.cell_after(game, corporation, "left", 1 + certificates.share_count(game, bundle)).price)
-    ]
+    bundles = emergency_blocks(game, corporation)
     enough = []
     for bundle in sorted(bundles, key=lambda bundle: certificates.price_of(game, bundle)):
         raised = certificates.price_of(game, bundle)

@@ -26,6 +26,7 @@ __all__ = [
     "HELD",
     "TAKEN",
     "LoanTerms",
+    "available",
     "borrow_up_to",
     "borrowing_power",
     "can_repay",

@@ -12,16 +12,30 @@ from convert18.kit import (
     Entity,
     Operator,
     State,
+    TurnRound,
     certificates,
     closing,
     depot,
     events,
     market,
     money,
+    operators,
+    override,
     presidency,
 )
 
-__all__ = ["elect_president", "float_with", "front_runner", "open_at", "take_over"]
+__all__ = ["NationalizationRound", "elect_president", "float_with", "front_runner", "open_at", "take_over"]
+
+
+class NationalizationRound(TurnRound):
+    """Each operator has a turn, in operating order. The site counts it among the operating rounds."""
+
+    kind = "operating"
+    title = "Nationalization round"
+
+    @override
+    def participants(self, game: State) -> Sequence[Entity]:
+        return operators.operating_order(game)
 
 
 def open_at(game: State, corporation: Corporation, cell: Cell) -> None:

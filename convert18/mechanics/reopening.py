@@ -7,9 +7,11 @@ __all__ = ["closed_corporations_reopen", "reopen"]
 _JUST_CLOSED = GameVar[tuple[Corporation, ...]](())
 
 
-def closed_corporations_reopen(book: Rulebook) -> None:
-    """Its home is held for it at once. It stays closed until the round is over, so that it misses its turn."""
-    book.after(closing.close, _reserve_home)
+def closed_corporations_reopen(book: Rulebook, *, hold_home: bool = True) -> None:
+    """Its home may be held for it at once. It stays closed until the round is over, so that it misses its turn."""
+    if hold_home:
+        book.after(closing.close, _reserve_home)
+    book.after(closing.close, _note_closure)
     book.before(schedule.begin_round, _reopen_all)
 
 
@@ -26,6 +28,10 @@ def _reserve_home(game: State, operator: Operator) -> None:
     if isinstance(operator, Corporation):
         for home in game.charter[operator].homes[:1]:
             stations.reserve(game, game.rules.hexes[home], operator, 0)
+
+
+def _note_closure(game: State, operator: Operator) -> None:
+    if isinstance(operator, Corporation):
         _JUST_CLOSED[game] += (operator,)
 
 

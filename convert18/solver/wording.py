@@ -39,6 +39,8 @@ def faithful_order(game: State, run: Sequence[Route]) -> list[tuple[Route, Claim
 
 
 def _faithful_claim(game: State, route: Route, taken: set[Leg]) -> Claim | None:
+    if not routes.site_finds(game, route):
+        return None
     homes = routes.route_stations(game, route.operator)
     claim = claims.write(route)
     if not route.links:

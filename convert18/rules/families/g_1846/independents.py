@@ -1,7 +1,6 @@
 """The independent railways: minors that come with the private company of the same name."""
 
 from convert18.kit import (
-    BANK,
     BuyCompany,
     BuyCompanyStep,
     Company,
@@ -16,16 +15,15 @@ from convert18.kit import (
     buying,
     closing,
     companies,
-    company_sales,
     company_steps,
     depot,
-    events,
     money,
     opening,
     stations,
     trains,
 )
 from convert18.mechanics import dividends
+from convert18.mechanics.company_minors import minor_of, minors_come_with_companies
 
 _TRAINS_FOR_TAKEOVER = {"track": range(4), "station": range(4), "train": range(1, 3)}  # By what the cash is for.
 
@@ -34,7 +32,7 @@ def rules(book: Rulebook) -> None:
     dividends.minors_split_revenue(book)
     book.use_steps(BuyCompany=BuyCompanyStep)
     book.after(opening.set_up, _equip)
-    book.after(company_sales.hand_out_gifts, _start)
+    minors_come_with_companies(book, with_treasury=True)
     book.before(companies.close_all, _close_all)
     book.adjust(money.budget, _count_their_cash)
     book.adjust(company_steps.can_buy_company, _not_with_emergency_money)
@@ -48,25 +46,12 @@ def close_undrafted(game: State) -> None:
             closing.close(game, minor)
 
 
-def _minor_of(game: State, company: Company) -> Minor | None:
-    return next((minor for minor in game.minors if minor.id == company.id), None)
-
-
 def _equip(game: State) -> None:
     for minor in game.minors:
         train = game.upcoming[0]
         depot.give(game, train, minor)
         game.unbuyable |= {train}
         stations.place_home_token(game, minor)
-
-
-def _start(game: State, company: Company, player: Entity) -> None:
-    if minor := _minor_of(game, company):
-        game.owner[minor] = player
-        game.floated |= {minor}
-        treasury = next(card.treasury for card in game.rules.setup.companies if card.sym == minor.id)
-        money.pay(game, BANK, treasury, minor)
-        game.tell(events.Floated(minor, treasury))
 
 
 def _close_all(game: State) -> None:
@@ -87,7 +72,7 @@ def _not_with_emergency_money(game: State, buyer: Entity, waits: bool, usual: bo
 
 
 def _takeover_objection(game: State, action: BuyCompany) -> str | None:
-    minor, buyer = _minor_of(game, action.company), action.entity
+    minor, buyer = minor_of(game, action.company), action.entity
     if minor is None or not isinstance(buyer, Operator):
         return None
     if not trains.has_room(game, buyer):
@@ -97,7 +82,7 @@ def _takeover_objection(game: State, action: BuyCompany) -> str | None:
 
 def _take_over(game: State, company: Company, buyer: Entity, price: int) -> None:
     """With an independent's company, a corporation gets its cash, its train and its station."""
-    if minor := _minor_of(game, company):
+    if minor := minor_of(game, company):
         _absorb(game, minor, as_operator(buyer))
 
 
