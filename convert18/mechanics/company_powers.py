@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from convert18.kit import (
     Ability,
     Action,
+    Bundle,
     BuyShares,
     Company,
+    Entity,
     Operator,
     Rulebook,
     State,
@@ -14,9 +16,16 @@ from convert18.kit import (
     companies,
     stock_turn,
     tokens,
+    trading,
 )
 
-__all__ = ["closed_by", "exchange_is_a_purchase", "stations_need_a_route", "stations_only_through_the_company"]
+__all__ = [
+    "closed_by",
+    "exchange_is_a_purchase",
+    "exchanges_ignore_limits",
+    "stations_need_a_route",
+    "stations_only_through_the_company",
+]
 
 
 def exchange_is_a_purchase(book: Rulebook) -> None:
@@ -58,3 +67,12 @@ def closed_by(book: Rulebook, *kinds: type[Action]) -> None:
 
     for kind in kinds:
         book.after_taking(kind, close)
+
+
+def exchanges_ignore_limits(book: Rulebook) -> None:
+    """A company may be handed in for a share however much its owner holds."""
+
+    def waive(game: State, buyer: Entity, bundle: Bundle, by_exchange: bool, usual: str | None) -> str | None:
+        return None if by_exchange else usual
+
+    book.adjust(trading.gain_objection, waive)

@@ -30,6 +30,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import (
     bonuses,
+    company_powers,
     company_prices,
     corporate_holdings,
     dividends,
@@ -45,6 +46,7 @@ def rules():
     book.set(corporate_buy_share_allow_buy_from_president=True)
     corporate_holdings.corporations_may_preside(book)
     corporate_holdings.players_buy_holdings(book)
+    company_powers.exchanges_ignore_limits(book)
     top_row.top_row_moves_right(book)
     dividends.up_for_double_price(book)
     bonuses.end_towns_count(book)
@@ -145,3 +147,11 @@ def test_a_worthless_company_adds_nothing_to_a_score(game):
     player = game.players[1]
     companies.give(game, game.companies[0], player)
     assert ending.worth(game, player) == game.cash[player]
+
+
+def test_an_exchange_may_pass_the_limit_on_holdings(game):
+    player, corporation = game.players[0], game.corporations[0]
+    give(game, player, corporation, 3)
+    share = certificates.bundles(game, corporation, corporation)[0]
+    assert "limit on holdings" in trading.gain_objection(game, player, share, False)
+    assert trading.gain_objection(game, player, share, True) is None

@@ -73,6 +73,22 @@ module Driver
         run.routes.each { |route| game.use_pool_diesel(route.train, run.entity) } if game.respond_to?(:use_pool_diesel)
       end
 
+      # Reading a route of two stops, the engine looks only for track from a token. The route picker does not.
+      def join_without_token(game, run)
+        run.routes.count do |route|
+          written = route.instance_variable_get(:@connection_hexes)
+          next unless written&.one? && route.connection_data.empty?
+
+          chain = route.send(:find_matching_chains, written.first).find do |each|
+            each[:nodes].none? { |node| game.city_tokened_by?(node, route.corporation) }
+          end
+          next unless chain
+
+          route.clear_cache!
+          route.connection_data << { left: chain[:nodes].first, right: chain[:nodes].last, chain: }
+        end.positive?
+      end
+
       def mend(error)
         case error.message
         when /\A(private|protected) method/ then error.receiver.class.send(:public, error.name)

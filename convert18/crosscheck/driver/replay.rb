@@ -59,6 +59,8 @@ module Driver
       begin
         run.args_to_h
       rescue StandardError => e
+        retry if e.is_a?(Engine::GameError) && Browser.join_without_token(game, run)
+
         has_track = action['routes'].none? { |route| Array(route['connections']).empty? }
         raise if has_track && e.is_a?(Engine::GameError)
 
