@@ -39,6 +39,7 @@ from convert18.engine.actions import (
 )
 from convert18.engine.board import markers, stations, tiles
 from convert18.engine.board.graph import Hex, LaidTile, Leg, Stop
+from convert18.engine.board.links import Link
 from convert18.engine.board.stations import Token
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import BANK, DEPOT, IPO, POOL, Company, Corporation, Entity, Minor, Operator, Player
@@ -157,6 +158,7 @@ __all__ = [
     "LaidTile",
     "LayTile",
     "Leg",
+    "Link",
     "Log",
     "Merge",
     "Message",

@@ -16,6 +16,8 @@ _Trail: TypeAlias = tuple[tuple[Leg, ...], int, int]  # Its legs, the bits that 
 
 
 class Link:
+    """The track from one stop to the next."""
+
     __slots__ = ("_reversed", "crosses_terminal", "doubles_back", "end", "legs", "mask", "start")
 
     def __init__(self, start: Stop, end: Stop, legs: tuple[Leg, ...]) -> None:
