@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    Action,
     Choose,
     Entity,
     Offers,
@@ -19,6 +20,8 @@ from convert18.kit import (
     override,
     routes,
     rule,
+    snapshot,
+    turns,
 )
 
 __all__ = ["AttachingRouteStep", "Attachment", "attachments", "is_attached", "next_question", "offer"]
@@ -48,6 +51,16 @@ def offer(book: Rulebook, *kinds: Attachment) -> None:
 
     book.replace(attachments, lambda game: kinds)
     book.adjust(routes.running_model, fit)
+    book.adjust(snapshot.move_words, _in_words)
+
+
+def _in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:
+    if isinstance(action, Choose) and isinstance(turns.waiting_step(game), AttachingRouteStep):
+        if question := next_question(game, as_operator(action.entity)):
+            attachment, answers = question
+            if train := answers.get(str(action.choice)):
+                return f"attach the {attachment.name}", f"train {train}"
+    return usual
 
 
 @rule
