@@ -57,7 +57,7 @@ from convert18.engine.privates.company_steps import AssignStep, BuyCompanyStep
 from convert18.engine.quirks import faults, presumed_routes
 from convert18.engine.round_plans import RoundPlan
 from convert18.engine.rounds import Round, TurnRound
-from convert18.engine.routes import payouts, running, searching
+from convert18.engine.routes import claims, payouts, running, searching
 from convert18.engine.routes.bonuses import Bonus, RunBonus
 from convert18.engine.routes.legality import Route
 from convert18.engine.routes.payouts import DividendStep
@@ -224,6 +224,7 @@ __all__ = [
     "buying",
     "certificates",
     "chance",
+    "claims",
     "closing",
     "companies",
     "company_sales",

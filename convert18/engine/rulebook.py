@@ -55,6 +55,7 @@ class Rulebook:
         """`other_classes` names the steps and rounds of the title's other set-ups. `standby` has more standard ones."""
         self.setup = setup  # A rules module may put an edited one here.
         self.settings: dict[str, Any] = {}
+        self.tiles_join_any_gauge = False  # Set by `mechanics.gauges`.
         self.changes: list[Change] = []
         self.objections: defaultdict[type[Action], tuple[AnyRule, ...]] = defaultdict(tuple)
         self.action_listeners: defaultdict[type[Action], tuple[AnyRule, ...]] = defaultdict(tuple)

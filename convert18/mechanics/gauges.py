@@ -1,23 +1,52 @@
 """Broad and narrow track. Dual track serves as both."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
 
-from convert18.kit import Rulebook, Tile, routes
+from convert18.kit import Link, Rulebook, Tile, routes, tiles
+from convert18.title.tile import Path
 
-__all__ = ["OTHER_GAUGE", "adds_only_narrow", "trains_keep_to_their_gauge"]
+__all__ = [
+    "OTHER_GAUGE",
+    "added",
+    "adds_only_narrow",
+    "as_broad",
+    "tiles_join_any_gauge",
+    "trains_keep_to_their_gauge",
+    "under",
+]
 
 OTHER_GAUGE = {"broad": "narrow", "narrow": "broad"}  # For each gauge, the track that is of no use to it.
 
 
 def trains_keep_to_their_gauge(book: Rulebook) -> None:
     """A train runs only on track of its own gauge, or on dual track."""
-    book.replace(
-        routes.may_use_link,
-        lambda game, link, model: all(leg.path.track != OTHER_GAUGE.get(model.gauge) for leg in link.legs),
-    )
+    book.replace(routes.may_use_link, lambda game, link, model: OTHER_GAUGE.get(model.gauge) not in under(link))
+
+
+def tiles_join_any_gauge(book: Rulebook) -> None:
+    """Track on a tile leads on into whatever track it meets. Printed track still needs its own gauge."""
+    book.tiles_join_any_gauge = True
+
+
+@lru_cache(maxsize=4096)
+def as_broad(tile: Tile) -> Tile:
+    """A tile with all its track broad, for comparing shapes whatever the gauge."""
+    parts = (replace(part, track="broad") if isinstance(part, Path) else part for part in tile.design.parts)
+    return tiles.tile_at(replace(tile.design, parts=tuple(parts)), tile.rotation)
+
+
+def under(link: Link) -> set[str]:
+    """The gauges of the track between two stops."""
+    return {leg.path.track for leg in link.legs}
+
+
+def added(old: Tile, new: Tile) -> set[str]:
+    """The gauges of which a tile has more paths than the old one had."""
+    return set(Counter(path.track for path in new.paths) - Counter(path.track for path in old.paths))
 
 
 def adds_only_narrow(old: Tile, new: Tile) -> bool:
     """Whether a tile has track that the old one lacked, and all of that is narrow."""
-    added = Counter(path.track for path in new.paths) - Counter(path.track for path in old.paths)
-    return added.keys() == {"narrow"}
+    return added(old, new) == {"narrow"}

@@ -1,6 +1,6 @@
 """Corporations that can be started afresh after they have closed."""
 
-from convert18.kit import Corporation, GameVar, Operator, Rulebook, State, closing, rule, schedule, stations
+from convert18.kit import Corporation, GameVar, Operator, Rulebook, State, closing, depot, rule, schedule, stations
 
 __all__ = ["closed_corporations_reopen", "reopen"]
 
@@ -18,6 +18,8 @@ def closed_corporations_reopen(book: Rulebook, *, hold_home: bool = True) -> Non
 @rule
 def reopen(game: State, corporation: Corporation) -> None:
     """Put a closed corporation back as it was printed."""
+    for train in game.trains[corporation]:
+        depot.remove(game, train)
     closing.reset(game, corporation)
     game.closed -= {corporation}
     game.corporations += (corporation,)

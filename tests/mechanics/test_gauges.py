@@ -49,3 +49,16 @@ def test_a_reach_spreads_from_plain_track():
     made = Board(BROAD_DUAL_NARROW | {"D4": "path=a:1,b:4"})
     found = reach.traced(made.game, made.operator, from_track=made.laid("D4").legs, skip_gauge="narrow")
     assert sorted(stop.hex.id for stop in found.stops) == ["D2", "D6"]
+
+
+def test_tiles_may_join_track_of_any_gauge():
+    line = {"D2": "city=revenue:10;path=a:4,b:_0", "D4": "city=revenue:20;path=a:1,b:_0,track:narrow"}
+    for rules, reached in ((None, 1), (gauges.tiles_join_any_gauge, 2)):
+        made = Board(line, rules).station("D2")
+        assert len(reach.of(made.game, made.operator).stops) == reached
+
+
+def test_shapes_are_compared_whatever_the_gauge():
+    narrow, broad = tile("path=a:0,b:3,track:narrow"), tile("path=a:0,b:3;path=a:1,b:4")
+    assert not narrow.fits_under(broad)
+    assert gauges.as_broad(narrow).fits_under(broad)

@@ -25,6 +25,7 @@ class Hex:
         self.id = id
         self.location_name = location_name
         self.adjacent: tuple[Hex | None, ...] = ()  # Whatever the border.
+        self.tiles_join_any_gauge = False  # Whether track that is laid here leads on into track of another gauge.
         self._bit_numbers = bit_numbers
         self._bits: dict[Hashable, int] = {}
         self._laid: dict[tuple[Tile, int, bool], LaidTile] = {}
@@ -132,7 +133,8 @@ class Leg:
         self.terminal = bool(path.terminal)
         self.node = None if end.node is None else nodes[end.node]
         self.edge = -1 if end.edge is None else end.edge
-        self.port = Port((self.edge + 3) % 6, end.lanes, end.lane, path.track)
+        gauge = "dual" if hex.tiles_join_any_gauge and not laid.preprinted else path.track
+        self.port = Port((self.edge + 3) % 6, end.lanes, end.lane, gauge)
         self.mask = track_mask(hex, path, index)
         self.route_mask = self.mask  # What no two routes may share.
         for node in (nodes[number] for number in path.nodes):

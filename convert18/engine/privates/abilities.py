@@ -22,6 +22,7 @@ __all__ = [
     "LAYING_TOGETHER",
     "THIS_STEP",
     "amend",
+    "available_to",
     "first_usable",
     "grant",
     "has",

@@ -16,6 +16,8 @@ from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train
 from convert18.errors import IllegalAction
 
+__all__ = ["readings", "write"]
+
 _MOST_READINGS = 500  # Real files have a handful. The cap keeps a hostile one from taking for ever.
 _MOST_BYPASSES = 16  # Choices of the hexes in a list whose stops a route runs past.
 
@@ -44,6 +46,7 @@ class Claim(NamedTuple):
 
 
 def write(route: Route) -> Claim:
+    """A route as a game file gives it."""
     connections = [connection_of(link) for link in route.links] or [["local", stop.hex.id] for stop in route.stops]
     hexes, nodes = [stop.hex.id for stop in route.stops], [stop.signature for stop in route.stops]
     return Claim(route.train, connections, hexes, nodes, route.revenue, route.subsidy)

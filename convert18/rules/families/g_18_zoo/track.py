@@ -20,6 +20,7 @@ from convert18.kit import (
     reach,
     upgrades,
 )
+from convert18.mechanics.two_sided_tiles import is_on_map, move_other_sides, other_sides
 
 _RABBITS, _MOLES, _ANCIENT_MAPS = "RABBITS", "MOLES", "ANCIENT_MAPS"
 _MOUNTAINS, _POOL = ("M", "MM"), "O"
@@ -37,30 +38,17 @@ def track_rules(book: Rulebook) -> None:
     book.after_taking(LayTile, _free_hex_again)
 
 
-def _other_sides(game: State, name: str) -> list[str]:
-    return [side for piece in game.rules.constants[_SIDES][0] if name in piece for side in piece if side != name]
-
-
-def _is_on_map(game: State, name: str, copy: int) -> bool:
-    return any(laid.id == f"{name}-{copy}" for laid in game.laid.values())
-
-
 def _allow_back_of_laid_tile(game: State, tile: Tile, copy: int, old: LaidTile) -> None:
     """Older games, from before the sides were paired, lay both. That is taken, but never listed."""
-    if copy not in game.supply.get(tile.name, (copy,)) and not _is_on_map(game, tile.name, copy):
-        if any(_is_on_map(game, side, copy) for side in _other_sides(game, tile.name)):
+    if copy not in game.supply.get(tile.name, (copy,)) and not is_on_map(game, tile.name, copy):
+        if any(is_on_map(game, side, copy) for side in other_sides(game.rules.constants[_SIDES][0], tile.name)):
             game.supply[tile.name] += (copy,)
 
 
 def _move_other_sides(game: State, tile: Tile, copy: int, old: LaidTile) -> None:
     """The site forgets a tile's back when it is laid in a stock round, so both sides may come to be on the map."""
-    if game.round.kind == "stock":
-        return
-    for side in _other_sides(game, tile.name):
-        game.supply[side] = tuple(each for each in game.supply[side] if each != copy)
-    for side in () if old.preprinted else _other_sides(game, old.tile.name):
-        if old.copy not in game.supply[side] and not _is_on_map(game, side, old.copy):
-            game.supply[side] += (old.copy,)
+    if game.round.kind != "stock":
+        move_other_sides(game, game.rules.constants[_SIDES][0], tile, copy, old)
 
 
 def _is_for_moles(game: State, tile: Tile) -> bool:
