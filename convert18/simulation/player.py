@@ -24,12 +24,14 @@ from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operato
 from convert18.engine.privates import abilities
 from convert18.engine.quirks import faults
 from convert18.engine.state import State
-from convert18.engine.stock import certificates
+from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
+from convert18.mechanics.moves.trains import BuyPower
 from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
+_CASH_FOR_POWER = 200  # Where sales of power bring on the phases, it saves up while it has less.
 _USUAL_APPEAL = 0.4
 _APPEAL = {
     "bankrupt": 0.02,
@@ -88,6 +90,11 @@ def _appeal(game: State, action: Action) -> float:
             return 6.0 if action.shares.corporation in game.floated else 60.0
         case SellShares(entity=Player()):
             return 0.002 if action.shares.presidents_cert else 0.05 / certificates.share_count(game, action.shares)
+        case SellShares(entity=Corporation() as issuer) if _issue_risks_closure(game):
+            after = market.cell_after(game, issuer, "down", certificates.share_count(game, action.shares))
+            return 0.2 if after.price >= game.charter[issuer].min_price else 0.001
+        case BuyPower():
+            return 3.0 * action.power
         case Par():
             return _founding_appeal(game, action)
         case Bid() if action.company in bid_boxes.lots(game):
@@ -108,11 +115,18 @@ def _appeal(game: State, action: Action) -> float:
             return 3.0
         case Dividend(entity=Operator() as operator) if action.kind != "payout" and _is_race_for_trains(game):
             return 6.0 if _is_poor(game, operator) else 0.05
+        case Dividend(kind="withhold", entity=buyer) if BuyPower.type in game.rules.notation.kinds:
+            return 2.0 if game.cash[buyer] < _CASH_FOR_POWER and game.phase is not game.rules.phases[-1] else 0.05
         case TakeLoan() | PayoffLoan() if _is_race_for_trains(game):
             return 1.0 if isinstance(action, TakeLoan) else 0.1
         case Dividend(entity=Operator() as operator) if action.kind != "payout":
             return 1.0 if _needs_savings(game, operator) else 0.05
     return _APPEAL.get(action.type, _USUAL_APPEAL)
+
+
+def _issue_risks_closure(game: State) -> bool:
+    """Whether each share that is issued takes the price a step towards a cell that closes the corporation."""
+    return game.settings.sell_movement == "down_per_10" and game.rules.market.has_close_cell
 
 
 def _founding_appeal(game: State, action: Par) -> float:
