@@ -17,6 +17,7 @@ from convert18.hotseat.options import is_drawn_next, options
 from convert18.hotseat.sight import Sight
 from convert18.hotseat.table import Table
 from convert18.hotseat.terminal import Terminal
+from convert18.solver import BestRunAction
 
 _COMMANDS = {
     "back": "Start this action again",
@@ -154,7 +155,7 @@ class Dialogue:
             if not is_drawn_next(answer, left):
                 left = questions.settled(left)[1]  # The menu has named these.
         action = left[0].action
-        if isinstance(action, RunRoutes):
+        if isinstance(action, BestRunAction):
             return self._choose_routes(sight, action)
         return self._choose_price(sight, action) if isinstance(action, Priced) else action
 
