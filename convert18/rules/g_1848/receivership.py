@@ -17,6 +17,7 @@ from convert18.kit import (
     closing,
     depot,
     events,
+    faults,
     money,
     operating_round,
     override,
@@ -34,10 +35,12 @@ _LAST_FAILURE = 5
 
 _FAILED_PRESIDENTS = GameVar[tuple[Entity, ...]](())  # One for each corporation that has been wound up.
 _LAST_TO_OPERATE = RoundVar[Player | None](None)
+_KNOWN_DEBTOR = RoundVar[Entity | None](None)  # The first whose debt the site has seen, until it is paid.
 
 
 def add_to(book: Rulebook) -> None:
     book.before(closing.close, _wind_up)
+    book.after(closing.close, lambda game, corporation: _warn_of_hopeless_debt(game))
     book.after(certificates.update_certificate_limit, _lower_limit)
     book.adjust(certificates.certificate_limit, _less_for_each_failure)
     book.end_when("closed_five", lambda game: len(_FAILED_PRESIDENTS[game]) >= _LAST_FAILURE)
@@ -54,6 +57,8 @@ def _wind_up(game: State, corporation: Operator) -> None:
         if token in game.placed:
             stations.substitute(game, token, stations.add_token(game, bank))
     _compensate(game, corporation, president)
+    if game.cash[president] < 0 and turns.acting(game) is corporation and turns.later(game):
+        _KNOWN_DEBTOR[game] = _KNOWN_DEBTOR[game] or president
     if len(_FAILED_PRESIDENTS[game]) in _EXPORTING_FAILURES:
         train = next(each for each in game.upcoming if not each.front.rusts_on and each.symbol != GHAN)
         game.tell(events.TrainExported(train.symbol))
@@ -89,6 +94,15 @@ def _note_who_operates(game: State) -> None:
     if player is not _LAST_TO_OPERATE[game]:
         _LAST_TO_OPERATE[game] = player
         turns.reconsider(game)
+        _warn_of_hopeless_debt(game)
+
+
+def _warn_of_hopeless_debt(game: State) -> None:
+    crisis = game.round.step(CashCrisisStep)
+    if not _KNOWN_DEBTOR[game] and (debtor := crisis.actor(game)):
+        if not crisis.is_active(game):
+            faults.SITE_FAULT[game] = f"it waits for nobody when it finds that {debtor} is in debt with nothing to sell"
+        _KNOWN_DEBTOR[game] = debtor
 
 
 class CashCrisisStep(EmergencySelling):
@@ -106,8 +120,17 @@ class CashCrisisStep(EmergencySelling):
 
     @override
     def is_active(self, game: State) -> bool:
+        """Nobody else is asked while the known debtor has nothing to sell."""
         debtor = self.actor(game)
-        return debtor is not None and any(self.list_sell_shares(game, debtor))
+        return debtor is not None and all(
+            any(self.list_sell_shares(game, each)) for each in (debtor, _KNOWN_DEBTOR[game] or debtor)
+        )
+
+    @override
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        super().on_sell_shares(game, action)
+        if game.cash[action.entity] >= 0:
+            _KNOWN_DEBTOR[game] = None
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:

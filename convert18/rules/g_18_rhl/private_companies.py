@@ -64,7 +64,9 @@ def _note_purchase(game: State, action: BuyTrain) -> None:
 
 def _before_station_and_trains(game: State, company: Company, usual: Sequence[Ability]) -> Sequence[Ability]:
     is_too_early = game.phase.index == 0 and company.id != _CABLE_INCLINE
-    return () if is_too_early or tokens.TOKENED[game] or _HAS_BOUGHT_A_TRAIN[game] else usual
+    if is_too_early or tokens.TOKENED[game] or _HAS_BOUGHT_A_TRAIN[game]:
+        return ()
+    return [each for each in usual if each.kind != "teleport"] if _STATION_OFFER[game] else usual
 
 
 def _owner_is_not_blocked(game: State, hex: Hex, layer: Entity, blocker: Entity | None) -> Entity | None:
