@@ -31,7 +31,14 @@ from convert18.kit import (
 )
 from convert18.mechanics import treasury_shares
 
-__all__ = ["IssuingBuyTrainStep", "average_price", "issue_and_redeem", "one_of", "priced"]
+__all__ = [
+    "IssuingBuyTrainStep",
+    "average_price",
+    "issue_and_redeem",
+    "one_of",
+    "only_new_trains_after_an_issue",
+    "priced",
+]
 
 
 def average_price(game: State, bundle: Bundle) -> float:
@@ -62,7 +69,16 @@ def issue_and_redeem(book: Rulebook) -> None:
     book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     book.replace(trading.price_drop, _price_drop)
     book.replace(emergency.emergency_issuable, _no_more_than_needed)
-    book.adjust(buying.may_buy, _only_new_after_an_issue)
+    only_new_trains_after_an_issue(book)
+
+
+def only_new_trains_after_an_issue(book: Rulebook) -> None:
+    """A corporation that has issued shares for a train must buy it from the depot."""
+
+    def allowed(game: State, buyer: Operator, train: Train, usual: bool) -> bool:
+        return usual and (game.train_owner[train] is DEPOT or not buying.HAS_ISSUED[game])
+
+    book.adjust(buying.may_buy, allowed)
 
 
 def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
@@ -80,10 +96,6 @@ def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
         return []
     bundles = trading.issuable(game, corporation)
     return bundles[: 1 + sum([certificates.price_of(game, bundle) < lacking for bundle in bundles])]
-
-
-def _only_new_after_an_issue(game: State, buyer: Operator, train: Train, allowed: bool) -> bool:
-    return allowed and (game.train_owner[train] is DEPOT or not buying.HAS_ISSUED[game])
 
 
 class _RedeemStep(IssueStep):

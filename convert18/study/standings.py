@@ -57,10 +57,10 @@ def players(game: State) -> list[PlayerStanding]:
 
 
 def operators(game: State) -> list[OperatorStanding]:
-    """The minors that have an owner, and the corporations that have a price."""
+    """The minors that have an owner, and the corporations that have a price or operate without one."""
     in_play = [
         *(minor for minor in game.minors if game.owner[minor]),
-        *(each for each in game.corporations if each in game.price),
+        *(each for each in game.corporations if each in game.price or each in game.floated),
     ]
     return [_standing(game, operator) for operator in in_play]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
+    Action,
     BuyTrain,
     BuyTrainStep,
     Corporation,
@@ -49,6 +50,7 @@ def trains_in_shells(book: Rulebook) -> None:
     book.replace(buying.has_done_buying, lambda game, buyer, usual: usual and not HALVES[game, buyer])
     book.replace(buying.spend_range, _spend_range)
     book.adjust(snapshot.figures, _with_shells)
+    book.adjust(snapshot.move_words, _swap_in_words)
 
 
 def _shells(game: State, operator: Operator) -> dict[Corporation, list[Train]]:
@@ -95,6 +97,13 @@ def _with_shells(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entit
 
     systems = (each for each in game.corporations if HALVES[game, each])
     return usual | {system: usual.get(system, {}) | {"Shells": worded(system)} for system in systems}
+
+
+def _swap_in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(action, SwapTrain):
+        return usual
+    name = trains.model(game, action.train).name
+    return "move to the other shell", f"a {name} train of the {SHELL[game, action.train]} shell"
 
 
 class _BuyTrainStep(BuyTrainStep):

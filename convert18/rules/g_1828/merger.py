@@ -27,6 +27,7 @@ from convert18.kit import (
     Token,
     override,
     seats,
+    snapshot,
     stations,
     stock_turn,
     turns,
@@ -47,6 +48,17 @@ def mergers(book: Rulebook) -> None:
     book.use_steps(BuySellParShares=_StockStep, Merger=_MergerStep, RemoveTokens=_RemoveTokensStep)
     book.adjust(seats.counterparty, seats.imposed(Merge))
     book.adjust(seats.decider_for, _proposer_names_the_partner)
+    book.adjust(snapshot.move_words, _choice_in_words)
+
+
+def _choice_in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(action, Choose):
+        return usual
+    if (progress := PROGRESS[game]) is None:
+        return "propose a merger", str(action.choice)
+    if any(player.name == action.choice for player in game.players):
+        return f"trade for a share of {progress.lead} with", str(action.choice)
+    return "keep an odd share" if progress.pairs else "settle the odd share", str(action.choice)
 
 
 def _proposer_names_the_partner(game: State, entity: Entity, usual: Player) -> Player:

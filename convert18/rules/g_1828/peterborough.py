@@ -10,6 +10,7 @@ from convert18.kit import (
     Minor,
     Operator,
     Pass,
+    Route,
     Rulebook,
     State,
     Stop,
@@ -17,7 +18,6 @@ from convert18.kit import (
     board,
     closing,
     companies,
-    company_sales,
     construction,
     depot,
     money,
@@ -30,17 +30,18 @@ from convert18.kit import (
     trains,
     upgrades,
 )
-from convert18.mechanics import dividends
+from convert18.mechanics import company_minors, dividends
 from convert18.rules.g_1828 import homes
 
 
 def minor_railway(book: Rulebook) -> None:
     book.after(opening.set_up, _equip)
-    book.after(company_sales.sell_to_player, _give_to_owner)
+    company_minors.minors_come_with_companies(book)
     book.round("initial").on_end(_stop_revenue)
     book.adjust(upgrades.blocker, _own_hex_is_open)
     book.adjust(reach.can_run, _has_laid_track)
     book.adjust(routes.route_stations, _stops_of_new_tile)
+    book.replace(routes.site_finds, _site_finds)
     dividends.minors_split_revenue(book)
     book.adjust(companies.for_sale, lambda game, buyer, usual: [] if isinstance(buyer, Minor) else usual)
     book.after(companies.sell_to_operator, _absorb)
@@ -63,12 +64,6 @@ def _equip(game: State) -> None:
         depot.give(game, train, minor)
         game.unbuyable |= {train}
         stations.place(game, game.tokens[minor][0], _home(game, minor))
-
-
-def _give_to_owner(game: State, company: Company, player: Entity, price: int) -> None:
-    if minor := _minor_of(game, company):
-        game.owner[minor] = player
-        game.floated |= {minor}
 
 
 def _stop_revenue(game: State) -> None:
@@ -99,6 +94,14 @@ def _stops_of_new_tile(game: State, operator: Operator, usual: Sequence[Stop]) -
         if not isinstance(leg.node, Stop):
             legs += [onward for onward in reach.legs_after(game, leg, None) if onward not in legs]
     return list(dict.fromkeys(leg.node for leg in legs if isinstance(leg.node, Stop)))
+
+
+def _site_finds(game: State, route: Route) -> bool:
+    """It reads such a route back only from the minor's station, or from a city on the new tile."""
+    if not isinstance(route.operator, Minor):
+        return True
+    hexes = (_home(game, route.operator).hex, *construction.LAID_HEXES[game])
+    return any(stop.is_city and stop.hex in hexes for stop in route.stops)
 
 
 def _absorb(game: State, company: Company, buyer: Entity, price: int) -> None:

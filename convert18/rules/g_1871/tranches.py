@@ -1,0 +1,42 @@
+"""Corporations start in tranches. Each opens once all in the one before have operated or sold out."""
+
+from convert18.kit import BANK, POOL, Corporation, Entity, GameVar, Rulebook, State, certificates, operators, snapshot
+from convert18.rules.g_1871 import lines
+
+_SIZES = (2, 1, 2, 3)
+_STARTED = GameVar[tuple[Corporation, ...]](())  # After the mainline and the shortline, which are the first.
+
+
+def start_in_tranches(book: Rulebook) -> None:
+    book.adjust(operators.can_start, _can_start)
+    book.after(operators.after_par, _take_a_place)
+    book.adjust(snapshot.figures, _with_tranches)
+
+
+def _tranches(game: State) -> list[tuple[Corporation, ...]]:
+    started = (*lines.DRAWN[game][:2], *_STARTED[game])
+    return [started[sum(_SIZES[:at]) :][:size] for at, size in enumerate(_SIZES)]
+
+
+def has_place(game: State) -> bool:
+    tranches = _tranches(game)
+    at = next((at for at, size in enumerate(_SIZES) if len(tranches[at]) < size), None)
+    return at is not None and all(each in game.last_run or _is_sold_out(game, each) for each in tranches[at - 1])
+
+
+def _is_sold_out(game: State, corporation: Corporation) -> bool:
+    return not certificates.held(game, POOL, corporation) and not certificates.held(game, corporation, corporation)
+
+
+def _can_start(game: State, corporation: Corporation, founder: Entity, usual: bool) -> bool:
+    """A branch starts only by a split."""
+    return usual and corporation in lines.DRAWN[game] and has_place(game)
+
+
+def _take_a_place(game: State, corporation: Corporation) -> None:
+    _STARTED[game] += (corporation,)
+
+
+def _with_tranches(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    rows = ([*map(str, held), *"-" * (size - len(held))] for held, size in zip(_tranches(game), _SIZES, strict=True))
+    return usual | {BANK: usual.get(BANK, {}) | {"Tranches": " | ".join(map(" ".join, rows))}}
