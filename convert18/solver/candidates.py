@@ -116,6 +116,8 @@ class Candidates:
 
         Of those with as many links, only `beam` are extended. Those that earn under `least` need not be found.
         """
+        if (required := self._profile.required) == 0:
+            return [], True
         self._least = least
         self._beam, self._is_complete, self._room = beam, True, _MOST_ROUTES
         found: list[int] = []
@@ -129,6 +131,8 @@ class Candidates:
                 if home not in self._network.dead_ends:
                     found += self._spread(self._second_exits(home), arms, done)
             done |= self._network.stop_bits[home]
+        if required:
+            found = [route for route in found if route & required]
         whole = [route for batch in self._budget.batches(found) for route in self._with_all_earnings(batch)]
         return whole, self._is_complete
 

@@ -79,6 +79,7 @@ class TrainProfile(NamedTuple):
     places: Places | None
     passes: int  # How many full cities it may run through.
     lost_in_passing: tuple[int, ...]  # For each stop. Empty if it may pass none.
+    required: int | None  # The stops of which a route must have one.
 
 
 def profile_of(game: State, operator: Operator, train: Train, model: TrainModel, network: Network) -> TrainProfile:
@@ -106,8 +107,18 @@ def profile_of(game: State, operator: Operator, train: Train, model: TrainModel,
     link_values, lost = [0] * len(network.links), tuple(values) if passes else ()
     together = _add_bonuses(network, routes.route_bonuses(game, operator, train), values, link_values)
     binding = [limit for limit in limits if sum(limit.stops) + sum(limit.links) > limit.most]
+    hexes = routes.required_stops(game, model)
+    required = sum([bit for stop, bit in network.stop_bits.items() if stop.hex.id in hexes]) if hexes else None
     return TrainProfile(
-        model.is_local, tuple(binding), tuple(values), tuple(link_values), tuple(together), places, passes, lost
+        model.is_local,
+        tuple(binding),
+        tuple(values),
+        tuple(link_values),
+        tuple(together),
+        places,
+        passes,
+        lost,
+        required,
     )
 
 

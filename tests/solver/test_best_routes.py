@@ -113,6 +113,7 @@ RULES = {
     },
     "one passes a city": {routes.cities_passable: lambda game, operator, train: 1 - train.number % 2},
     "barred track": {routes.may_use_link: lambda game, link, model: "C7" not in [hex.id for hex in link.hexes]},
+    "required stops": {routes.required_stops: lambda game, model: ("D8", "D2") if model.name != "2" else ()},
     "no blocking": {routes.is_dead_end: lambda game, operator, at: False},
 }
 

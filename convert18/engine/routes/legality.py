@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 
 from convert18.engine import trains
@@ -93,6 +93,12 @@ def may_use_link(game: State, link: Link, model: TrainModel) -> bool:
 
 
 @rule
+def required_stops(game: State, model: TrainModel) -> Collection[str]:
+    """The hexes, if there are any, on one of which each route of a train must stop."""
+    return ()
+
+
+@rule
 def track_pool(game: State, train: Train, model: TrainModel) -> Hashable:
     """Two trains may use the same track only if their pools differ."""
     return None
@@ -128,6 +134,8 @@ def why_illegal(game: State, route: Route) -> str | None:
         return f"a route must include a station of {route.operator}"
     if not _is_within_distance(game, route):
         return f"the route is too long for a {route.model.name} train"
+    if (required := required_stops(game, route.model)) and all(stop.hex.id not in required for stop in stops):
+        return f"a {route.model.name} train must stop at one of {', '.join(sorted(required))}"
     if not is_standard(game, may_use_link):
         for link in links:
             if not may_use_link(game, link, route.model):

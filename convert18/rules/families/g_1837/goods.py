@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from convert18.kit import (
+    Link,
     Operator,
     Route,
     Rulebook,
@@ -26,11 +27,13 @@ _SECOND_HAND_PHASE = "3"
 def goods_trains(book: Rulebook) -> None:
     mines = frozenset(book.setup.constants["MINE_HEXES"])
 
-    def one_mine_for_goods(game: State, route: Route, objection: str | None) -> str | None:
-        visited = sum([stop.hex.id in mines for stop in route.stops])
-        if is_goods(route.train):
-            return objection if visited == 1 else "a goods train must visit exactly one mine"
-        return "only a goods train may visit a mine" if visited else objection
+    def one_mine_at_most(game: State, route: Route, objection: str | None) -> str | None:
+        return (
+            "a route may visit only one mine" if sum([stop.hex.id in mines for stop in route.stops]) > 1 else objection
+        )
+
+    def only_goods_from_mines(game: State, link: Link, model: TrainModel) -> bool:
+        return _carries_goods(model) or mines.isdisjoint((link.start.hex.id, link.end.hex.id))
 
     def mines_pay_no_dividend(game: State, stop: Stop, model: TrainModel, revenue: int) -> int:
         return 0 if stop.hex.id in mines else revenue
@@ -45,7 +48,9 @@ def goods_trains(book: Rulebook) -> None:
                 markers.mark(game, hex, "coal")
 
     book.after(opening.set_up, mark_mines)
-    book.adjust(routes.route_objection, one_mine_for_goods)
+    book.replace(routes.required_stops, lambda game, model: mines if _carries_goods(model) else ())
+    book.replace(routes.may_use_link, only_goods_from_mines)
+    book.adjust(routes.route_objection, one_mine_at_most)
     book.adjust(routes.stop_revenue, mines_pay_no_dividend)
     book.replace(routes.run_subsidy, mine_revenue)
     book.adjust(buying.may_buy, _coal_railways_buy_goods_trains)
@@ -54,7 +59,11 @@ def goods_trains(book: Rulebook) -> None:
 
 
 def is_goods(train: Train) -> bool:
-    return train.symbol[-1] in "Gg"
+    return _carries_goods(train.front)
+
+
+def _carries_goods(model: TrainModel) -> bool:
+    return model.name[-1] in "Gg"
 
 
 def may_buy_across(game: State) -> bool:
