@@ -17,6 +17,7 @@ from convert18.kit import (
     markers,
     reach,
     routes,
+    snapshot,
     stations,
     trains,
 )
@@ -35,6 +36,7 @@ def ferry_and_bonuses(book: Rulebook) -> None:
     book.replace(reach.closed_track, _no_way_through)
     book.replace(routes.route_objection, _route_objection)
     book.adjust(routes.route_bonuses, _bonuses)
+    book.adjust(snapshot.figures, _show_ferries)
 
 
 def is_london(game: State, hex: Hex) -> bool:
@@ -64,6 +66,11 @@ def _take_ferry(game: State, buyer: Entity, ware: str, price: int) -> None:
     game.icons[supply] = game.icons[supply][1:]
     markers.mark(game, buyer, _FERRY)
     reach.forget(game)
+
+
+def _show_ferries(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    holders = (each for each in game.corporations if markers.is_marked(game, each, _FERRY))
+    return others | {each: others.get(each, {}) | {"London": "open by ferry"} for each in holders}
 
 
 def _no_way_through(game: State, operator: Operator) -> Collection[Leg]:
