@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from typing_extensions import override
 
 from convert18.engine import journal, packing, position, seats, secrecy, turns
-from convert18.engine.actions import Action, EndGame, RunRoutes
+from convert18.engine.actions import Action, EndGame, PlaceToken, RunRoutes
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.notation import reading, snapshot
 from convert18.engine.play import ending, flow, opening
@@ -341,6 +341,8 @@ def _take(state: State, written: Any) -> dict[str, Any]:
             claims.completed(claim, route) for claim, route in zip(action.routes, takings.routes, strict=True)
         ]
         return {**written, **RunRoutes(action.entity, written_out, takings.extra_revenue, takings.subsidy).details()}
+    if isinstance(action, PlaceToken) and action.cost is not None:  # A step may have worked it out.
+        written = {**written, "cost": action.cost}
     return {key: value.copy() if type(value) is list else value for key, value in written.items()}
 
 

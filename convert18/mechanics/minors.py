@@ -1,12 +1,27 @@
-"""How minors operate differently from majors, whether they are `Minor`s or corporations of that type."""
+"""How minors start and operate differently from majors, whether they are `Minor`s or corporations of that type."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from convert18.kit import Entity, Operator, Rulebook, State, TileLay, construction, operators
+from convert18.kit import (
+    Cell,
+    Corporation,
+    Entity,
+    Operator,
+    Par,
+    Rulebook,
+    StandingBid,
+    State,
+    StockTurnStep,
+    TileLay,
+    construction,
+    events,
+    money,
+    operators,
+)
 from convert18.mechanics.dividends import is_minor
 
-__all__ = ["minors_lay", "minors_operate_first", "read_lays"]
+__all__ = ["minors_lay", "minors_operate_first", "par_for_bid", "read_lays", "start_with_bid"]
 
 
 def minors_operate_first(book: Rulebook) -> None:
@@ -30,3 +45,20 @@ def minors_lay(book: Rulebook, lays: Sequence[TileLay]) -> None:
         return lays if isinstance(entity, Operator) and is_minor(game, entity) else usual
 
     book.adjust(construction.tile_lays, own_lays)
+
+
+def par_for_bid(game: State, minor: Corporation, bid: int) -> Cell:
+    """The highest par price at which a bid pays for the president's two shares."""
+    return next(cell for cell in operators.par_cells(game, minor) if 2 * cell.price <= bid)
+
+
+def start_with_bid(game: State, step: StockTurnStep, winner: StandingBid) -> None:
+    """The whole of a winning bid becomes the minor's capital. It counts as the purchase of the step's turn."""
+    bidder, minor, bid = winner
+    assert isinstance(minor, Corporation)
+    cell = par_for_bid(game, minor, bid)
+    game.tell(events.AuctionWon(bidder, minor, bid))
+    step.start(game, Par(bidder, minor, cell))
+    if rest := bid - 2 * cell.price:
+        money.pay(game, bidder, rest, minor)
+        game.note("{} puts the other {:$} of the bid into {}", bidder, rest, minor)

@@ -160,6 +160,8 @@ def _is_race_for_trains(game: State) -> bool:
     """Whether a national is yet to form, or loans to be called in. Thin treasuries would break the bank before that."""
     if any(event.endswith("_formation") for train in game.upcoming for event in train.events):
         return True
+    if "capitalization_round" in game.rules.event_names:  # Takeovers leave few buyers, who must salvage to make room.
+        return game.phase is not game.rules.phases[-1]
     return any("no_loans" in phase.status for phase in game.rules.phases[game.phase.index + 1 :])
 
 

@@ -7,7 +7,20 @@ from convert18.engine.entities import Player
 from convert18.engine.play import opening
 from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
-from convert18.kit import BANK, TileLay, companies, construction, depot, markers, market, money, operators, stations
+from convert18.kit import (
+    BANK,
+    StandingBid,
+    StockTurnStep,
+    TileLay,
+    companies,
+    construction,
+    depot,
+    markers,
+    market,
+    money,
+    operators,
+    stations,
+)
 from convert18.mechanics import merging, minors
 
 
@@ -54,3 +67,13 @@ def test_a_minor_operates_before_a_dearer_major_and_has_its_own_lays(game):
     assert operators.operating_order(game) == [minor, major]
     assert construction.tile_lays(game, minor) == (TileLay(lay=True, cost=5),)
     assert construction.tile_lays(game, major) == game.rules.tile_lays
+
+
+def test_a_winning_bid_is_the_capital_and_half_of_it_the_price(game):
+    player, minor = game.players[0], game.corporations[0]
+    operators.amend(game, minor, capitalization="incremental")
+    cheapest, cash = game.rules.market.par_cells[-1], game.cash[player]
+    bid = 2 * cheapest.price + 1
+    minors.start_with_bid(game, StockTurnStep(), StandingBid(player, minor, bid))
+    assert (game.price[minor], game.owner[minor]) == (cheapest, player)
+    assert (game.cash[minor], game.cash[player]) == (bid, cash - bid)

@@ -19,7 +19,12 @@ def without_rule_code_data(imported, folder, corpus):
 
 @pytest.mark.parametrize(
     ("folder", "lacking"),
-    [("g_18_usa", "the red areas"), ("g_18_norway", "the city of Bodø"), ("g_1822_ca", "tiles' rotations")],
+    [
+        ("g_18_usa", "the red areas"),
+        ("g_18_norway", "the city of Bodø"),
+        ("g_1822_ca", "tiles' rotations"),
+        ("g_18_ny", "the core minors"),
+    ],
 )
 def test_a_title_that_needs_that_data_loads_and_says_to_import_it_again(imported, tmp_path, folder, lacking):
     title = without_rule_code_data(imported, folder, tmp_path)

@@ -89,6 +89,18 @@ module Driver
         end.positive?
       end
 
+      # A car that needs no token goes to the stop that was clicked. Reading a file, Ruby looks for a token there.
+      def couple_cars(game, run)
+        cars, trains = run.routes.partition do |route|
+          !route.train.requires_token && route.instance_variable_get(:@connection_hexes)&.flatten&.first == 'local'
+        end
+        cars.each do |car|
+          stops = game.hex_by_id(car.instance_variable_get(:@connection_hexes).flatten.last).tile.nodes
+          car.instance_variable_set(:@connection_data, [])
+          car.send(:add_single_node_connection, (stops & trains.flat_map(&:visited_stops)).first || stops.first)
+        end
+      end
+
       def mend(error)
         case error.message
         when /\A(private|protected) method/ then error.receiver.class.send(:public, error.name)

@@ -56,6 +56,7 @@ module Driver
     def priced(game, action)
       run = Engine::Action::Base.action_from_h(action, game)
       Browser.assemble_trains(game, run)
+      Browser.couple_cars(game, run)
       begin
         run.args_to_h
       rescue StandardError => e

@@ -51,6 +51,12 @@ def route_stations(game: State, operator: Operator) -> Sequence[Stop]:
 
 
 @rule
+def needs_station(game: State, model: TrainModel) -> bool:
+    """Whether a train's route must include one of `route_stations`. The solver finds no route that does not."""
+    return True
+
+
+@rule
 def is_dead_end(game: State, operator: Operator, stop: Stop) -> bool:
     """Whether an operator's routes may end at a stop but not pass through it."""
     return stations.blocks(game, stop, operator)
@@ -130,7 +136,7 @@ def why_illegal(game: State, route: Route) -> str | None:
         return "a route needs two stops"
     if len(visited) < len(stops):
         return "a route may not visit a stop twice"
-    if visited.isdisjoint(route_stations(game, route.operator)):
+    if visited.isdisjoint(route_stations(game, route.operator)) and needs_station(game, route.model):
         return f"a route must include a station of {route.operator}"
     if not _is_within_distance(game, route):
         return f"the route is too long for a {route.model.name} train"

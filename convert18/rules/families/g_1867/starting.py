@@ -19,7 +19,6 @@ from convert18.kit import (
     State,
     StockRound,
     Stop,
-    events,
     money,
     operators,
     override,
@@ -28,6 +27,7 @@ from convert18.kit import (
     stations,
     turns,
 )
+from convert18.mechanics import minors
 from convert18.mechanics.auctions import StockTurnWithBids
 from convert18.mechanics.dividends import is_minor
 
@@ -79,8 +79,8 @@ def _unstarted_minors(game: State) -> list[Corporation]:
 @rule
 def auctionable_minors(game: State) -> Sequence[Corporation]:
     """The minors that a player may put up for auction."""
-    minors = _unstarted_minors(game)
-    return minors if minors and _has_home(game, minors[0]) else ()
+    unstarted = _unstarted_minors(game)
+    return unstarted if unstarted and _has_home(game, unstarted[0]) else ()
 
 
 class StartingStep(StockTurnWithBids):
@@ -107,16 +107,10 @@ class StartingStep(StockTurnWithBids):
 
     @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
-        """The whole bid becomes the minor's capital, and half of it the share price."""
         assert winner and isinstance(lot, Corporation)
-        cell = par_at_most(game, lot, winner.price // 2)
-        game.tell(events.AuctionWon(winner.bidder, lot, winner.price))
-        if 2 * cell.price > game.cash[BANK]:  # On the site the bank lends the certificate's price for a moment.
-            money.break_bank(game)
-        self.start(game, Par(winner.bidder, lot, cell))
-        if rest := winner.price - game.cash[lot]:
-            money.pay(game, winner.bidder, rest, lot)
-            game.note("{} puts the other {:$} of the bid into {}", winner.bidder, rest, lot)
+        if 2 * minors.par_for_bid(game, lot, winner.price).price > game.cash[BANK]:
+            money.break_bank(game)  # On the site the bank lends the certificate's price for a moment.
+        minors.start_with_bid(game, self, winner)
         turns.give_turn_to(game, winner.bidder)
         self.finish(game)
 
