@@ -25,6 +25,7 @@ from convert18.mechanics import token_merging
 from convert18.mechanics.dividends import is_minor
 
 __all__ = [
+    "CirclingRound",
     "MinorMergerRound",
     "absorb",
     "connected_operators",

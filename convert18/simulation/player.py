@@ -32,6 +32,7 @@ from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
 _CASH_FOR_POWER = 200  # Where sales of power bring on the phases, it saves up while it has less.
+_CONSOLIDATIONS = ("capitalization_round", "minor_exchange")  # Events of titles in which few buyers are left.
 _USUAL_APPEAL = 0.4
 _APPEAL = {
     "bankrupt": 0.02,
@@ -160,7 +161,7 @@ def _is_race_for_trains(game: State) -> bool:
     """Whether a national is yet to form, or loans to be called in. Thin treasuries would break the bank before that."""
     if any(event.endswith("_formation") for train in game.upcoming for event in train.events):
         return True
-    if "capitalization_round" in game.rules.event_names:  # Takeovers leave few buyers, who must salvage to make room.
+    if not game.rules.event_names.isdisjoint(_CONSOLIDATIONS):
         return game.phase is not game.rules.phases[-1]
     return any("no_loans" in phase.status for phase in game.rules.phases[game.phase.index + 1 :])
 

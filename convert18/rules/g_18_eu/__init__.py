@@ -1,0 +1,36 @@
+"""18EU: fifteen auctioned minors build the first track, and are then exchanged for shares of the corporations."""
+
+from dataclasses import replace
+
+from convert18.kit import Round, Rulebook, State, opening, schedule, standard
+from convert18.rules.g_18_eu import auction, bankruptcy, exchanges, operating, pullmans
+
+FINGERPRINT = "4cc5feb0d8e11188"
+
+_EXTRA_TRAINS = {"extra_three_train": "3", "second_extra_three_train": "3", "extra_four_train": "4"}
+
+
+def rules(book: Rulebook) -> None:
+    _add_optional_trains(book)
+    book.use_steps(ModifiedDutchAuction=auction.DutchAuctionStep)
+    book.replace(opening.home_reservers, lambda game: game.minors)
+    book.replace(schedule.begin_usual_round, _minors_operate_after_auction)
+    operating.minor_rules(book)
+    operating.track_rules(book)
+    operating.earning_rules(book)
+    pullmans.pullman_rules(book)
+    exchanges.exchange_rules(book)
+    bankruptcy.bankruptcy_rules(book)
+
+
+def _add_optional_trains(book: Rulebook) -> None:
+    extra = [symbol for option, symbol in _EXTRA_TRAINS.items() if book.has_option(option)]
+    trains = (replace(each, count=each.count and each.count + extra.count(each.name)) for each in book.setup.trains)
+    book.setup = replace(book.setup, trains=tuple(trains))
+
+
+def _minors_operate_after_auction(game: State, last: Round) -> None:
+    if last.name == "initial":
+        schedule.begin_round(game, "operating", 1)
+    else:
+        standard(schedule.begin_usual_round)(game, last)

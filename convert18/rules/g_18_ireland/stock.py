@@ -1,0 +1,155 @@
+"""The stock round: the minors are auctioned in a drawn order, and one is lost in a round in which none starts."""
+
+from collections.abc import Iterator, Sequence
+
+from convert18.errors import IllegalAction
+from convert18.kit import (
+    BANK,
+    Bid,
+    Corporation,
+    Entity,
+    GameVar,
+    Hex,
+    Operator,
+    Par,
+    Player,
+    RoundVar,
+    Rulebook,
+    SellShares,
+    StandingBid,
+    State,
+    StockRound,
+    certificates,
+    chance,
+    closing,
+    market,
+    money,
+    opening,
+    override,
+    seats,
+    snapshot,
+    stations,
+    stock_round,
+    stock_turn,
+    trading,
+)
+from convert18.mechanics import auctions, minors, treasury_shares
+from convert18.mechanics.dividends import is_minor
+from convert18.rules.g_18_ireland.privates import first_minor
+
+_MAJORS = GameVar[tuple[Corporation, ...]](())  # They come into play with the first mergers.
+_MINOR_HAS_STARTED = RoundVar(False)
+
+
+def stock_rules(book: Rulebook) -> None:
+    book.after(opening.set_up, _line_up_minors)
+    book.on_event("corporations_can_merge", _bring_in_majors)
+    book.on_event("minors_cannot_start", _close_unstarted_minors)
+    book.adjust(snapshot.figures, _with_next_minors)
+
+    book.use_rounds(Stock=StockRound)
+    book.use_steps(BuySellParShares=TradeOrAuctionStep)
+    book.adjust(seats.decider_for, _opener_chooses_home)
+    book.replace(stations.home_choices, _cities_with_track)
+    book.replace(stock_round.end_stock_round, _end_round)
+
+    minor_limit = book.setup.constants["MINOR_MARKET_SHARE_LIMIT"]
+    book.adjust(certificates.pool_limit, lambda game, each, usual: minor_limit if is_minor(game, each) else usual)
+    book.keep_standard("IssueShares")
+    treasury_shares.issues_lower_the_price(book)
+    book.replace(trading.issuable, lambda game, each: treasury_shares.fitting_in_market(game, each)[:1])
+    book.replace(trading.redeemable, lambda game, each: treasury_shares.affordable_in_market(game, each)[:1])
+
+
+def _line_up_minors(game: State) -> None:
+    _MAJORS[game] = tuple(each for each in game.corporations if not is_minor(game, each))
+    others = (each for each in game.corporations if is_minor(game, each) and each is not first_minor(game))
+    left_out, *queue = chance.shuffled(game, others)
+    closing.close(game, left_out)
+    game.corporations = (first_minor(game), *queue)
+
+
+def _bring_in_majors(game: State) -> None:
+    game.corporations += _MAJORS[game]
+
+
+def _unstarted_minors(game: State) -> list[Corporation]:
+    return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
+
+
+def _close_unstarted_minors(game: State) -> None:
+    for minor in _unstarted_minors(game):
+        closing.close(game, minor)
+
+
+def _with_next_minors(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    queue = ", ".join(minor.id for minor in _unstarted_minors(game))
+    return usual | {BANK: usual.get(BANK, {}) | {"Next minors": queue}} if queue else usual
+
+
+def _opener_chooses_home(game: State, entity: Entity, usual: Player) -> Player:
+    opener = auctions.OPENER[game]
+    return opener if entity is auctions.ON_THE_BLOCK[game] and isinstance(opener, Player) else usual
+
+
+def _cities_with_track(game: State, major: Operator) -> list[Hex]:
+    cities = (city for city in game.slots if city.laid.tile.exits)
+    return list({city.hex: None for city in cities if not stations.token_objection(game, city, major)})
+
+
+def _end_round(game: State) -> None:
+    """Minors too rise if they are sold out."""
+    for minor in () if _MINOR_HAS_STARTED[game] else _unstarted_minors(game)[:1]:
+        game.note("No minor has started in this round")
+        closing.close(game, minor)
+    for corporation in market.by_share_price(game, filter(game.floated.__contains__, game.corporations)):
+        stock_round.move_price_after_stock_round(game, corporation)
+
+
+class TradeOrAuctionStep(auctions.StockTurnWithBids):
+    """A player who has sold in this turn may start nothing."""
+
+    def has_sold(self, game: State) -> bool:
+        return any(isinstance(trade, SellShares) for trade in stock_turn.TRADES[game])
+
+    @override
+    def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
+        return () if self.has_sold(game) else _unstarted_minors(game)[:1]
+
+    @override
+    def opening_bid(self, game: State, lot: Entity) -> int:
+        return 2 * game.rules.market.par_cells[-1].price
+
+    @override
+    def open_with(self, game: State, bid: Bid) -> None:
+        assert bid.corporation
+        stations.place_home_token(game, bid.corporation)
+        super().open_with(game, bid)
+
+    @override
+    def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
+        assert winner and isinstance(lot, Corporation)
+        if 2 * minors.par_for_bid(game, lot, winner.price).price > game.cash[BANK]:
+            money.break_bank(game)  # On the site the bank lends the certificate's price for a moment.
+        minors.start_with_bid(game, self, winner)
+        _MINOR_HAS_STARTED[game] = True
+        self.finish(game)
+
+    @override
+    def startable(self, game: State, player: Entity) -> Iterator[Corporation]:
+        return (
+            each for each in super().startable(game, player) if not is_minor(game, each) and not self.has_sold(game)
+        )
+
+    @override
+    def list_par(self, game: State, player: Entity) -> Iterator[Par]:
+        major = next(self.startable(game, player), None)
+        return super().list_par(game, player) if major and _cities_with_track(game, major) else iter(())
+
+    @override
+    def on_par(self, game: State, action: Par) -> None:
+        if is_minor(game, action.corporation):
+            raise IllegalAction("a minor is started by auction")
+        if not _cities_with_track(game, action.corporation):
+            raise IllegalAction(f"no city is free to be the home of {action.corporation}")
+        super().on_par(game, action)
