@@ -124,7 +124,7 @@ def _play_at(table: "Table") -> None:
 
     for warning in table.game.warnings:
         tell(f"warning: {warning}")
-    tell(f"Saving to {table.file.path}. The board is in {table.picture.path}.")
+    tell(f"Saving to {table.file.path}." + (f" The board is in {table.picture.path}." if table.picture else ""))
     try:
         Dialogue(table, _Terminal()).play()
     finally:

@@ -26,6 +26,7 @@ class Round:
 
     kind: ClassVar[str] = "other"  # "stock" and "operating" rounds have rules of their own.
     title: ClassVar[str] = "Auction round"
+    label: ClassVar[str | None] = None  # Its short name, if it is played once a turn and is no plain "SR" or "OR".
 
     def __init__(self, steps: Sequence[Step], **options: Any) -> None:
         self.name = ""  # Its key in the rulebook.

@@ -8,6 +8,7 @@ from textwrap import shorten
 from convert18.engine.entities import Company, Entity
 from convert18.hotseat.sight import Sight
 from convert18.hotseat.terminal import Terminal, filled_table
+from convert18.render.wording.powers import synergies
 
 _SUMMARY_LENGTH = 200
 
@@ -23,6 +24,8 @@ def power(sight: Sight, company: Company) -> str:
     card = next((card for card in sight.state.rules.setup.companies if card.sym == company.id), None)
     if card and card.desc:
         return " ".join(card.desc.split())
+    if card and (lines := synergies(card)):
+        return lines[0]
     abilities = sight.state.abilities.get(company, ())
     return "; ".join(each.description or " ".join([each.kind.replace("_", " "), *each.hexes]) for each in abilities)
 

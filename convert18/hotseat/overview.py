@@ -24,7 +24,8 @@ def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
     terminal.say("")
     terminal.say(f"== {standings.round_name(game)} ".ljust(min(terminal.width, 80) - 1, "="))
     terminal.say(_phase(sight))
-    terminal.say(f"Trains: {train_supply.in_brief(sight)}.")
+    if game.rules.trains:
+        terminal.say(f"Trains: {train_supply.in_brief(sight)}.")
     _show_players(terminal, sight)
     operators = standings.operators(game)
     if whole or game.round.kind != "operating":
@@ -51,7 +52,7 @@ def task(sight: Sight, acting: Entity | None) -> str:
 
 def _phase(sight: Sight) -> str:
     game, phase = sight.state, sight.state.phase
-    facts = [f"Phase {phase.name}: {train_supply.phase_rules(phase)}."]
+    facts = [f"Phase {phase.name}: {train_supply.phase_rules(phase)}."] if game.rules.setup.phases else []
     if sight.state.rules.setup.money.bank is not None:
         facts.append(f"Bank {sight.money(game.cash[BANK])}{', broken' if game.bank_broken else ''}.")
     facts += [f"{heading} {text}." for heading, text in sight.figures_of(BANK).items()]
@@ -119,8 +120,8 @@ def _show_operators(terminal: Terminal, sight: Sight, operators: Iterable[standi
             each.president,
             each.price,
             each.cash,
-            (fleet or "-") + limit,
-            each.tokens_left,
+            (fleet or "-") + limit if game.rules.trains else "",
+            each.tokens_left if game.rules.hexes else "",
             f"{earned}{'' if run.dividend == 'payout' else run.dividend[0]}" if run and earned else "",
             _privates(game, operator),
         ]

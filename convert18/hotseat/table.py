@@ -17,6 +17,7 @@ from convert18.picture import board_svg
 from convert18.records import counted_actions, dumps
 from convert18.records.age import finish_time
 from convert18.records.history import written_actions
+from convert18.render import has_map
 from convert18.simulation import HeuristicPlayer
 from convert18.simulation.match import agrees
 
@@ -41,9 +42,11 @@ class Table:
         settings[BOTS_SETTING] = sorted(bots)
         self._head = {key: value for key, value in record.items() if key not in _PROGRESS} | {"settings": settings}
         self.game = corpus.load_game(record, trust=trust)
-        board = board_svg(self.game.state)
-        self.picture = PictureFile(picture, file.path) if picture else PictureFile.beside(file.path, board)
-        self.picture.require(board)
+        self.picture: PictureFile | None = None
+        if picture or has_map(self.game.state.rules.setup):
+            board = board_svg(self.game.state)
+            self.picture = PictureFile(picture, file.path) if picture else PictureFile.beside(file.path, board)
+            self.picture.require(board)
         self._bots = {player.id for seat, player in enumerate(self.game.players, 1) if seat in bots}
         self._refusers: set[Player] = set()
         self._bot = HeuristicPlayer(len(self.actions))
@@ -124,4 +127,5 @@ class Table:
         self.file.write(dumps({**self._head, **outcome, "actions": self.actions}))
 
     def draw(self) -> None:
-        self.picture.write(board_svg(self.game.state))
+        if self.picture:
+            self.picture.write(board_svg(self.game.state))

@@ -24,7 +24,7 @@ def at_some_price(game: State, action: Action, random: Random) -> Action:
     prices: Sequence[int] = action.prices
     if isinstance(action, Bid):
         # A corporation that is started by bid keeps the money, and needs it.
-        stretch = 120 if action.corporation else 15
+        stretch = 120 if action.corporation else 15 if game.rules.trains else 1
         prices = prices[: stretch // action.price_step + 1]
         prices = [price for price in prices if not overreaches(game, action.at_price(price))] or prices[:1]
     elif isinstance(action, MoveBid):

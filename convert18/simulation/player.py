@@ -27,6 +27,7 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
+from convert18.mechanics.moves.companies import Offer, Respond, SellCompany
 from convert18.mechanics.moves.trains import BuyPower
 from convert18.playout.prices import at_some_price, overreaches
 
@@ -84,6 +85,8 @@ def _appeal(game: State, action: Action) -> float:
     """How much it likes an action. Passing is 1."""
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
+    if not game.rules.trains and (appeal := _dealing_appeal(game, action)):
+        return appeal
     match action:
         case LayTile():
             return _APPEAL["lay_tile"] * _promise(game, action)
@@ -123,6 +126,24 @@ def _appeal(game: State, action: Action) -> float:
         case Dividend(entity=Operator() as operator) if action.kind != "payout":
             return 1.0 if _needs_savings(game, operator) else 0.05
     return _APPEAL.get(action.type, _USUAL_APPEAL)
+
+
+def _dealing_appeal(game: State, action: Action) -> float | None:
+    """In a title with no trains, companies are all that earns money."""
+    match action:
+        case Bid(company=Company() as company):
+            return 4.0 if action.price <= game.terms[company].value + 1 else 0.1
+        case SellCompany(company=company):
+            return 0.3 / (1 + game.terms[company].revenue) ** 2
+        case Offer() | Respond():
+            return 3.0
+        case SellShares(entity=Player()):
+            return 0.1
+        case BuyShares():
+            return 0.5
+        case Dividend(amount=int(amount)):
+            return 1 / (1 + amount) ** 2
+    return None
 
 
 def _issue_risks_closure(game: State) -> bool:

@@ -37,6 +37,8 @@ class OperatorStanding(NamedTuple):
 
 def round_name(game: State) -> str:
     round = game.round
+    if round.label:
+        return f"{round.label} {game.turn}"
     if round.kind == "stock":
         return f"SR {game.turn}"
     if round.name == "initial":

@@ -221,3 +221,14 @@ def test_nobody_is_asked_for_an_automatic_action(sit, imported):
     text, after = sit(game, corpus=corpus)
     assert after.last_action["type"] == "destination_connection"
     assert "destination connection:" not in text
+
+
+def test_a_title_with_no_map_is_played_with_no_picture_and_keeps_its_deck_hidden(sit, imported, tmp_path):
+    corpus = Corpus(imported("g_rolling_stock_stars"))
+    game = corpus["g_rolling_stock_stars"].new_game(3, seed=1)
+    text, _ = sit(game, "companies bme", corpus=corpus)
+    assert "Deck 1 of level 1, 4 of level 2" in text
+    assert "Level 1; synergies with KME" in text
+    assert "Trains:" not in text
+    assert "CDG" not in text  # The dearest company is always in the deck.
+    assert not list(tmp_path.glob("*.svg"))

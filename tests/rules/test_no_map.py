@@ -20,7 +20,7 @@ def shares_only(base):
 def test_it_plays_to_the_end():
     game = check_game(variant(edit=shares_only), seed=1, players=3)
     assert game.finished
-    assert (game.snapshot()["tiles"], game.snapshot()["phase"]) == ({}, "1")
+    assert (game.snapshot()["tiles"], game.snapshot()["phase"]) == ({}, None)
     assert game.snapshot()["corporations"]
 
 

@@ -13,12 +13,12 @@ from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
-__all__ = ["figures", "loan_count", "move_words", "token_hexes", "unseated_players"]
+__all__ = ["figures", "loan_count", "move_words", "named_as_acting", "token_hexes", "unseated_players"]
 
 
 def snapshot(game: State) -> dict[str, Any]:
     """The game as `Game.snapshot` gives it."""
-    acting = None if game.finished else turns.acting(game)
+    acting = None if game.finished else named_as_acting(game)
     listed = [
         *(each for each in game.corporations if each in game.price),
         *(each for each in game.minors if isinstance(game.owner[each], Player)),
@@ -27,7 +27,7 @@ def snapshot(game: State) -> dict[str, Any]:
         "finished": game.finished,
         "round": None if game.finished else game.round.kind,
         "acting": acting.id if acting else None,
-        "phase": game.phase.name,
+        "phase": game.phase.name if game.rules.setup.phases else None,
         "bank": game.cash[BANK],
         "players": {player.id: _player(game, player) for player in (*game.players, *unseated_players(game))},
         "corporations": {operator.id: _operator(game, operator) for operator in listed},
@@ -58,6 +58,12 @@ def _operator(game: State, operator: Operator) -> dict[str, Any]:
         "companies": sorted(company.id for company in game.privates[operator]),
         "loans": loan_count(game, operator),
     }
+
+
+@rule
+def named_as_acting(game: State) -> Entity | None:
+    """Whom a snapshot says that the game waits for. Where several may act at once, the site may name another."""
+    return turns.acting(game)
 
 
 @rule

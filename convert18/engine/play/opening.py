@@ -41,7 +41,8 @@ def new_game(rules: Ruleset, players: Sequence[Player], seed: int | float, *, tr
         money.pay(game, BANK, rules.setup.money.starting_cash, player)
     certificates.update_certificate_limit(game)
     standard_events.hold_back_majors(game)
-    game.tell(events.PhaseBegan(game.phase.name))
+    if rules.setup.phases:
+        game.tell(events.PhaseBegan(game.phase.name))
     prepare(game)
     gifts.draw_gift_shares(game)
     set_up(game)

@@ -191,7 +191,8 @@ def begin_round(game: State, name: str, number: int) -> None:
 
 def round_name(game: State) -> str:
     """Such as "Operating round 2.1"."""
-    return f"{game.round.title} {game.turn}" + (f".{game.round_number}" if game.round.kind == "operating" else "")
+    is_in_set = game.round.kind == "operating" and not game.round.label
+    return f"{game.round.title} {game.turn}" + (f".{game.round_number}" if is_in_set else "")
 
 
 @rule

@@ -38,9 +38,17 @@ def powers(setup: Setup, entity: Company | Operator) -> list[str]:
     is_operator = isinstance(entity, Operator)
     abilities = (each for each in entity.abilities if not (is_operator and _is_objective(each)))
     lines = [_described(each) or _worded(setup, each) for each in abilities]
+    lines += [] if is_operator else synergies(entity)
     if is_operator:
         lines += [str(table.get(entity.sym) or "") for table in _tables(setup, "CORPORATE_POWERS")]
     return list(dict.fromkeys(filter(None, lines)))
+
+
+def synergies(company: Company | Operator) -> list[str]:
+    """A line for a card that has a level, and earns more beside certain others."""
+    if not (partners := company.extra.get("synergies")) or not isinstance(partners, tuple | list):
+        return []
+    return [f"Level {company.extra.get('level', 1)}; synergies with {', '.join(map(str, partners))}"]
 
 
 def _is_hexes(value: object) -> bool:
