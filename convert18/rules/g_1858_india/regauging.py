@@ -16,11 +16,15 @@ def add_to(book: Rulebook) -> None:
 
 
 def _twins(game: State, layer: Entity, laid: LaidTile) -> Sequence[Tile]:
-    alike = (tile for tile in game.rules.tiles.values() if tile.color == laid.tile.color)
-    return [tile for tile in alike if _is_twin(laid.tile, tile) and upgrades.label_matches(game, laid, tile)]
+    twins = _twins_among(laid.tile, tuple(game.rules.tiles.values()))
+    return [tile for tile in twins if upgrades.label_matches(game, laid, tile)]
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=2048)
+def _twins_among(old: Tile, supply: tuple[Tile, ...]) -> list[Tile]:
+    return [tile for tile in supply if tile.color == old.color and _is_twin(old, tile)]
+
+
 def _is_twin(old: Tile, new: Tile) -> bool:
     if (len(old.cities), len(old.towns), len(old.paths)) != (len(new.cities), len(new.towns), len(new.paths)):
         return False
@@ -38,9 +42,11 @@ def _changes(old: Tile, new: Tile) -> Counter[tuple[str, str]] | None:
 
 
 def _objection(game: State, laid: LaidTile, tile: Tile, layer: Entity, usual: str | None) -> str | None:
-    old = laid.tile
-    if tile.color != old.color:
-        return usual
+    return _change_objection(laid.tile, tile) if tile.color == laid.tile.color else usual
+
+
+@lru_cache(maxsize=1 << 15)
+def _change_objection(old: Tile, tile: Tile) -> str | None:
     changes = _changes(old, tile)
     if changes is None or not old.stops_are_kept_by(tile):
         return "it must keep the track and stops of the old tile"

@@ -256,6 +256,7 @@ class FailureStep(BankruptStep):
         _return_to_offering(game, failed)
         for company in game.privates[president]:
             companies.give(game, company, BANK)
+        game.note("{} gives up {:$} and any private companies", president, game.cash[president])
         money.surrender_cash(game, president)
         bankruptcy.declare_bankrupt(game, president)
         turns.end_turn(game)

@@ -88,11 +88,12 @@ def _par_of_tranche(game: State, corporation: Corporation) -> list[Cell]:
 
 
 def _show_tranches(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    for corporation, tranche in TRANCHE.items(game):
-        if corporation in game.corporations and corporation not in game.started:
-            terms = f"par {money.as_text(game, _par_price(game, corporation))}"
-            state = "" if tranche <= _open_tranche(game) else ", not yet open"
-            others.setdefault(corporation, {})["Tranche"] = f"{tranche}, {terms}{state}"
+    unstarted = [each for each in game.corporations if each not in game.started]
+    for tranche in sorted({TRANCHE[game, each] for each in unstarted}):
+        members = [each for each in unstarted if TRANCHE[game, each] == tranche]
+        terms = f"{', '.join(map(str, members))} at {money.as_text(game, _par_price(game, members[0]))}"
+        state = "" if tranche <= _open_tranche(game) else ", not yet open"
+        others.setdefault(BANK, {})[f"Tranche {tranche}"] = terms + state
     return others
 
 

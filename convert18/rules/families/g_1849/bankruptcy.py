@@ -64,6 +64,8 @@ class ClosureStep(BankruptStep):
                     prices.SOLD_DOWN[game] |= {corporation}
         game.tell(events.PresidentContributed(president, operator, game.cash[president]))
         money.surrender_cash(game, president, operator)
+        if game.cash[operator] < 0:
+            game.note("The bank writes off the {:$} that {} still owes", -game.cash[operator], operator)
         prices.note_order(game)
         closing.close(game, operator)
         prices.restack(game)

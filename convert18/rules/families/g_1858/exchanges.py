@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    Action,
     Bundle,
     BuyShares,
     Cell,
@@ -21,9 +22,11 @@ from convert18.kit import (
     abilities,
     certificates,
     market,
+    money,
     operators,
     override,
     refuse_if,
+    snapshot,
     stations,
     stock_turn,
     trading,
@@ -46,6 +49,17 @@ _APPROVE, _DENY = "approve", "deny"
 
 def add_to(book: Rulebook) -> None:
     book.use_steps(Exchange=RailwayExchangeStep, ExchangeApproval=ApprovalStep)
+    book.adjust(snapshot.move_words, _in_words)
+
+
+def _in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:
+    if not isinstance(action, BuyShares) or not isinstance(action.entity, Company | Minor):
+        return usual
+    company, corporation = railways.company_of(game, action.entity), action.shares.corporation
+    if isinstance(action.entity, Minor):
+        return "exchange a railway", str(company), f"for a share of {corporation}"
+    price = money.as_text(game, _par_cell(game, company).price)
+    return "exchange a railway", str(company), f"with {price}, to start {corporation} at that price"
 
 
 def seems_possible(game: State, player: Entity) -> bool:
