@@ -20,6 +20,7 @@ from convert18.engine.actions import (
     SellShares,
     TakeLoan,
 )
+from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operator, Player
 from convert18.engine.privates import abilities
 from convert18.engine.quirks import faults
@@ -34,6 +35,7 @@ from convert18.playout.prices import at_some_price, overreaches
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
 _CASH_FOR_POWER = 200  # Where sales of power bring on the phases, it saves up while it has less.
 _CONSOLIDATIONS = ("capitalization_round", "minor_exchange")  # Events of titles in which few buyers are left.
+_MOST_FORKS = 18
 _USUAL_APPEAL = 0.4
 _APPEAL = {
     "bankrupt": 0.02,
@@ -187,8 +189,21 @@ def _is_race_for_trains(game: State) -> bool:
     return any("no_loans" in phase.status for phase in game.rules.phases[game.phase.index + 1 :])
 
 
+def _is_fork(tile: Tile) -> bool:
+    return len(tile.exits) > 2 and not tile.cities
+
+
+def _is_becoming_a_maze(game: State) -> bool:
+    """With dual gauge, 18xx.games walks every trail once for each gauge, and many forks stall it."""
+    if "dual_gauge" not in game.rules.phases[-1].status:
+        return False
+    return sum(_is_fork(laid.tile) for laid in game.laid.values() if not laid.preprinted) >= _MOST_FORKS
+
+
 def _promise(game: State, action: LayTile) -> float:
     """Track is better for having stops, and for leading to stops or other track."""
+    if _is_fork(action.tile) and _is_becoming_a_maze(game):
+        return 0.001
     promise = 1.0 + 3 * len(action.tile.cities)
     old = game.laid[action.hex].tile
     for edge in action.tile.exits:
