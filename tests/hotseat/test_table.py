@@ -227,7 +227,7 @@ def test_a_title_with_no_map_is_played_with_no_picture_and_keeps_its_deck_hidden
     corpus = Corpus(imported("g_rolling_stock_stars"))
     game = corpus["g_rolling_stock_stars"].new_game(3, seed=1)
     text, _ = sit(game, "companies bme", corpus=corpus)
-    assert "Deck 1 of level 1, 4 of level 2" in text
+    assert "Deck 1 of level 1, 4 of level 2" in " ".join(text.split())
     assert "Level 1; synergies with KME" in text
     assert "Trains:" not in text
     assert "CDG" not in text  # The dearest company is always in the deck.

@@ -1,13 +1,13 @@
 """The deck of companies, the cost of ownership that it drives up, and the Foreign Investor."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from convert18.kit import BANK, Company, GameVar, Player, State, chance, companies, events, money, secrecy
+from convert18.kit import BANK, Company, GameTable, GameVar, Player, State, chance, companies, events, money, secrecy
 
 DECK = GameVar[tuple[Company, ...]](())  # Top first, and so by rising level.
+LEFT_OF_LEVEL = GameTable[int, int](0)  # How many cards the deck has, which their backs show.
 ON_OFFER = GameVar[tuple[Company, ...]](())
 JUST_DRAWN = GameVar[tuple[Company, ...]](())  # Those on offer that nobody may buy until the next turn.
 COST_LEVEL = GameVar(0)  # The highest level that has been on top of the deck, or a side of the end card.
@@ -78,6 +78,8 @@ def set_up(game: State) -> None:
             count = len(others) if players == _FULL_TABLE else players + extras
             deck += chance.shuffled(game, [*chance.shuffled(game, others)[:count], dearest])
     ON_OFFER[game], DECK[game] = tuple(deck[:players]), tuple(deck[players:])
+    for company in DECK[game]:
+        LEFT_OF_LEVEL[game, level(game, company)] += 1
     COST_LEVEL[game] = level(game, DECK[game][0])
     game.note("On offer: {}", ON_OFFER[game])
 
@@ -105,6 +107,7 @@ def sell(game: State, company: Company, buyer: Player, price: int) -> None:
     ON_OFFER[game] = (*(other for other in ON_OFFER[game] if other is not company), *drawn)
     JUST_DRAWN[game] += drawn
     if drawn:
+        LEFT_OF_LEVEL[game, level(game, *drawn)] -= 1
         game.note("{} is drawn", *drawn)
     _raise_costs(game, level(game, DECK[game][0]) if DECK[game] else game.rules.constants["END_CARD_FRONT"])
 
@@ -135,16 +138,11 @@ def is_last_turn(game: State) -> bool:
     return bool(COST_LEVEL[game] == game.rules.constants["END_CARD_BACK"])
 
 
-def levels_in_deck(game: State) -> dict[int, int]:
-    """How many cards of each level are left, which their backs show."""
-    return dict(Counter(level(game, company) for company in DECK[game]))
-
-
 def _deal_afresh(game: State, viewer: Player, random: Random) -> None:
     """Any unseen company might be in the deck, and the dearest of a level must be."""
     seen = {*ON_OFFER[game], *game.closed, *filter(game.owner.get, game.companies)}
     deck: list[Company] = []
-    for number, count in levels_in_deck(game).items():
+    for number, count in LEFT_OF_LEVEL.items(game):
         dearest, others = _of_level(game, number)
         pile = [] if dearest in seen else [dearest]
         pile += random.sample([company for company in others if company not in seen], count - len(pile))
@@ -152,9 +150,4 @@ def _deal_afresh(game: State, viewer: Player, random: Random) -> None:
     DECK[game] = tuple(deck)
 
 
-secrecy.hide(
-    DECK,
-    deal=_deal_afresh,
-    shown=lambda game, viewer: {"deck_levels": levels_in_deck(game)},
-    when=lambda game: bool(DECK[game]),
-)
+secrecy.hide(DECK, deal=_deal_afresh, when=lambda game: bool(DECK[game]))

@@ -9,7 +9,7 @@ from convert18.rules.families.g_rolling_stock import acquisition, cards, income,
 
 def figures(game: State) -> dict[Entity, dict[str, str]]:
     investor = cards.foreign_investor(game)
-    deck = ", ".join(f"{count} of level {level}" for level, count in cards.levels_in_deck(game).items())
+    deck = ", ".join(f"{count} of level {level}" for level, count in cards.LEFT_OF_LEVEL.items(game))
     found = {
         BANK: {
             "Cost of ownership": cards.costs_in_words(game),
