@@ -59,3 +59,11 @@ def test_a_reach_from_a_home_with_no_station_follows_the_board_and_the_charter()
     stations.lift(game, game.tokens[made.rival][-1])
     game.reaches = kept
     assert stale_answer(game) == "a remembered reach is stale"
+
+
+def test_a_loop_back_to_a_stop_does_not_open_its_track_of_the_other_gauge():
+    junction = "town=revenue:10;path=a:1,b:_0;path=a:3,b:_0;path=a:4,b:_0;path=a:0,b:_0,track:narrow"
+    loop = {"D4": junction, "D6": "path=a:1,b:2", "C5": "path=a:5,b:0"}
+    made = Board(LINE | loop | {"E3": "city=revenue:50;path=a:3,b:_0,track:narrow"}).station("D2")
+    assert places(reach.of(made.game, made.operator)) == ["D2", "D4", "E3"]
+    assert places(reach.traced(made.game, made.operator, skip_gauge="narrow")) == ["D2", "D4"]

@@ -77,7 +77,7 @@ class Reach:
                     if leg.terminal or node in starts or stations.blocks(game, node, operator):
                         continue
                 if used & node.bit:
-                    doubtful += [each for each in node.legs if each is not leg.reverse]
+                    doubtful += [each for each in node.legs if each is not leg.reverse and each not in avoid]
                 else:
                     frontier.append((node.legs, used | node.bit, leg.reverse))
         return [leg for leg in doubtful if leg not in legs]

@@ -316,7 +316,8 @@ class FinalExchangeStep(Step):
 
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         _take_exchange(game, action, True)
-        self.finish(game)
+        if action.shares.holder is not POOL:  # On the site, an exchange with the market leaves the turn open.
+            self.finish(game)
 
     def list_pass(self, game: State, player: Entity) -> Iterator[Pass]:
         return self.workable(game, [Pass(player)])
