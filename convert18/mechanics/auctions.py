@@ -107,10 +107,15 @@ class OpenAuction(Bidding):
         self.place_bid(game, bid)
         self.drop_those_outbid(game, bid.lot)
 
+    def stays_in(self, game: State, lot: Entity) -> Entity | None:
+        """Who stays in the auction even if they could not make the next bid."""
+        best = auction.highest_bid(game, lot)
+        return best.bidder if best else None
+
     def drop_those_outbid(self, game: State, lot: Entity) -> None:
-        best, least = auction.highest_bid(game, lot), self.min_bid(game, lot)
+        exempt, least = self.stays_in(game, lot), self.min_bid(game, lot)
         for bidder in BIDDERS[game]:
-            if not (best and best.bidder is bidder) and self.max_bid(game, bidder, lot) < least:
+            if bidder is not exempt and self.max_bid(game, bidder, lot) < least:
                 game.note("{} cannot bid {:$} for {}", bidder, least, lot)
                 self._withdraw(game, bidder, lot)
         self.close_if_decided(game, lot)
@@ -154,6 +159,11 @@ class SelectionAuctionStep(OpenAuction):
     @override
     def seating(self, game: State) -> Sequence[Entity]:
         return (turns.current(game), *turns.later(game), *turns.earlier(game))
+
+    @override
+    def stays_in(self, game: State, lot: Entity) -> Entity | None:
+        """The site has the player whose turn it is to open pass, even one who cannot afford to bid."""
+        return super().stays_in(game, lot) or OPENER[game]
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
