@@ -193,7 +193,7 @@ def _add_bonuses(
         if bonus.over == "track":
             crossed = crossed or [{leg.hex.id for leg in link.legs} for link in network.links]
             over = [[number for number, hexes in enumerate(crossed) if hexes & place] for place in bonus.places]
-            if len(places) == 1 and not places[0]:  # Counted at each crossing, which is still a ceiling.
+            if places == [0] and len(bonus.places[0]) == 1:  # Counted at each crossing, which is still a ceiling.
                 for number in over[0]:
                     link_values[number] += bonus.amount
                 continue

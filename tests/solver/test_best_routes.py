@@ -75,6 +75,11 @@ RULES = {
             Bonus(45, "E5", worth=lambda route, paid: min(45, 15 * len(paid))),
         ],
     },
+    "bonus by count": {
+        routes.route_bonuses: lambda game, operator, train: [
+            Bonus(40, ("C7", "D6"), over="track", worth=lambda route, paid: min(40, 10 * len(paid)), by_count=True)
+        ],
+    },
     "one train's bonus": {routes.stop_bonus: lambda game, operator, train, at: 20 if train.number == 1 else -15},
     "any revenue": {
         routes.route_revenue: lambda game, route, paid: (

@@ -23,9 +23,10 @@ class Bonus:
 
     `over` says what counts: the stops that pay, all the stops visited, or every hex under the track. With `worth`, the
     route earns what that function says of it and its paid stops, and `amount` is the most that this can be.
+    `by_count` promises that it asks only how many stops pay, which spares a long route trying every choice of them.
     """
 
-    __slots__ = ("amount", "over", "places", "worth")
+    __slots__ = ("amount", "by_count", "over", "places", "worth")
 
     def __init__(
         self,
@@ -33,8 +34,10 @@ class Bonus:
         *places: Place,
         over: Literal["paid", "visited", "track"] = "paid",
         worth: Callable[[Route, Sequence[Stop]], int] | None = None,
+        by_count: bool = False,
     ) -> None:
         self.amount = amount
+        self.by_count = by_count
         self.places = [_hex_ids(place) for place in places]
         self.over = over
         self.worth = worth

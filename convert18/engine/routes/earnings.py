@@ -116,7 +116,7 @@ def _choosing(game: State, route: Route) -> stop_choice.Choosing:
     def revenue(paid: Sequence[Stop]) -> int:
         return sum([values[stop] for stop in paid]) + sum([bonus.earned(route, paid) for bonus in bonuses])
 
-    if any(bonus.worth for bonus in bonuses):
+    if any(bonus.worth and not bonus.by_count for bonus in bonuses):
         return stop_choice.Choosing(stops, kinds, own, revenue, {})
     named = {name for bonus in bonuses if bonus.over == "paid" for place in bonus.places for name in place}
     return stop_choice.Choosing(stops, kinds, own, revenue, {s: values[s] for s in stops if s.hex.id not in named})

@@ -97,7 +97,8 @@ def _tunnel_bonus(game: State, model: TrainModel) -> list[Bonus]:
         name for name in game.rules.constants["TUNNEL_HEXES"] if alps.has_tunnel(game.laid[game.rules.hexes[name]])
     ]
     most_stops = model.distance if isinstance(model.distance, int) else model.distance[0].pay
-    return [Bonus(_TUNNEL_BONUS * most_stops, hexes, over="track", worth=_through_a_tunnel)] if hexes else []
+    bonus = Bonus(_TUNNEL_BONUS * most_stops, hexes, over="track", worth=_through_a_tunnel, by_count=True)
+    return [bonus] if hexes else []
 
 
 def _through_a_tunnel(route: Route, paid: Sequence[Stop]) -> int:
