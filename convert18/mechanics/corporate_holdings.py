@@ -21,6 +21,7 @@ from convert18.kit import (
     override,
     presidency,
     rule,
+    snapshot,
     stock_turn,
     trading,
 )
@@ -54,6 +55,15 @@ def corporations_may_preside(book: Rulebook) -> None:
     """The largest holder is president, player or not. Players win ties, and then the dearest corporation."""
     book.adjust(presidency.contenders, _and_corporations)
     book.adjust(presidency.seats_apart, _players_then_dearest_corporation)
+    book.adjust(snapshot.figures, _with_holdings)
+
+
+def _with_holdings(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    figures = dict(usual)
+    for holder in game.corporations:
+        if stakes := [f"{each} {game.percent[each][holder]}%" for each in holdings(game, holder)]:
+            figures[holder] = usual.get(holder, {}) | {"Holds": ", ".join(stakes)}
+    return figures
 
 
 def _and_corporations(game: State, corporation: Corporation, players: dict[Entity, int]) -> dict[Entity, int]:

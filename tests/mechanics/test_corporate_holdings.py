@@ -22,6 +22,7 @@ from convert18.kit import (
     market,
     payouts,
     routes,
+    snapshot,
     stations,
     stock_turn,
     trading,
@@ -79,6 +80,7 @@ def test_a_corporation_that_buys_past_its_president_presides(game):
     step.perform(game, purchase)
     assert (game.owner[target], game.cash[player]) == (buyer, before + game.price[target].price)
     assert corporate_holdings.CorporateSellStep().sellable(game, buyer) == []
+    assert snapshot.figures(game) == {buyer: {"Holds": f"{target} 30%"}}
     assert buyer in stock_turn.sellers(game, player, target)
 
 

@@ -143,7 +143,7 @@ def _note_route(game: State, operator: Operator, kind: str) -> None:
     """The site goes on counting on a route of a station that is gone."""
     if is_railway(operator) and reach.needs_train(game, operator):
         if game.trains[operator]:
-            presumed_routes.PRESUMED_ROUTE[game] |= {operator}
+            presumed_routes.see(game, operator)
         elif construction.LAID_HEXES[game]:
             presumed_routes.glimpse(game, operator)
 

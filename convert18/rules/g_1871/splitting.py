@@ -74,7 +74,7 @@ def begin(game: State, corporation: Corporation, player: Entity) -> None:
     game.note("{} splits {}", player, corporation)
     _IN_HAND[game] = _Split(corporation, corporation, "branch")
     if reach.needs_train(game, corporation):
-        presumed_routes.PRESUMED_ROUTE[game] |= {corporation}
+        presumed_routes.see(game, corporation)
 
 
 def _spare_stations(game: State, parent: Corporation) -> list[Token]:
