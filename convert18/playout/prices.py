@@ -15,6 +15,7 @@ from convert18.engine.entities import Player
 from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
 from convert18.mechanics.moves.companies import MoveBid
+from convert18.mechanics.moves.trains import ReassignTrains
 
 
 def at_some_price(game: State, action: Action, random: Random) -> Action:
@@ -24,7 +25,8 @@ def at_some_price(game: State, action: Action, random: Random) -> Action:
     prices: Sequence[int] = action.prices
     if isinstance(action, Bid):
         # A corporation that is started by bid keeps the money, and needs it.
-        stretch = 120 if action.corporation else 15 if game.rules.trains else 1
+        is_founding = action.corporation and ReassignTrains.type not in game.rules.notation.kinds
+        stretch = 120 if is_founding else 15 if game.rules.trains else 1
         prices = prices[: stretch // action.price_step + 1]
         prices = [price for price in prices if not overreaches(game, action.at_price(price))] or prices[:1]
     elif isinstance(action, MoveBid):

@@ -12,10 +12,13 @@ from convert18.engine.actions import (
     BuyCompany,
     BuyShares,
     BuyTrain,
+    ChooseAbility,
     Dividend,
     LayTile,
+    Merge,
     Par,
     PayoffLoan,
+    RemoveToken,
     ScrapTrain,
     SellShares,
     TakeLoan,
@@ -29,7 +32,7 @@ from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import Offer, Respond, SellCompany
-from convert18.mechanics.moves.trains import BuyPower
+from convert18.mechanics.moves.trains import BuyPower, ReassignTrains
 from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
@@ -85,6 +88,8 @@ def _is_reckless(game: State, action: Action) -> bool:
 
 def _appeal(game: State, action: Action) -> float:
     """How much it likes an action. Passing is 1."""
+    if ReassignTrains.type in game.rules.notation.kinds and (appeal := _holding_appeal(game, action)):
+        return appeal
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
     if not game.rules.trains and (appeal := _dealing_appeal(game, action)):
@@ -145,6 +150,20 @@ def _dealing_appeal(game: State, action: Action) -> float | None:
             return 0.5
         case Dividend(amount=int(amount)):
             return 1 / (1 + amount) ** 2
+    return None
+
+
+def _holding_appeal(game: State, action: Action) -> float | None:
+    """Where corporations share their trains out among others that they buy, only those others earn anything."""
+    match action:
+        case Merge():
+            return 20.0
+        case Bid(entity=Corporation()):
+            return 0.2
+        case BuyTrain():
+            return 0.7
+        case ChooseAbility() | RemoveToken():
+            return 0.03
     return None
 
 

@@ -183,7 +183,9 @@ class Tile:
     def shared_approach(self, town: printed.Stop) -> frozenset[int]:
         """The exits that merge before they reach a town on one branch, so that one train alone may use them."""
         exits = self.exits_of(town.node)
-        if town.loc and town.loc != "center":
+        if town.loc == "center":
+            return frozenset()
+        if town.loc:
             seat = (float(town.loc) + self.rotation) % 6
         elif len(exits) > 2 and len(self.cities) + len(self.towns) > 1:
             crowding = Counter((edge + side) % 6 for each in self.stop_exits for edge in each for side in (-1, 1))

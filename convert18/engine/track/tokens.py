@@ -184,7 +184,7 @@ class TokenPlacing(Step):
 class TokenStep(TokenPlacing):
     """The operator may place a station."""
 
-    window = "token"
+    window: ClassVar[str | None] = "token"
     stage = "token"
 
     @override
