@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from typing_extensions import override
 
 from convert18.engine import journal, packing, position, seats, secrecy, turns
-from convert18.engine.actions import Action, EndGame, PlaceToken, RunRoutes
+from convert18.engine.actions import Action, EndGame, PlaceToken, RunRoutes, SellShares
 from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.notation import reading, snapshot
 from convert18.engine.play import ending, flow, opening
@@ -343,6 +343,8 @@ def _take(state: State, written: Any) -> dict[str, Any]:
         return {**written, **RunRoutes(action.entity, written_out, takings.extra_revenue, takings.subsidy).details()}
     if isinstance(action, PlaceToken) and action.cost is not None:  # A step may have worked it out.
         written = {**written, "cost": action.cost}
+    if isinstance(action, SellShares) and action.shares.share_price is not None:  # The same.
+        written = {**written, "share_price": action.shares.share_price}
     return {key: value.copy() if type(value) is list else value for key, value in written.items()}
 
 

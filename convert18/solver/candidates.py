@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from convert18.engine.board.graph import Stop
 from convert18.solver.budget import Budget, Exhausted
-from convert18.solver.network import Network
+from convert18.solver.network import Network, bits_of
 from convert18.solver.train_profile import TrainProfile
 from convert18.solver.upper_bound import UpperBound
 
@@ -83,6 +83,8 @@ class Candidates:
         self._rivals = _rivals(network)
         self._all_stops = sum(network.stop_bits.values())
         self._fares = _Memo(self._fares_of)
+        self._limits = [each.limit for each in profile.combinations if each.limit]
+        self._limited, self._track = _Memo(self._limit_of), (1 << shift) - 1
         self._promises = _Memo(self._promise_of)
         self._moves = {stop: self._moves_from(stop, terminal=False) for stop in network.stops}
 
@@ -94,6 +96,11 @@ class Candidates:
         assert self._profile.places
         self._budget.spend(4)
         return self._profile.places.best(stops) << self.shift
+
+    def _limit_of(self, stops: int) -> int:
+        self._budget.spend(10)
+        visited = [self._network.stops[number] for number in bits_of(stops >> len(self._network.links))]
+        return sum([limit(visited) for limit in self._limits]) << self.shift
 
     def _promise_of(self, stops: int) -> int:
         self._budget.spend(4)
@@ -204,7 +211,12 @@ class Candidates:
         if places:
             stops, best, unguided = self._all_stops, self._fares, self._unguided
             routes = [(route & unguided) + best[route & stops] for route in routes]
-        for amount, needs in self._profile.combinations:
+        if self._limits:
+            stops, limited = self._all_stops, self._limited
+            routes = [max(route + limited[route & stops], route & self._track) for route in routes]
+        for amount, needs, limit in self._profile.combinations:
+            if limit:
+                continue
             self._budget.spend(len(routes) // 8)
             step = amount << shift
             match needs:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from convert18.engine import routes
+from convert18.engine.board.graph import Stop
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import is_standard
 from convert18.engine.routes import Bonus
@@ -28,6 +29,7 @@ class Combination(NamedTuple):
 
     amount: int
     places: tuple[int, ...]
+    limit: Callable[[Sequence[Stop]], int] | None = None  # If given, it takes the place of both for a whole route.
 
 
 class Fare(NamedTuple):
@@ -187,6 +189,9 @@ def _add_bonuses(
     together = []
     crossed = None
     for bonus in bonuses:
+        if bonus.limit and bonus.worth and not bonus.places:
+            together.append(Combination(max(bonus.amount, 0), (), bonus.limit))
+            continue
         if bonus.amount <= 0:
             continue
         places = [sum([bit for stop, bit in network.stop_bits.items() if stop.hex.id in at]) for at in bonus.places]

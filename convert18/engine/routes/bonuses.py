@@ -24,9 +24,10 @@ class Bonus:
     `over` says what counts: the stops that pay, all the stops visited, or every hex under the track. With `worth`, the
     route earns what that function says of it and its paid stops, and `amount` is the most that this can be.
     `by_count` promises that it asks only how many stops pay, which spares a long route trying every choice of them.
+    `limit` may say from the stops visited, in no order, that it is less; that keeps the search fast.
     """
 
-    __slots__ = ("amount", "by_count", "over", "places", "worth")
+    __slots__ = ("amount", "by_count", "limit", "over", "places", "worth")
 
     def __init__(
         self,
@@ -35,17 +36,22 @@ class Bonus:
         over: Literal["paid", "visited", "track"] = "paid",
         worth: Callable[[Route, Sequence[Stop]], int] | None = None,
         by_count: bool = False,
+        limit: Callable[[Sequence[Stop]], int] | None = None,
     ) -> None:
         self.amount = amount
         self.by_count = by_count
         self.places = [_hex_ids(place) for place in places]
         self.over = over
         self.worth = worth
+        self.limit = limit
 
     def earned(self, route: Route, paid: Sequence[Stop]) -> int:
         if not self.is_met(route, paid):
             return 0
-        return self.amount if self.worth is None else _at_most(self.amount, self.worth(route, paid), self.worth)
+        if self.worth is None:
+            return self.amount
+        most = self.amount if self.limit is None else min(self.amount, self.limit(route.stops))
+        return _at_most(most, self.worth(route, paid), self.worth)
 
     def is_met(self, route: Route, paid: Sequence[Stop]) -> bool:
         if self.over == "track":

@@ -16,7 +16,7 @@ from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train
 from convert18.errors import IllegalAction
 
-__all__ = ["readings", "write"]
+__all__ = ["read", "readings", "write"]
 
 _MOST_READINGS = 500  # Real files have a handful. The cap keeps a hostile one from taking for ever.
 _MOST_BYPASSES = 16  # Choices of the hexes in a list whose stops a route runs past.
