@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 from convert18.importer.loader import LoadedTitle
@@ -43,6 +43,12 @@ class TitleMethods:
                     waiting += method.span.words & self.by_name.keys()
                     waiting += self.built_names(method)
         return found
+
+    def changed_near(self, run: Collection[object]) -> frozenset[str]:
+        """The variables that these methods, and those that they name outright, might set on another path."""
+        methods = [method for method in self.all if method in run]
+        named = {word for method in methods for word in method.span.words} - {method.name for method in methods}
+        return variables_changed({*methods, *self.reachable(named)})
 
     def steady_memos(self) -> set[str]:
         """The variables set only by `def name; @name ||= ...; end`, from nothing but the players and optional rules.

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import count
 from typing import Any
 
 from convert18.importer.base_game import pieces
@@ -49,7 +50,7 @@ class Outcome:
     """Each optional rule, and each variable of the branch, that was looked at, in order and with its answer."""
     sections: dict[str, Any] = field(default_factory=dict)
     fault: Unevaluable | None = None
-    """With `sections` too, they hold only what there is before a draw."""
+    """With `sections` too, they hold only what there is before a draw, or one of its outcomes."""
     reads: set[object] = field(default_factory=set)
     writes: set[object] = field(default_factory=set)
     """Names of instance variables, and ids of the values of constants."""
@@ -96,6 +97,16 @@ def _is_flat(value: Value) -> bool:
     return all(item is None or isinstance(item, str | int | Symbol) for item in items)
 
 
+def _with_fixed_draws(stage: Stage) -> Stage:
+    def build(game: Game) -> None:
+        game.draw = count().__next__
+        stage.build(game)
+        game.draw = Chance
+        game.notes["run_with_draws"] = set(meter.journal.methods_run if meter.journal else ())
+
+    return replace(stage, build=build, before_chance=None)
+
+
 class Trials:
     def __init__(self, title: LoadedTitle, methods: TitleMethods, rules: Sequence[str]) -> None:
         self.title = title
@@ -129,8 +140,23 @@ class Trials:
         return outcome
 
     def run(self, stage: Stage, needs: Sequence[Stage], branch: Branch, answers: Mapping[str, bool]) -> Outcome:
-        """Run the stages that this one `needs`, and then it."""
-        outcome = Outcome()
+        """Run the stages that this one `needs`, and then it.
+
+        If nothing can be made without a draw, the sections are one outcome: that of the draws 0, 1, 2 and so on.
+        """
+        outcome = self._run(stage, needs, branch, answers, Outcome())
+        if isinstance(outcome.fault, DependsOnChance) and not outcome.sections and stage.before_chance:
+            example = self._run(_with_fixed_draws(stage), needs, branch, answers, Outcome(outcome.asked))
+            outcome.reads |= example.reads
+            if not example.fault:
+                outcome.sections = example.sections
+                outcome.methods_run |= example.notes["run_with_draws"]
+                outcome.writes = example.writes | self.methods.changed_near(example.methods_run) - _HARMLESS
+        return outcome
+
+    def _run(
+        self, stage: Stage, needs: Sequence[Stage], branch: Branch, answers: Mapping[str, bool], outcome: Outcome
+    ) -> Outcome:
         asked = outcome.asked
         with self._metered(), trial():
             game = self._new_game(branch.players)

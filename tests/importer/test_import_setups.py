@@ -119,6 +119,14 @@ def test_chance_is_a_located_gap_that_keeps_what_there_is_before_the_draw(make_t
     assert not title.setup(3).gaps
 
 
+def test_a_section_that_cannot_be_made_without_a_draw_holds_one_outcome(make_title):
+    title = make_title("def game_companies = [{ sym: 'A', name: 'A', value: [5, 10][rand % 2] }]")
+    drawn = title.setup()
+    assert (drawn.partial, drawn.unknown) == ({"companies"}, set())
+    assert [company.value for company in drawn.companies] == [5]
+    assert drawn.to_dict()["companies"] is None
+
+
 def test_a_shuffle_of_everything_leaves_no_gap_but_is_rule_code(make_title):
     companies = "%w[A B C].map { |sym| { sym:, name: sym, value: 5 } }"
     title = make_title("def init_companies(_) = super.sort_by { rand }", COMPANIES=companies)

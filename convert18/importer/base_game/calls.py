@@ -8,7 +8,7 @@ from convert18.importer.base_game.recipes import Ingredient, Roster, answer, con
 from convert18.ruby.dispatch import send
 from convert18.ruby.objects import Native
 from convert18.ruby.text import format_text
-from convert18.ruby.values import Chance, Keywords, Value, symbol
+from convert18.ruby.values import Keywords, Value, symbol
 from convert18.title.frozen import UNLIMITED
 
 
@@ -65,7 +65,7 @@ _STAND_INS: dict[str, Callable[..., Value]] = {
     "format_currency": lambda game, amount: format_text(game.constant("CURRENCY_FORMAT_STR"), [amount]),
     "location_name": lambda game, coordinate: send(game.constant("LOCATION_NAMES"), "[]", [coordinate]),
     "meta": lambda game: send(game.cls, "meta", []),
-    "rand": lambda game: Chance(),
+    "rand": lambda game: game.draw(),
     "round_description": lambda game, name, *_: name,
 }
 _LISTED = ("TRAINS", "PHASES", "MARKET", "TILES", "HEXES", "COMPANIES", "CORPORATIONS", "MINORS", "CERT_LIMIT")

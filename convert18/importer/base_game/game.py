@@ -37,6 +37,7 @@ class Game(Instance):
         self.only_data = True
         """Whether a title file can hold all that has been done."""
         self.notes: dict[str, Any] = {}
+        self.draw: Callable[[], Value] = Chance
 
     @override
     def get(self, name: str) -> Value:
