@@ -101,6 +101,16 @@ def _play(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> bo
     return is_stuck
 
 
+def _with_required_choices(title: Title, players: int, rules: list[str], random: Random) -> list[str]:
+    """Rules that exclude each other and have a default, such as a title's maps, are a choice of exactly one."""
+    for group in title.data.meta.mutex_rules:
+        members = [rule for rule in title.data.optional_rules if rule.sym in group]
+        suitable = [rule.sym for rule in members if rule.players is None or players in rule.players]
+        if suitable and any(rule.default for rule in members):
+            rules = [*(rule for rule in rules if rule not in group), random.choice(suitable)]
+    return rules
+
+
 def _table(title: Title, seed: int, players: int | None, optional_rules: Iterable[str] | None) -> tuple[int, list[str]]:
     """Draw what was left open until the title allows the combination."""
     random, given = Random(f"table {seed}"), None if optional_rules is None else list(optional_rules)
@@ -109,6 +119,7 @@ def _table(title: Title, seed: int, players: int | None, optional_rules: Iterabl
         rules = given
         if rules is None:
             rules = [rule.sym for rule in title.data.optional_rules if random.random() < _OPTION_CHANCE]
+            rules = _with_required_choices(title, count, rules, random)
         if any(len(set(group).intersection(rules)) > 1 for group in title.data.meta.mutex_rules) and given is None:
             continue
         try:

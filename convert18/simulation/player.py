@@ -110,6 +110,8 @@ def _appeal(game: State, action: Action) -> float:
             return _founding_appeal(game, action)
         case Bid() if action.company in bid_boxes.lots(game):
             return 1.5 if bid_boxes.BIDS[game] or game.turn > 1 else 100.0  # A game may end if nobody opens.
+        case Bid() if _is_first_charter(game, action):
+            return 100.0
         case Bid():
             return 2.0 if action.max_price is None else 0.7
         case BuyCompany(entity=Player()) if _is_investment(game, action.company):
@@ -165,6 +167,12 @@ def _holding_appeal(game: State, action: Action) -> float | None:
         case ChooseAbility() | RemoveToken():
             return 0.03
     return None
+
+
+def _is_first_charter(game: State, bid: Bid) -> bool:
+    """Whether it opens the bidding for the right to start a corporation, for a player who has neither."""
+    is_charter = bid.company is not None and bid.company.id in game.rules.corporations and bid.price == 0
+    return is_charter and not game.privates[bid.entity] and bid.entity not in map(game.owner.get, game.corporations)
 
 
 def _issue_risks_closure(game: State) -> bool:

@@ -45,7 +45,14 @@ module Driver
     end
 
     def player_fields(player)
-      { cash: player.cash, worth: @game.player_value(player), shares: holdings(player), companies: ids(player.companies) }
+      { cash: player.cash, worth: worth(player), shares: holdings(player), companies: ids(player.companies) }
+    end
+
+    # A score may depend on a choice that opens the game, and has yet to be made.
+    def worth(player)
+      @game.player_value(player)
+    rescue TypeError
+      @game.actions.empty? ? player.value : raise
     end
 
     def holdings(holder)

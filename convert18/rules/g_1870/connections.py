@@ -1,30 +1,23 @@
 """Connection runs: between turns, each corporation that can newly reach its destination runs once more."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
-    Bonus,
     Choose,
     Corporation,
     Dividend,
     Entity,
-    FoundRun,
+    Hex,
     Offers,
     Operator,
     RoundVar,
     Route,
     RouteStep,
     Rulebook,
-    RunRoutes,
-    Searcher,
     State,
     Step,
-    Train,
-    TurnVar,
     as_operator,
     events,
     markers,
@@ -35,12 +28,11 @@ from convert18.kit import (
     override,
     payouts,
     routes,
-    searching,
     stations,
-    trains,
     turns,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.connection_runs import one_train_must_connect
 from convert18.mechanics.moves.track import DestinationConnection
 from convert18.rules.g_1870.destinations import (
     CONNECTED,
@@ -53,8 +45,6 @@ from convert18.rules.g_1870.destinations import (
 
 CONNECTING = RoundVar[tuple[Operator, ...]](())  # Those whose connection runs are due. The first is having its own.
 _STAGE = RoundVar("token")  # Of that run: "token", "route" and "dividend".
-_PINNED_TRAIN = TurnVar[Train | None](None)  # Only in a search: the train that is to make the connection.
-_LURE = 10_000  # More than any run earns.
 _SPARE_TOKEN_PRICE = 100
 _ON_MAP, _ON_CHARTER = "Map", "Charter"
 
@@ -69,9 +59,7 @@ def connection_runs(book: Rulebook, *, station_wars: bool) -> None:
     )
     book.after(opening.set_up, _mark_destinations)
     book.adjust(routes.route_bonuses, destination_bonus)
-    book.adjust(routes.route_bonuses, _lure)
-    book.replace(routes.run_objection, _lacks_connection)
-    book.replace(searching.best_run, _best_run)
+    one_train_must_connect(book, _ends_to_connect, _is_connection)
 
 
 def _mark_destinations(game: State) -> None:
@@ -202,32 +190,5 @@ def _is_connection(game: State, route: Route) -> bool:
     return {route.stops[0].hex, route.stops[-1].hex} == set(home_and_destination(game, route.operator))
 
 
-def _lacks_connection(game: State, run: Sequence[Route]) -> str | None:
-    if run and run[0].operator in CONNECTING[game] and not any(_is_connection(game, route) for route in run):
-        return "one train must run from the home to the destination"
-    return None
-
-
-def _best_run(game: State, operator: Operator, searcher: Searcher) -> FoundRun:
-    """Few runs have a connection, so the search is drawn to them by a bonus, for each kind of train in turn."""
-    if operator not in CONNECTING[game]:
-        return searcher.usual(game, operator)
-    found = []
-    for train in {trains.model(game, train).name: train for train in trains.runnable(game, operator)}.values():
-        trial = game.scratch()
-        _PINNED_TRAIN[trial] = train
-        found.append(_without_lure(searcher.usual(trial, operator)))
-    best = max(found, key=lambda run: run.revenue, default=FoundRun(RunRoutes(operator), True))
-    return best._replace(optimal=all(run.optimal for run in found))
-
-
-def _lure(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> Sequence[Bonus]:
-    if train is not _PINNED_TRAIN[game]:
-        return others
-    ends = home_and_destination(game, operator)
-    return [*others, Bonus(_LURE, *ends, worth=lambda route, paid: _LURE if _is_connection(game, route) else 0)]
-
-
-def _without_lure(run: FoundRun) -> FoundRun:
-    claims = [claim._replace(revenue=(claim.revenue or 0) % _LURE) for claim in run.action.routes]
-    return run._replace(action=replace(run.action, routes=claims))
+def _ends_to_connect(game: State, operator: Operator) -> tuple[Hex, Hex] | None:
+    return home_and_destination(game, operator) if operator in CONNECTING[game] else None

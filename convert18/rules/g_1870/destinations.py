@@ -11,11 +11,11 @@ from convert18.kit import (
     State,
     Stop,
     Train,
-    board,
     reach,
     routes,
     trains,
 )
+from convert18.mechanics.connection_runs import could_connect
 
 CONNECTED = GameVar[frozenset[Operator]](frozenset())  # Those that have had their connection run, or are having it.
 DOUBLED_DESTINATION = GameTable[Operator, Hex | None](None)  # Where a destination token has gone on the map.
@@ -41,35 +41,7 @@ def can_connect(game: State, corporation: Operator) -> bool:
     """Whether one of its trains could, for the first time, run from its home to its destination."""
     if corporation in CONNECTED[game] or not reaches_destination(game, corporation):
         return False
-    home, goal = _ends(game, corporation)
-    distances = (trains.model(game, train).distance for train in game.trains[corporation])
-    return _has_route(game, corporation, home, goal, max(each for each in distances if isinstance(each, int)))
-
-
-def _has_route(game: State, corporation: Operator, home: Stop, goal: Stop, most_stops: int) -> bool:
-    # The fewest stops from each stop to the goal, if track might be used twice, guide a search in which it may not.
-    fewest, links, frontier = {goal: 1}, {}, [goal]
-    for stop in frontier:
-        if stop in (goal, home) or not _ends_routes(game, corporation, stop):
-            links[stop] = board.links_of(game, stop)
-            for link in links[stop]:
-                if link.end not in fewest and fewest[stop] < most_stops:
-                    fewest[link.end] = fewest[stop] + 1
-                    frontier.append(link.end)
-
-    def leads_on(route: tuple[Stop, ...], used: int) -> bool:
-        onward = [link for link in links[route[-1]] if link.end in links and link.end not in route]
-        return route[-1] is goal or any(
-            leads_on((*route, link.end), used | link.mask)
-            for link in sorted(onward, key=lambda link: fewest[link.end])
-            if not link.mask & used and len(route) + fewest[link.end] <= most_stops
-        )
-
-    return home in links and leads_on((home,), 0)
-
-
-def _ends_routes(game: State, corporation: Operator, stop: Stop) -> bool:
-    return routes.is_dead_end(game, corporation, stop) or any(leg.terminal for leg in stop.legs)
+    return could_connect(game, corporation, *_ends(game, corporation))
 
 
 def destination_bonus(game: State, operator: Operator, train: Train, others: Sequence[Bonus]) -> Sequence[Bonus]:

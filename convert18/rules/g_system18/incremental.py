@@ -1,0 +1,183 @@
+"""Maps on which corporations get their capital share by share: they issue for trains, and outlast a bankruptcy."""
+
+from collections.abc import Iterator, Sequence
+
+from convert18.kit import (
+    POOL,
+    Bankrupt,
+    BankruptStep,
+    Bundle,
+    BuyTrain,
+    BuyTrainStep,
+    Corporation,
+    Entity,
+    Offers,
+    Operator,
+    Rulebook,
+    SellShares,
+    State,
+    TokenStep,
+    TrackStep,
+    Train,
+    TurnVar,
+    bankruptcy,
+    buying,
+    certificates,
+    closing,
+    companies,
+    depot,
+    emergency,
+    faults,
+    issues,
+    market,
+    money,
+    override,
+    ownership,
+    payouts,
+    presidency,
+    stations,
+    trading,
+    turns,
+)
+from convert18.mechanics import dividends
+from convert18.mechanics.reopening import closed_corporations_reopen
+from convert18.rules.g_system18 import site_memory
+
+_HAS_JUST_ISSUED = TurnVar(False)
+
+
+def rules(book: Rulebook) -> None:
+    """With the usual dividends of such maps: half may be paid, and the price follows the amount."""
+    capital(book)
+    dividends.half_pay(book)
+    dividends.price_follows_dividend(book, dividends.multiples_of_price(2))
+
+
+def capital(book: Rulebook) -> None:
+    book.set(
+        sell_buy_order="sell_buy",
+        sell_movement="left_block_pres",
+        must_emergency_issue_before_ebuy=True,
+        bankruptcy_ends_game_after="all_but_one",
+    )
+    book.replace(emergency.emergency_issuable, _enough_for_a_train)
+    book.replace(issues.issue, _issue)
+    book.round("operating").replace(BuyTrainStep, TrainStep).replace(BankruptStep, LastIssueStep)
+
+    book.replace(bankruptcy.wind_up, _wind_up)
+    closed_corporations_reopen(book, hold_home=False)
+    site_memory.rules(book)
+    book.round("operating").only_if(TrackStep, _has_president).only_if(TokenStep, _has_president)
+    book.adjust(payouts.dividend_kinds, _receiver_withholds)
+
+
+def treasury_blocks(game: State, corporation: Corporation) -> list[Bundle]:
+    """The amounts of its own shares that the market has room for."""
+    blocks = certificates.bundles(game, corporation, corporation)
+    return [block for block in blocks if certificates.fits_in_pool(game, block)]
+
+
+def _enough_for_a_train(game: State, corporation: Corporation) -> list[Bundle]:
+    lacking = 0 if game.trains[corporation] else depot.min_price(game) - game.cash[corporation]
+    blocks = treasury_blocks(game, corporation) if lacking > 0 else []
+    too_small = sum(certificates.price_of(game, block) < lacking for block in blocks)
+    return blocks[: too_small + 1]
+
+
+def _issue(game: State, bundle: Bundle) -> None:
+    """The price falls as if the president had sold."""
+    trading.sell(game, bundle)
+    market.move(game, bundle.corporation, *trading.price_drop(game, bundle, True))
+
+
+class TrainStep(BuyTrainStep):
+    """A corporation that has issued shares for a train buys it from the depot. So does a receiver, unasked."""
+
+    def may_issue(self, game: State, operator: Operator) -> bool:
+        return buying.must_buy_train(game, operator)
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        operator = self.operator(game)
+        if ownership.in_receivership(game, operator):
+            return ()
+        usual = super().offers(game, entity)
+        return (*usual, SellShares) if entity is operator and self.may_issue(game, operator) else usual
+
+    @override
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        if isinstance(seller, Corporation):
+            return (SellShares(seller, block) for block in emergency.emergency_issuable(game, seller))
+        return super().list_sell_shares(game, seller)
+
+    @override
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        if isinstance(issuer := action.entity, Corporation):
+            issues.issue(game, issues.one_of(game, action.shares, emergency.emergency_issuable(game, issuer)))
+            _HAS_JUST_ISSUED[game] = True
+        else:
+            super().on_sell_shares(game, action)
+
+    @override
+    def other_trains(self, game: State, buyer: Operator) -> list[Train]:
+        return [] if _HAS_JUST_ISSUED[game] else super().other_trains(game, buyer)
+
+    @override
+    def buy(self, game: State, buyer: Operator, action: BuyTrain) -> None:
+        super().buy(game, buyer, action)
+        _HAS_JUST_ISSUED[game] = False
+
+    @override
+    def skip(self, game: State) -> None:
+        buyer, train = self.operator(game), depot.cheapest(game)
+        if ownership.in_receivership(game, buyer) and not game.trains[buyer] and train:
+            if (price := depot.min_price(game)) <= game.cash[buyer]:
+                self.buy(game, buyer, BuyTrain(buyer, price, train))
+        super().skip(game)
+
+
+class LastIssueStep(BankruptStep):
+    """The corporation first issues all that it may, at a step down for each share."""
+
+    @override
+    def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
+        if isinstance(turns.waiting_step(game), TrainStep) and buying.must_buy_train(game, operator):
+            return list(self.workable(game, [Bankrupt(operator)]))
+        return []
+
+    @override
+    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
+        if isinstance(issuer := action.entity, Corporation) and (blocks := emergency.emergency_issuable(game, issuer)):
+            trading.sell(game, blocks[-1])
+            market.move(game, issuer, "left", certificates.share_count(game, blocks[-1]))
+        super().on_bankrupt(game, action)
+
+
+def _wind_up(game: State, president: Entity, operator: Operator) -> None:
+    """The corporation closes, and may start afresh. The bankrupt's other shares all go to the market."""
+    others = [each for each in game.corporations if each is not operator]
+    for corporation in market.by_share_price(game, others):
+        if sale := bankruptcy.largest_sale(game, president, corporation):
+            trading.sell_and_drop_price(game, sale)
+    for corporation in market.by_share_price(game, others):
+        if certs := certificates.held(game, president, corporation):
+            trading.sell(game, Bundle.of(president, *certs))
+            if game.owner[corporation] is president:
+                presidency.appoint(game, corporation, POOL)
+    for company in game.privates[president]:
+        companies.close(game, company)
+    money.surrender_cash(game, president)
+    closing.close(game, operator)
+    charter = game.charter[operator]
+    if len(charter.homes) > 1:
+        faults.SITE_FAULT[game] = f"it crashes when {operator}, which has a choice of homes, closes"
+        return
+    stations.reserve(game, game.rules.hexes[charter.homes[0]], operator, charter.home_cities[0])
+
+
+def _has_president(game: State, entity: Entity) -> bool:
+    return not ownership.in_receivership(game, entity)
+
+
+def _receiver_withholds(game: State, operator: Operator, kinds: Sequence[str]) -> Sequence[str]:
+    return kinds if _has_president(game, operator) else ("withhold",)

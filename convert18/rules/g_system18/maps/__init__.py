@@ -1,0 +1,1 @@
+"""The rules that each map of System18 adds."""
