@@ -90,3 +90,12 @@ def test_a_map_of_all_possible_track_does_not_explode():
     assert len(reach.of(made.game, made.operator).hexes) == len(names)
     assert not reach.can_run(made.game, made.operator)
     assert time.process_time() - started < 5
+
+
+def test_a_town_in_the_centre_of_a_crowded_tile_has_no_shared_approach():
+    track = "city=revenue:10;path=a:0,b:_1;path=a:1,b:_0;path=a:3,b:_0;path=a:4,b:_0"
+    aside, central = (
+        tile_at(Tile.from_code("new", "gray", f"town=revenue:10{place};{track}"), 0) for place in ("", ",loc:center")
+    )
+    assert len(aside.shared_approach(aside.towns[0])) == 2
+    assert not central.shared_approach(central.towns[0])

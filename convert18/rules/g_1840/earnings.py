@@ -162,7 +162,7 @@ class PayOutStep(DividendStep):
     @override
     def on_dividend(self, game: State, action: Dividend) -> None:
         owner, amount = as_operator(action.entity), action.amount or 0
-        if action.kind not in ("variable", "payout", "withhold"):
+        if action.kind != "variable" and not game.trusting:
             raise IllegalAction("a dividend is of the kind 'variable', with an amount")
         if amount not in self.amounts(game, owner):
             most = money.as_text(game, _savings(game, owner))

@@ -89,6 +89,8 @@ def set_up(game: State) -> None:
     UNDRAWN[game] = tuple(line for line in lines if line not in drawn)
     for corporation in stadtbahn:
         _open_stadtbahn(game, corporation)
+    for spare in [train for train in game.upcoming if not train.available_on]:
+        depot.remove(game, spare)
 
 
 def _open_stadtbahn(game: State, corporation: Corporation) -> None:

@@ -1,6 +1,6 @@
 """Private companies: a line buys them for its tram company, and their owners may sell them to the bank."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from convert18.kit import (
@@ -32,13 +32,18 @@ class SellToBankStep(CompanyStep):
     """A player sells in their own turns, and a tram company in those of its lines."""
 
     @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        if not isinstance(entity, Company) or not (owner := game.owner[entity]) or not game.order:
+    def candidates(self, game: State) -> Iterable[Entity]:
+        if not game.order:
             return ()
         in_turn = turns.current(game)
-        is_lines_owner = owner is not in_turn and owner is lines.payer(game, in_turn)
-        may_sell = is_lines_owner or owner is game.owner[in_turn] or (game.round.kind == "stock" and game.trusting)
-        return (ChooseAbility,) if may_sell else ()
+        sellers = (game.owner[in_turn], lines.payer(game, in_turn) if lines.is_line(game, in_turn) else None)
+        return [company for seller in sellers if seller for company in game.privates[seller]]
+
+    @override
+    def offers(self, game: State, entity: Entity) -> Offers:
+        """In a stock round the site takes a sale in anyone's turn."""
+        is_owned = isinstance(entity, Company) and game.owner[entity]
+        return (ChooseAbility,) if is_owned and (game.round.kind == "stock" or entity in self.candidates(game)) else ()
 
     def list_choose_ability(self, game: State, company: Entity) -> Iterator[ChooseAbility]:
         yield ChooseAbility(company, {"type": "sell"})

@@ -5,6 +5,7 @@ from itertools import product
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    BANK,
     Action,
     BuyTrainStep,
     Corporation,
@@ -43,7 +44,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(buying.waits_for_trains, lambda game, owner, usual, waits: waits and _any_for_sale(game))
     book.after(buying.complete_purchase, note_newest)
     book.replace(money.lend_to_player, lend_round_sum)
-    book.adjust(snapshot.figures, show_maintenance)
+    book.adjust(snapshot.figures, show_trams)
     book.adjust(snapshot.move_words, assignment_words)
 
 
@@ -78,7 +79,10 @@ def maintenance(game: State, line: Operator) -> int:
     return -sum([effects.get(train.symbol, 0) for train in game.trains[line]])
 
 
-def show_maintenance(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def show_trams(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    sides = (side for train in depot.on_offer(game) for side in _sides_for_sale(game, train))
+    prices = ", ".join(f"{side.name} at {money.as_text(game, side.price)}" for side in sides)
+    figures.setdefault(BANK, {})["Trams for sale"] = prices or "none"
     for line in (line for _, owned in LINES.items(game) for line in owned):
         if cost := maintenance(game, line):
             figures.setdefault(line, {})["Maintenance"] = money.as_text(game, cost)

@@ -68,7 +68,11 @@ class Ledger:
         return [
             *(minor for minor in game.minors if game.owner[minor]),
             *market.by_share_price(game, (each for each in game.corporations if each in game.price)),
-            *(each for each in game.corporations if each not in game.price and each.id in held),
+            *(
+                each
+                for each in game.corporations
+                if each not in game.price and (each.id in held or each in game.floated)
+            ),
         ]
 
     def bank(self) -> Iterator[tuple[str, str]]:
