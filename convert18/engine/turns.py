@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from convert18.engine.actions import Action
-from convert18.engine.entities import Entity
+from convert18.engine.entities import Entity, Operator
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.step import Step
@@ -29,6 +29,7 @@ __all__ = [
     "note_pass",
     "reconsider",
     "reorder",
+    "replace_operator",
     "skip_idle_steps",
     "waiting_step",
     "withdraw_pass",
@@ -170,6 +171,11 @@ def end_turn(game: State) -> None:
 def dismiss_operator(game: State) -> None:
     """Have nobody be operating, for what is settled after an operating round's last turn."""
     game.operator = game.waiting = None
+
+
+def replace_operator(game: State, operator: Operator) -> None:
+    """Have another operator carry on with this turn, as the survivor of a merger does."""
+    game.operator, game.waiting = operator, None
 
 
 def note_pass(game: State, entity: Entity) -> None:

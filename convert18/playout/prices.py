@@ -9,9 +9,10 @@ from convert18.engine.actions import (
     Action,
     Bid,
     BuyCompany,
+    Par,
     Priced,
 )
-from convert18.engine.entities import Player
+from convert18.engine.entities import Entity, Player, Terms
 from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
 from convert18.mechanics.moves.companies import MoveBid
@@ -26,7 +27,7 @@ def at_some_price(game: State, action: Action, random: Random) -> Action:
     if isinstance(action, Bid):
         # A corporation that is started by bid keeps the money, and needs it.
         is_founding = action.corporation and ReassignTrains.type not in game.rules.notation.kinds
-        stretch = 120 if is_founding else 15 if game.rules.trains else 1
+        stretch = 120 if is_founding and not _obliges(game, action.lot) else 15 if game.rules.trains else 1
         prices = prices[: stretch // action.price_step + 1]
         prices = [price for price in prices if not overreaches(game, action.at_price(price))] or prices[:1]
     elif isinstance(action, MoveBid):
@@ -36,8 +37,20 @@ def at_some_price(game: State, action: Action, random: Random) -> Action:
     return action.at_price(random.choice(prices))
 
 
+def _obliges(game: State, corporation: Entity) -> bool:
+    """Whether a corporation comes with a worthless company of its name: an obligation to float it."""
+    obligation = game.rules.companies.get(corporation.id)
+    return obligation is not None and game.terms.get(obligation) == Terms()
+
+
 def overreaches(game: State, action: Action) -> bool:
-    """Whether the bidder could not pay if all their bids won, which can bring an auction to a dead end."""
+    """Whether the bidder could not pay if all their bids won, or could not float a corporation that they then must."""
+    if isinstance(action, Bid | Par) and (corporation := action.corporation) and _obliges(game, corporation):
+        charter = game.charter[corporation]
+        shares, cash = charter.float_percent // charter.share_percent, game.cash[action.entity]
+        if isinstance(action, Par):
+            return shares * action.share_price.price > cash
+        return action.price + shares * charter.min_price > cash
     if not isinstance(action, Bid) or not game.settings.only_highest_bid_committed:
         return False
     others = sum(bid.price for bid in BIDS[game] if bid.bidder is action.entity and bid.lot is not action.lot)

@@ -32,7 +32,7 @@ from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import Offer, Respond, SellCompany
-from convert18.mechanics.moves.trains import BuyPower, ReassignTrains
+from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains
 from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
@@ -118,6 +118,8 @@ def _appeal(game: State, action: Action) -> float:
             return 4.0
         case BuyCompany():
             return 0.01 if isinstance(action.entity, Player) else 0.2
+        case BuyTrainOnTerms(entity=Operator() as buyer, warranties=int()) if not _could_run(game, buyer, action):
+            return 0.02
         case BuyTrain(entity=Operator() as buyer):
             if game.train_owner.get(action.train) is not DEPOT:
                 return 0.04
@@ -173,6 +175,13 @@ def _is_first_charter(game: State, bid: Bid) -> bool:
     """Whether it opens the bidding for the right to start a corporation, for a player who has neither."""
     is_charter = bid.company is not None and bid.company.id in game.rules.corporations and bid.price == 0
     return is_charter and not game.privates[bid.entity] and bid.entity not in map(game.owner.get, game.corporations)
+
+
+def _could_run(game: State, buyer: Operator, purchase: BuyTrain) -> bool:
+    """Whether a buyer would be permitted to run a train."""
+    trial, train = game.copy(), purchase.train
+    trial.trains[buyer], trial.train_models[train] = (train,), train.models[purchase.variant or train.symbol]
+    return bool(trains.runnable(trial, buyer))
 
 
 def _issue_risks_closure(game: State) -> bool:

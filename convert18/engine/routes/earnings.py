@@ -203,8 +203,9 @@ def shares_of(game: State, bonuses: Sequence[RunBonus], routes: Sequence[Route])
     return shares
 
 
+@rule
 def priced(game: State, operator: Operator, routes: Sequence[Route]) -> Takings:
-    """Work out what legal routes earn together."""
+    """Work out what legal routes earn together. Only a title with a search of its own may change this."""
     for route in routes:
         price_alone(game, route)
     if not is_standard(game, run_bonuses, shared_bonuses, stops_pay_once):
