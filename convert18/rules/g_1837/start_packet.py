@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from convert18.kit import (
     BANK,
+    Bid,
     Bundle,
     Company,
     Corporation,
@@ -65,6 +66,14 @@ class PacketAuction(auctions.SelectionAuctionStep):
     @override
     def offer_next(self, game: State) -> None:
         pass
+
+    @override
+    def open_with(self, game: State, bid: Bid) -> None:
+        super().open_with(game, bid)
+        if auctions.ON_THE_BLOCK[game]:
+            least = self.min_bid(game, bid.lot)
+            if all(player in game.passed or game.cash[player] < least for player in game.players):
+                faults.SITE_FAULT[game] = "it looks without end for a bidder who has not passed"
 
     @override
     def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:

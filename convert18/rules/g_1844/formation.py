@@ -80,7 +80,7 @@ class FormationRound(Round):
     def begin(self, game: State) -> None:
         sbb, dowry = _sbb(game), _DOWRY[game]
         assert dowry
-        _IS_DUE[game] = False
+        _IS_DUE[game], _DOWRY[game] = False, None
         nationals.open_at(game, sbb, game.rules.market.of_type("par_1")[0])
         nationals.float_with(game, sbb, _CAPITAL)
         depot.give(game, dowry, sbb)

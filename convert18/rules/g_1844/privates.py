@@ -54,10 +54,11 @@ def _choices(game: State, ability: Ability) -> Sequence[str]:
 
 def _use_power(game: State, ability: Ability, choice: str) -> None:
     company, train = ability.holder, _GIFT_TRAIN[game]
-    assert isinstance(company, Company) and train
+    assert isinstance(company, Company)
     if company.id == _PASS_BUILDER:
         _build_passes(game, company)
-    else:
+    elif train:
+        _GIFT_TRAIN[game] = None
         game.note("{} gives its train to {}", company, turns.current(game))
         depot.give(game, train, as_operator(turns.current(game)))
         companies.close(game, company)

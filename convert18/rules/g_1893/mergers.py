@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    BANK,
     POOL,
     Certificate,
     Company,
@@ -32,6 +33,7 @@ from convert18.kit import (
     opening,
     override,
     presidency,
+    snapshot,
     stations,
     trains,
     turns,
@@ -65,6 +67,7 @@ def by_vote_or_by_force(book: Rulebook) -> None:
     round = MergerRound([KeepTrains(), Vote()])
     for usual in ("stock", "operating"):
         book.add_round("merger", round, after=usual, when=lambda game: bool(_unfounded(game)))
+    book.adjust(snapshot.figures, _with_ballot)
     share_register.follow_the_register(book)
     book.adjust(presidency.contenders, _nobody_until_founded)
     book.adjust(presidency.certs_for_swap, _small_certificates_first)
@@ -140,6 +143,13 @@ def _ballot(game: State, corporation: Corporation) -> Ballot:
         if bought := certificates.percent_held(game, player, corporation):
             votes[player] = votes.get(player, 0) + bought
     return Ballot(corporation, tuple(votes.items()))
+
+
+def _with_ballot(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    if (ballot := _BALLOT[game]) is None:
+        return usual
+    standing = {f"Votes to found {ballot.corporation}": f"{ballot.in_favour}% of the {_MAJORITY}% needed"}
+    return {**usual, BANK: standing, **{voter: {"Votes": f"{percent}%"} for voter, percent in ballot.to_vote}}
 
 
 class MergerRound(Round):

@@ -44,6 +44,7 @@ def draft_and_auction(book: Rulebook) -> None:
     book.after(opening.set_up, _lay_out)
     book.after(company_sales.sell_to_player, _found_minor)
     book.replace(schedule.begin_usual_round, _no_stock_round_without_a_draft)
+    book.round("operating").on_begin(_readmit)
     book.add_round(
         "auction",
         Round([FallingPrice()]),
@@ -69,6 +70,10 @@ def _lay_out(game: State) -> None:
         companies.give(game, company, BANK)
     for minor in game.minors:
         stations.place_home_token(game, minor)
+
+
+def _readmit(game: State) -> None:
+    WITHDRAWN[game] = ()
 
 
 def _found_minor(game: State, company: Company, player: Entity, price: int) -> None:

@@ -100,7 +100,7 @@ class CologneTurn(StockTurnStep):
         player = turns.current(game)
         if _PENDING_PAR[game]:
             return (Assign, Pass) if entity is player else ()
-        if self.has_bought(game) or (game.turn == 1 and player in packet.WITHDRAWN[game]):
+        if self.has_bought(game) or player in packet.WITHDRAWN[game]:
             return ()
         if entity is not player:
             return (BuyShares,) if entity is _fund_of(game, player) and self.fund_shares(game, player) else ()
