@@ -59,7 +59,15 @@ class Title:
 
     def setup(self, players: int | None = None, optional_rules: Iterable[str] = ()) -> Setup:
         """The trains, map, market and all else for a player count and optional rules."""
-        return self.data.setup(players, optional_rules or ())
+        setup = self.data.setup(players, optional_rules or ())
+        if any(gap.when.min_rules for gap in setup.gaps) and self._module and self._module.complete_setup:
+            known = self._completed_setups
+            return known.get(setup) or known.setdefault(setup, self._module.complete_setup(self.data, setup))
+        return setup
+
+    @cached_property
+    def _completed_setups(self) -> dict[Setup, Setup]:
+        return {}
 
     def new_game(
         self, players: int | Sequence[str] | None = None, optional_rules: Iterable[str] = (), seed: int = 1

@@ -18,6 +18,7 @@ from convert18.errors import RulebookError, did_you_mean
 from convert18.kit import Rulebook
 from convert18.title import TitleData, provenance
 from convert18.title.provenance import Basis
+from convert18.title.setup import Setup
 
 __all__ = ["Rulebook", "RulesModule", "find"]
 
@@ -28,6 +29,8 @@ class RulesModule(NamedTuple):
     name: str
     rules: Callable[[Rulebook], None]
     fingerprint: str | None
+    complete_setup: Callable[[TitleData, Setup], Setup] | None = None
+    """For a title with more combinations of optional rules than its file can list."""
 
 
 class Match(NamedTuple):
@@ -74,7 +77,8 @@ def _matched(module: ModuleType, title: TitleData, bases: Sequence[Basis], *, is
         changes = next((basis.changes for basis in bases if _squashed(basis.folder) == extended), ())
     else:
         changes = None
-    return Match(RulesModule(module.__name__, partial(_fill_in, module), verified), is_borrowed, changes)
+    found = RulesModule(module.__name__, partial(_fill_in, module), verified, getattr(module, "complete_setup", None))
+    return Match(found, is_borrowed, changes)
 
 
 def _fill_in(module: ModuleType, book: Rulebook) -> None:

@@ -107,6 +107,8 @@ def profile_of(game: State, operator: Operator, train: Train, model: TrainModel,
         barred = [int(not routes.may_use_link(game, link, model)) for link in network.links]
         limits.append(Limit(0, (0,) * len(stops), tuple(barred)))
     link_values, lost = [0] * len(network.links), tuple(values) if passes else ()
+    if routes.passed_cities_pay(game):
+        lost = (0,) * len(lost)
     together = _add_bonuses(network, routes.route_bonuses(game, operator, train), values, link_values)
     binding = [limit for limit in limits if sum(limit.stops) + sum(limit.links) > limit.most]
     hexes = routes.required_stops(game, model)

@@ -1,5 +1,6 @@
 """Corporations of 18Lakes that lose their president or their trains, and routes that must meet."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ from convert18.kit import (
     SellShares,
     buying,
     certificates,
+    companies,
     depot,
     ending,
     market,
@@ -28,7 +30,16 @@ from convert18.kit import (
     trains,
     turns,
 )
-from convert18.mechanics import insolvency, meeting_routes, receivership, treasury_trains
+from convert18.mechanics import (
+    company_resale,
+    distances,
+    insolvency,
+    meeting_routes,
+    notional_bank,
+    receivership,
+    treasury_trains,
+)
+from convert18.mechanics.moves.companies import SellCompany
 
 STEP = receivership.ReceivershipStockStep()
 
@@ -36,6 +47,8 @@ STEP = receivership.ReceivershipStockStep()
 @pytest.fixture
 def game():
     book = Rulebook(Corpus.bundled()["18Lakes"].setup(players=3))
+    book.setup = replace(book.setup, constants={"COMPANY_SALE_FEE": 10})
+    notional_bank.only_players_break_the_bank(book, 3 * book.setup.money.starting_cash)
     book.set(president_sales_to_market=True, sell_after="any_time", market_share_limit=100, sell_movement="none")
     receivership.presidencies_go_to_market(book)
     receivership.trainless_shares_at_half(book)
@@ -103,3 +116,31 @@ def test_a_last_train_goes_only_to_a_corporation_with_none(game):
 def test_routes_meet_through_a_third():
     north, south, apart, middle = (SimpleNamespace(stops=stops) for stops in ("ab", "cd", "xy", "bc"))
     assert meeting_routes.networks([north, south, apart, middle]) == [[north, middle, south], [apart]]
+
+
+def test_the_bank_buys_a_company_for_a_fee_and_sells_it_to_the_others(game):
+    step, (seller, other, _), company = company_resale.ResaleStockStep(), game.players, game.companies[0]
+    companies.give(game, company, seller)
+    value, cash = game.terms[company].value, game.cash[seller]
+    with pytest.raises(IllegalAction, match="under its value"):
+        step.on_sell_company(game, SellCompany(seller, value, company))
+    step.on_sell_company(game, SellCompany(seller, value - 10, company))
+    assert game.cash[seller] == cash + value - 10
+    assert (step.open_to(game, seller), step.open_to(game, other)) == ([], [company])
+
+
+def test_only_the_players_money_breaks_a_notional_bank(game):
+    corporation = game.corporations[0]
+    money.pay(game, BANK, game.cash[BANK] + 1, corporation)
+    payouts.settle(game, corporation, "withhold")
+    assert not game.bank_broken
+    money.pay(game, BANK, 1, game.players[0])
+    payouts.settle(game, corporation, "withhold")
+    assert game.bank_broken
+
+
+def test_distances_count_the_stops_on_the_way():
+    tiles = {"D2": "8:4", "D4": "57:1", "D6": "9:1"}
+    board = Corpus.bundled().load_board({"title": "18Lakes", "phase": "3", "tiles": tiles, "tokens": {"BEL": ["D8"]}})
+    found = distances.stops_before(board.state, board.state.rules.corporations["BEL"], lambda stop: True)
+    assert [found[board.state.laid[board.state.rules.hexes[hex]].stops[0]] for hex in ("D8", "D4")] == [0, 1]

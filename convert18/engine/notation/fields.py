@@ -158,7 +158,8 @@ class Fields:
             raise IllegalAction("a route's connections must be lists of hexes")
         hexes, nodes = (self.list_of(key, str) if self.has(key) else () for key in ("hexes", "nodes"))
         revenue, subsidy = (self.number(key) if self.has(key) else None for key in ("revenue", "subsidy"))
-        return Claim(self.train("train"), connections, hexes, nodes, revenue, subsidy)
+        halts = self.number("halts") if self.has("halts") else None
+        return Claim(self.train("train"), connections, hexes, nodes, revenue, subsidy, halts)
 
     def certificate(self, key: str) -> Bundle:
         return self._bundle(key, [self.text(key)])

@@ -31,6 +31,7 @@ class Claim(NamedTuple):
     nodes: Sequence[str] = ()
     revenue: int | None = None
     subsidy: int | None = None
+    halts: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         written = {
@@ -40,22 +41,23 @@ class Claim(NamedTuple):
             "revenue": self.revenue,
             "revenue_str": "-".join(self.hexes),
             "subsidy": self.subsidy,
+            "halts": self.halts,
             "nodes": list(self.nodes),
         }
-        return {key: value for key, value in written.items() if value or (key == "revenue" and value == 0)}
+        return {key: value for key, value in written.items() if value or (key in ("revenue", "halts") and value == 0)}
 
 
 def write(route: Route) -> Claim:
     """A route as a game file gives it."""
     connections = [connection_of(link) for link in route.links] or [["local", stop.hex.id] for stop in route.stops]
     hexes, nodes = [stop.hex.id for stop in route.stops], [stop.signature for stop in route.stops]
-    return Claim(route.train, connections, hexes, nodes, route.revenue, route.subsidy)
+    return Claim(route.train, connections, hexes, nodes, route.revenue, route.subsidy, route.halts)
 
 
 def completed(claim: Claim, route: Route) -> Claim:
     """A claim with its figures filled in. Its own wording stays, since that decides how the site reads it."""
     if claim.connections and claim.hexes and claim.nodes:
-        return Claim(*claim[:4], route.revenue, route.subsidy)
+        return Claim(*claim[:4], route.revenue, route.subsidy, claim.halts)
     return write(route)._replace(connections=claim.connections) if claim.connections else write(route)
 
 
@@ -139,6 +141,8 @@ def readings(game: State, operator: Operator, claim: Claim) -> list[Route]:
         Route(operator, claim.train, model, (links[0].start, *[link.end for link in links]), links)
         for links in islice(ways, _MOST_READINGS)
     ]
+    for route in found:
+        route.halts = claim.halts
     if len(found) > 1 and claim.nodes:
         found.sort(key=lambda route: _strays(claim, route))
     return found

@@ -104,6 +104,18 @@ def paid_stops(game: State, route: Route) -> Sequence[Stop]:
     return choose(_choosing(game, route), distance)
 
 
+@rule
+def paid_with_halts(game: State, route: Route) -> Sequence[Stop]:
+    """The stops that pay where a route says at how many `halts` it calls. They earn no more than `paid_stops`."""
+    return paid_stops(game, route)
+
+
+@rule
+def passed_cities_pay(game: State) -> bool:
+    """Whether a full city pays a train that runs through it."""
+    return False
+
+
 def _choosing(game: State, route: Route) -> stop_choice.Choosing:
     operator, train, model, stops = route.operator, route.train, route.model, route.stops
     kinds = {stop: legality.stop_kind(game, stop, model) for stop in stops}
@@ -130,8 +142,8 @@ def route_subsidy(game: State, route: Route) -> int:
 
 def price_alone(game: State, route: Route) -> None:
     """Work out a route's paid stops, revenue and subsidy, as if no other train ran."""
-    route.paid = paid_stops(game, route)
-    if legality.cities_passable(game, route.operator, route.train):
+    route.paid = paid_stops(game, route) if route.halts is None else paid_with_halts(game, route)
+    if legality.cities_passable(game, route.operator, route.train) and not passed_cities_pay(game):
         passed = legality.cities_passed(game, route)
         route.paid = [stop for stop in route.paid if stop not in passed]
     route.revenue = route_revenue(game, route, route.paid)

@@ -28,6 +28,7 @@ class Route:
     paid: Sequence[Stop] = ()
     revenue: int = 0
     subsidy: int = 0
+    halts: int | None = None  # At how many it calls, where its owner has chosen that.
 
     @property
     def hexes(self) -> list[Hex]:
@@ -64,7 +65,7 @@ def is_dead_end(game: State, operator: Operator, stop: Stop) -> bool:
 
 @rule
 def cities_passable(game: State, operator: Operator, train: Train) -> int:
-    """How many cities that are dead ends a train may run through after all. They do not pay."""
+    """How many cities that are dead ends a train may run through after all. They do not usually pay."""
     return 0
 
 

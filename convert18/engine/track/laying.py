@@ -29,6 +29,7 @@ __all__ = [
     "hex_objection",
     "lay_fee",
     "layable_tiles",
+    "open_edges",
     "waits_for_track",
 ]
 
@@ -41,6 +42,12 @@ def layable_tiles(game: State, layer: Entity, laid: LaidTile) -> Sequence[Tile]:
         for tile in upgrades.successors(game, laid, layer)
         if game.supply.get(tile.name) and upgrades.phase_allows(game, tile, laid.hex, layer) and not tile.blocks_lay
     ]
+
+
+@rule
+def open_edges(game: State, operator: Operator) -> Mapping[Hex, int]:
+    """The hexes where an operator may build, each with a mask of the edges of which a new tile must use one."""
+    return reach.of(game, operator).edges
 
 
 @rule
@@ -94,7 +101,7 @@ class TrackLaying(Step):
 
     def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
         """The hexes where an entity may build, each with a mask of the edges of which a new tile must use one."""
-        return reach.of(game, as_operator(layer)).edges
+        return open_edges(game, as_operator(layer))
 
     def lay_abilities(self, game: State, layer: Entity) -> Sequence[Ability]:
         """The layer's own abilities that bear on a tile lay now."""
