@@ -17,6 +17,7 @@ from convert18.kit import (
     Bundle,
     BuyShares,
     SellShares,
+    board,
     buying,
     certificates,
     companies,
@@ -26,6 +27,7 @@ from convert18.kit import (
     money,
     payouts,
     snapshot,
+    stations,
     trading,
     trains,
     turns,
@@ -139,8 +141,10 @@ def test_only_the_players_money_breaks_a_notional_bank(game):
     assert game.bank_broken
 
 
-def test_distances_count_the_stops_on_the_way():
-    tiles = {"D2": "8:4", "D4": "57:1", "D6": "9:1"}
-    board = Corpus.bundled().load_board({"title": "18Lakes", "phase": "3", "tiles": tiles, "tokens": {"BEL": ["D8"]}})
-    found = distances.stops_before(board.state, board.state.rules.corporations["BEL"], lambda stop: True)
-    assert [found[board.state.laid[board.state.rules.hexes[hex]].stops[0]] for hex in ("D8", "D4")] == [0, 1]
+def test_distances_count_the_stops_on_the_way(game):
+    corporation = game.rules.corporations["BEL"]
+    for hex, name, rotation in [("D4", "57", 1), ("D6", "9", 1)]:
+        board.lay(game, game.rules.hexes[hex], game.rules.tiles[name].rotations[rotation], 0)
+    stations.place_home_token(game, corporation)
+    found = distances.stops_before(game, corporation, lambda stop: True)
+    assert [found[board.tile_on(game, hex).stops[0]] for hex in ("D8", "D4")] == [0, 1]
