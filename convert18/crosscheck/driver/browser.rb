@@ -19,7 +19,10 @@ module Driver
       def default(key = NOT_GIVEN)
         return super() if NOT_GIVEN.equal?(key)
 
-        $pricing && (twin = Browser.twin(key)) && exact_key?(twin) ? self[twin] : super
+        return super unless $pricing && (twin = Browser.twin(key)) && exact_key?(twin)
+
+        extend(EitherKeyWritten) unless frozen?
+        self[twin]
       end
 
       def fetch(key, ...) = super($pricing ? stored_key(key) : key, ...)
@@ -29,6 +32,13 @@ module Driver
       private
 
       def stored_key(key) = !exact_key?(key) && (twin = Browser.twin(key)) && exact_key?(twin) ? twin : key
+    end
+
+    # Only for a hash that has been read by the other form of a key, since it would slow all the rest.
+    module EitherKeyWritten
+      def []=(key, value)
+        super($pricing ? stored_key(key) : key, value)
+      end
     end
 
     # These match items by their hashes, which `==` has no say in.
