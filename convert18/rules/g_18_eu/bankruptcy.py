@@ -46,6 +46,9 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     if not _has_lost_presidency(game, operator):
         game.tell(events.PresidentContributed(president, operator, game.cash[president]))
         money.surrender_cash(game, president, operator)
+    else:
+        game.note("{} forfeits {:$}", president, game.cash[president])
+        money.surrender_cash(game, president)
     for corporation in game.corporations:
         if _has_lost_presidency(game, corporation):
             for train in game.trains[corporation]:
@@ -55,7 +58,6 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     for minor in minors_of(game, president):
         discard_minor(game, minor)
     operators.reorder_remaining_operators(game)
-    money.surrender_cash(game, president)
 
 
 def _reopen_closed(game: State, name: str, number: int) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from convert18.errors import IllegalAction
 from convert18.kit import (
     POOL,
+    Action,
     Bundle,
     BuyShares,
     Corporation,
@@ -32,6 +33,7 @@ from convert18.kit import (
     money,
     operators,
     override,
+    snapshot,
     standard,
     stations,
     stock_turn,
@@ -55,6 +57,7 @@ def exchange_rules(book: Rulebook) -> None:
     book.after(operators.float_corporation, _sell_rest_to_market)
     book.replace(stations.place_home_token, _only_the_first_station)
     book.replace(stations.home_choices, _home_choices)
+    book.replace(snapshot.move_words, _word_exchange)
     book.on_event("minor_exchange", _call_final_round)
     final = FinalExchangeRound([ReplaceStationStep(), FinalExchangeStep()])
     book.add_round("exchange", final, after="operating", when=_final_round_is_due)
@@ -79,6 +82,13 @@ def _share_of(game: State, corporation: Corporation) -> Bundle | None:
         for cert in certificates.held(game, holder, corporation)[:1]:
             return Bundle.of(holder, cert)
     return None
+
+
+def _word_exchange(game: State, action: Action) -> tuple[str, ...]:
+    if isinstance(action, BuyShares) and isinstance(action.entity, Minor):
+        source = "the market" if action.shares.holder is POOL else "its treasury"
+        return f"exchange minor {action.entity}", f"a share of {action.shares.corporation} from {source}"
+    return ()
 
 
 def discard_minor(game: State, minor: Minor) -> None:

@@ -106,6 +106,7 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     for corporation in market.by_share_price(game, game.corporations):
         if sale := bankruptcy.largest_sale(game, president, corporation):
             trading.sell_and_drop_price(game, sale)
+    game.note("{} forfeits {:$}", president, game.cash[president])
     money.surrender_cash(game, president)
     for corporation in game.corporations:
         if game.owner[corporation] is president:

@@ -6,6 +6,7 @@ from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     POOL,
+    Action,
     Corporation,
     Entity,
     Merge,
@@ -27,6 +28,7 @@ from convert18.kit import (
     reach,
     refuse_if,
     seats,
+    snapshot,
     stations,
 )
 from convert18.mechanics import loans, merging, token_merging
@@ -43,6 +45,19 @@ _TARGET = RoundVar[Corporation | None](None)  # While its buyer chooses among it
 
 def acquisition_rules(book: Rulebook) -> None:
     book.adjust(seats.counterparty, seats.imposed(Merge))
+    book.replace(snapshot.move_words, _word_move)
+
+
+def _word_move(game: State, action: Action) -> tuple[str, ...]:
+    match action:
+        case Merge(entity=Corporation() as buyer, corporation=Corporation() as target) if target is not buyer:
+            return (
+                "buy a corporation",
+                f"{target} for {money.as_text(game, sum(_payments(game, buyer, target).values()))}",
+            )
+        case RemoveToken(city=city):
+            return "replace a station", str(city.hex)
+    return ()
 
 
 def take_assets(game: State, target: Corporation, buyer: Corporation) -> None:

@@ -18,6 +18,7 @@ from convert18.kit import (
     Operator,
     Pass,
     Player,
+    Purpose,
     Round,
     RoundVar,
     Rulebook,
@@ -77,6 +78,7 @@ def formation_rules(book: Rulebook) -> None:
     book.replace(stock_turn.purchase_objection, _second_share_first)
     book.replace(stock_turn.sale_objection, _keep_first_share)
     book.adjust(loans.can_take, lambda game, each, usual: usual or _has_unlimited_credit(game, each))
+    book.adjust(money.funds, _with_unlimited_credit)
 
 
 def railway(game: State) -> Corporation:
@@ -109,6 +111,12 @@ def _is_held_back(game: State, corporation: Corporation) -> bool:
 
 def _has_unlimited_credit(game: State, borrower: Entity) -> bool:
     return borrower is railway(game) and _ROUNDS_PLAYED[game] < _ROUNDS
+
+
+def _with_unlimited_credit(game: State, payer: Entity, purpose: Purpose, usual: int) -> int:
+    if purpose == "track" and _has_unlimited_credit(game, payer):
+        return game.cash[payer] + loans.in_bank(game) * loans.terms(game).proceeds
+    return usual
 
 
 def _float_like_the_others(game: State) -> None:
