@@ -25,6 +25,7 @@ from convert18.engine.actions import (
 )
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.play import auction
 from convert18.engine.privates import abilities
 from convert18.engine.quirks import faults
 from convert18.engine.state import State
@@ -110,7 +111,7 @@ def _appeal(game: State, action: Action) -> float:
             return _founding_appeal(game, action)
         case Bid() if action.company in bid_boxes.lots(game):
             return 1.5 if bid_boxes.BIDS[game] or game.turn > 1 else 100.0  # A game may end if nobody opens.
-        case Bid() if _is_first_charter(game, action):
+        case Bid() if _is_first_charter(game, action) or _is_only_way_on(game, action):
             return 100.0
         case Bid():
             return 2.0 if action.max_price is None else 0.7
@@ -182,6 +183,12 @@ def _could_run(game: State, buyer: Operator, purchase: BuyTrain) -> bool:
     trial, train = game.copy(), purchase.train
     trial.trains[buyer], trial.train_models[train] = (train,), train.models[purchase.variant or train.symbol]
     return bool(trains.runnable(trial, buyer))
+
+
+def _is_only_way_on(game: State, bid: Bid) -> bool:
+    """Whether it would start the first corporation of a game that only the sale of trains can end."""
+    is_first = bid.corporation is not None and not game.floated and not auction.BIDS[game]
+    return is_first and game.rules.end_timings.keys() == {"final_phase"}
 
 
 def _issue_risks_closure(game: State) -> bool:

@@ -168,11 +168,16 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
         companies.close(game, company)
     money.surrender_cash(game, president)
     closing.close(game, operator)
+    _hold_home(game, operator)
+
+
+def _hold_home(game: State, operator: Operator) -> None:
     charter = game.charter[operator]
-    if len(charter.homes) > 1:
-        faults.SITE_FAULT[game] = f"it crashes when {operator}, which has a choice of homes, closes"
-        return
-    stations.reserve(game, game.rules.hexes[charter.homes[0]], operator, charter.home_cities[0])
+    home, city = game.rules.hexes[charter.homes[0]], charter.home_cities[0]
+    if len(charter.homes) > 1 or 1 < len(game.laid[home].cities) <= (city or 0):
+        faults.SITE_FAULT[game] = f"it crashes when it looks for the home city of {operator}, which has closed"
+        city = None
+    stations.reserve(game, home, operator, city)
 
 
 def _has_president(game: State, entity: Entity) -> bool:

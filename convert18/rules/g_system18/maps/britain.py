@@ -39,7 +39,7 @@ from convert18.kit import (
 from convert18.rules.g_system18 import incremental, parliament
 from convert18.rules.g_system18.site_memory import StationStep
 
-MINE = GameTable[Operator, Hex | None](None)  # Where each took its mine from.
+_MINE = GameTable[Operator, Hex | None](None)  # Where each took its mine from.
 _FREED_TILE = TurnVar[str | None](None)  # The yellow tile that this turn's upgrade has returned to the supply.
 
 
@@ -115,7 +115,7 @@ def _long_distance_bonuses(game: State, operator: Operator, train: Train, others
 
 
 def _mine_income(table: str, game: State, operator: Operator) -> int:
-    return _table_value(game, table, TrainModel()) if MINE[game, operator] else 0
+    return _table_value(game, table, TrainModel()) if _MINE[game, operator] else 0
 
 
 def _income_for_any_run(table: str, game: State, operator: Operator, run: Sequence[Route]) -> int:
@@ -136,7 +136,7 @@ class StationOrMineStep(StationStep):
 
     def list_choose(self, game: State, operator: Operator) -> list[Choose]:
         """The site lets several corporations take the same mine."""
-        if MINE[game, operator]:
+        if _MINE[game, operator]:
             return []
         reached = {hex.id for hex in reach.of(game, operator).hexes}
         return [Choose(operator, hex) for hex in game.rules.constants["BRITAIN_MINE_HEXES"] if hex in reached]
@@ -145,13 +145,13 @@ class StationOrMineStep(StationStep):
         operator = as_operator(action.entity)
         if action not in self.list_choose(game, operator):
             raise IllegalAction(f"{operator} has no track to a mine on {action.choice}")
-        hex = MINE[game, operator] = game.rules.hexes[action.choice]
+        hex = _MINE[game, operator] = game.rules.hexes[action.choice]
         board.remove_icons(game, hex, "mine")
         game.note("{} takes the mine on {}", operator, hex)
 
 
 def _show_mines(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return others | {owner: others.get(owner, {}) | {"Mine": hex.id} for owner, hex in MINE.items(game) if hex}
+    return others | {owner: others.get(owner, {}) | {"Mine": hex.id} for owner, hex in _MINE.items(game) if hex}
 
 
 def _mine_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

@@ -33,7 +33,6 @@ from convert18.kit import (
     operators,
     override,
     progress,
-    snapshot,
     stock_round,
     tokens,
 )
@@ -65,7 +64,6 @@ def rules(book: Rulebook) -> None:
     book.after(operators.float_corporation, _leave_queue)
     book.after(stock_round.end_stock_round, _export_if_idle)
     book.replace(closing.close, _lose)
-    book.adjust(snapshot.figures, _show_float_costs)
     outsiders.rules(book)
 
 
@@ -177,8 +175,3 @@ def _lose(game: State, operator: Operator) -> None:
     money.surrender_cash(game, operator)
     merging.retire(game, operator)
     ending.end_game(game, "bankrupt")
-
-
-def _show_float_costs(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    costs = {each: {"Cost to start": money.as_text(game, _float_cost(game, each))} for each in QUEUE[game]}
-    return others | {each: others.get(each, {}) | cost for each, cost in costs.items()}

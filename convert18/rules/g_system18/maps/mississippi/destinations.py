@@ -42,7 +42,7 @@ from convert18.mechanics import moves
 from convert18.mechanics.connection_runs import could_connect, one_train_must_connect
 from convert18.mechanics.moves.track import DestinationConnection
 
-DESTINATION = GameTable[Operator, Hex | None](None)  # Until the run has been made.
+_DESTINATION = GameTable[Operator, Hex | None](None)  # Until the run has been made.
 _CONNECTING = TurnVar(False)
 _HAS_RUN = TurnVar(False)
 _THIRD_STATION_PRICE = 100
@@ -68,7 +68,7 @@ def _deal(game: State) -> None:
         stations.place(
             game, game.tokens[corporation][0], board.tile_on(game, card["corp_hex"]).cities[card["corp_city"]]
         )
-        destination = DESTINATION[game, corporation] = game.rules.hexes[card["dest"]]
+        destination = _DESTINATION[game, corporation] = game.rules.hexes[card["dest"]]
         markers.mark(game, destination, corporation.id)
         game.note("The destination of {} is {}", corporation, destination)
 
@@ -78,12 +78,12 @@ def _home(game: State, operator: Operator) -> Stop:
 
 
 def _ends_to_connect(game: State, operator: Operator) -> tuple[Hex, Hex] | None:
-    destination = DESTINATION[game, operator] if _CONNECTING[game] and operator is game.operator else None
+    destination = _DESTINATION[game, operator] if _CONNECTING[game] and operator is game.operator else None
     return (_home(game, operator).hex, destination) if destination else None
 
 
 def _connects(game: State, route: Route) -> bool:
-    destination = DESTINATION[game, route.operator]
+    destination = _DESTINATION[game, route.operator]
     return _home(game, route.operator) in route.stops and any(stop.hex is destination for stop in route.stops)
 
 
@@ -113,7 +113,7 @@ class CheckStep(Step):
         return (DestinationConnection,) if entity is self.actor(game) else ()
 
     def list_destination_connection(self, game: State, corporation: Corporation) -> list[DestinationConnection]:
-        destination = DESTINATION[game, corporation]
+        destination = _DESTINATION[game, corporation]
         goals = game.laid[destination].stops if destination else ()
         is_in_range = any(could_connect(game, corporation, _home(game, corporation), goal) for goal in goals)
         return [DestinationConnection(corporation, (corporation,) if is_in_range else ())]
@@ -122,7 +122,7 @@ class CheckStep(Step):
         corporation = action.entity
         assert isinstance(corporation, Corporation)
         if action.corporations:
-            is_possible = set(action.corporations) == {corporation} and DESTINATION[game, corporation]
+            is_possible = set(action.corporations) == {corporation} and _DESTINATION[game, corporation]
             if not is_possible or not (
                 game.trusting or self.list_destination_connection(game, corporation)[0].corporations
             ):
@@ -161,15 +161,15 @@ class ExtraDividendStep(DividendStep):
     def on_dividend(self, game: State, action: Dividend) -> None:
         super().on_dividend(game, action)
         corporation = as_operator(action.entity)
-        destination = DESTINATION[game, corporation]
+        destination = _DESTINATION[game, corporation]
         assert destination
         markers.unmark(game, destination, corporation.id)
-        DESTINATION[game, corporation], _CONNECTING[game], _HAS_RUN[game] = None, False, False
+        _DESTINATION[game, corporation], _CONNECTING[game], _HAS_RUN[game] = None, False, False
         game.has_run = game.has_run.difference(game.trains[corporation])
         stations.add_token(game, corporation, _THIRD_STATION_PRICE)
         game.note("{} has made its destination run, and gets another station", corporation)
 
 
 def _show_destinations(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    ahead = DESTINATION.items(game)
+    ahead = _DESTINATION.items(game)
     return others | {each: others.get(each, {}) | {"Destination": hex.id} for each, hex in ahead if hex}
