@@ -38,7 +38,7 @@ from convert18.mechanics.free_companies import AcquireCompanyStep
 from convert18.mechanics.moves.companies import AcquireCompany
 from convert18.mechanics.special_steps import SpecialBuyStep, SpecialChooseStep
 
-__all__ = ["DraftRound", "ReturnTokenStep", "add_actions"]
+__all__ = ["DraftRound", "NominationAuctionStep", "ReturnTokenStep", "add_actions"]
 
 
 class DraftRound(Round):

@@ -13,6 +13,7 @@ from convert18.engine.actions import (
     BuyShares,
     BuyTrain,
     ChooseAbility,
+    Convert,
     Dividend,
     LayTile,
     Merge,
@@ -33,7 +34,8 @@ from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import Offer, Respond, SellCompany
-from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains
+from convert18.mechanics.moves.stock import BuyCorporation
+from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains, SwitchTrains
 from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
@@ -90,6 +92,8 @@ def _is_reckless(game: State, action: Action) -> bool:
 def _appeal(game: State, action: Action) -> float:
     """How much it likes an action. Passing is 1."""
     if ReassignTrains.type in game.rules.notation.kinds and (appeal := _holding_appeal(game, action)):
+        return appeal
+    if _has_mines(game) and (appeal := _mining_appeal(game, action)):
         return appeal
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
@@ -169,6 +173,27 @@ def _holding_appeal(game: State, action: Action) -> float | None:
             return 0.7
         case ChooseAbility() | RemoveToken():
             return 0.03
+    return None
+
+
+def _has_mines(game: State) -> bool:
+    """Whether corporations buy minors whole, and move equipment between them."""
+    return SwitchTrains.type in game.rules.notation.kinds and BuyCorporation.type in game.rules.notation.kinds
+
+
+def _mining_appeal(game: State, action: Action) -> float | None:
+    """A minor that converts closes down, and only the cards in the depot's pile bring the end nearer."""
+    match action:
+        case Convert():
+            return 2.0 if isinstance(action.entity, Corporation) else 0.01
+        case Bid(company=Company()) if action.max_price is None:
+            return 20.0
+        case BuyTrain():
+            return 20.0 if action.train in game.upcoming else 0.05
+        case BuyCorporation():
+            return 2.0
+        case Par(corporation=corporation) if not game.tokens[corporation]:
+            return 3.0
     return None
 
 
