@@ -11,6 +11,7 @@ from convert18.kit import (
     GameVar,
     Offers,
     RoundTable,
+    RoundVar,
     Rulebook,
     State,
     Step,
@@ -30,6 +31,7 @@ _FORM, _FOLD_IN, _DECLINE = "form", "fold_in", "decline"
 
 _MAY_FORM = GameVar[frozenset[Corporation]](frozenset())  # The nationals that their minors may choose to form.
 _FOUNDERS = RoundTable[Corporation, tuple[Corporation, ...]](())  # The minors that have agreed to form each.
+_OVERLOOKED = RoundVar[Corporation | None](None)  # When one minor folds in, the site passes for the next.
 
 
 def exchanges_and_nationals(book: Rulebook) -> None:
@@ -79,6 +81,9 @@ class ExchangeChoice(Step):
             _FOUNDERS[game, heir] += (minor,)
         else:
             mergers.merge(game, minor)
+            if choice == _FOLD_IN and not trains.crowded(game):
+                waiting = (each for each in turns.later(game) if isinstance(each, Corporation) and _choices(game, each))
+                _OVERLOOKED[game] = next(waiting, None)
         if _FOUNDERS[game, heir] and set(forerunners(game, heir)).isdisjoint(turns.later(game)):
             mergers.form_national(game, heir, _FOUNDERS[game, heir])
 
@@ -92,7 +97,7 @@ def _who_may_exchange(game: State) -> list[Corporation]:
 def _choices(game: State, minor: Corporation) -> tuple[str, ...]:
     """A coal railway must go once its major has sold every other share. A national waits for its leading minor."""
     heir = successor(game, minor)
-    if minor in game.closed:
+    if minor in game.closed or minor is _OVERLOOKED[game]:
         return ()
     if is_coal(game, minor):
         return (_EXCHANGE, _KEEP) if reserved_shares.percent_for_sale(game, heir) else (_EXCHANGE,)
