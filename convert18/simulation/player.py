@@ -234,6 +234,8 @@ def _founding_appeal(game: State, action: Par) -> float:
 
 def _is_investment(game: State, company: Company) -> bool:
     """Whether the bank sells a company for what it brings a player, and not to be sold on to a corporation."""
+    if game.owner[company] is None and "COMPANY_SALE_FEE" in game.rules.constants:
+        return True  # It has never been sold, and the shares may be waiting for that.
     return game.owner[company] is BANK and abilities.has(game, company, "shares", "no_buy")
 
 

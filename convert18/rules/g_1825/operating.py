@@ -11,7 +11,7 @@ from convert18.kit import (
     routes,
     turns,
 )
-from convert18.mechanics import dividends, treasury_trains
+from convert18.mechanics import dividends, insolvency, treasury_trains
 
 
 def add_to(book: Rulebook) -> None:
@@ -33,9 +33,13 @@ def _price_steps(paid_out: int, price: int) -> int:
 
 
 def _close_if_worthless(game: State, operator: Operator, kind: str) -> None:
+    """If it could still buy a train, or has run a leased one, the site begins the next turn a step too soon."""
     if game.price[operator].type == "close":
         turns.reconsider(game)
         closing.close(game, operator)
+        leased = any(insolvency.is_leased(game, route.train) for route in game.last_run[operator].takings.routes)
+        if leased and game.operator is operator:
+            game.round.abandon_turn(game)
 
 
 def _notice_lost_dividend(game: State, operator: Operator) -> None:
