@@ -23,6 +23,7 @@ Value = TypeVar("Value")
 
 _ENTITY_TYPES: dict[str, type[Entity]] = {kind.entity_type: kind for kind in (Player, Company, Corporation, Minor)}
 _ENTITY_TYPES["system"] = Corporation  # What the site calls a corporation that two others have merged into.
+_ENTITY_TYPES["development_company"] = Minor  # And a player's coal or oil company.
 
 
 class Fields:

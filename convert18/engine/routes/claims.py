@@ -66,7 +66,14 @@ def connection_of(link: Link) -> list[str]:
     if len(link.legs) == 1 and sum(type(leg.node) is type(leg.reverse.node) is Stop for leg in laid.legs) > 2:
         low, high = sorted((link.start.index, link.end.index))
         return [f"{laid.hex.id} {low}.{high}"]
+    if _jumps(link) and not _jumps(link.reversed()):  # Track to a place that is drawn elsewhere is followed one way.
+        link = link.reversed()
     return [hex.id for hex in link.hexes]
+
+
+def _jumps(link: Link) -> bool:
+    first = link.legs[0]
+    return first.node is None and first.hex.adjacent[first.edge] is not link.legs[1].hex
 
 
 def read(game: State, operator: Operator, claims: Sequence[Claim]) -> list[Route]:
