@@ -15,6 +15,7 @@ from convert18.engine.actions import (
     ChooseAbility,
     Convert,
     Dividend,
+    HexToken,
     LayTile,
     Merge,
     Par,
@@ -33,7 +34,7 @@ from convert18.engine.state import State
 from convert18.engine.stock import certificates, market
 from convert18.game import Game
 from convert18.mechanics import bid_boxes
-from convert18.mechanics.moves.companies import Offer, Respond, SellCompany
+from convert18.mechanics.moves.companies import ManualCloseCompany, Offer, Respond, SellCompany
 from convert18.mechanics.moves.stock import BuyCorporation
 from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains, SwitchTrains
 from convert18.playout.prices import at_some_price, overreaches
@@ -95,6 +96,8 @@ def _appeal(game: State, action: Action) -> float:
         return appeal
     if _has_mines(game) and (appeal := _mining_appeal(game, action)):
         return appeal
+    if isinstance(action, ManualCloseCompany):
+        return 0.002
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
     if not game.rules.trains and (appeal := _dealing_appeal(game, action)):
@@ -109,6 +112,8 @@ def _appeal(game: State, action: Action) -> float:
         case SellShares(entity=Corporation() as issuer) if _issue_risks_closure(game):
             after = market.cell_after(game, issuer, "down", certificates.share_count(game, action.shares))
             return 0.2 if after.price >= game.charter[issuer].min_price else 0.001
+        case HexToken(token_type="development"):
+            return _development_appeal(game, action)
         case BuyPower():
             return 3.0 * action.power
         case Par():
@@ -195,6 +200,13 @@ def _mining_appeal(game: State, action: Action) -> float | None:
         case Par(corporation=corporation) if not game.tokens[corporation]:
             return 3.0
     return None
+
+
+def _development_appeal(game: State, action: HexToken) -> float:
+    """Development is worth placing by the boomtowns that have track."""
+    near = [game.laid[hex] for hex in (action.hex, *action.hex.adjacent) if hex]
+    towns = [laid for laid in near if any(stop.printed.boom for stop in laid.stops)]
+    return 0.02 + sum(0.1 if laid.preprinted else 4.0 for laid in towns)
 
 
 def _is_first_charter(game: State, bid: Bid) -> bool:
