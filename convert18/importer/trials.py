@@ -146,7 +146,8 @@ class Trials:
         """
         outcome = self._run(stage, needs, branch, answers, Outcome())
         if isinstance(outcome.fault, DependsOnChance) and not outcome.sections and stage.before_chance:
-            example = self._run(_with_fixed_draws(stage), needs, branch, answers, Outcome(outcome.asked))
+            *earlier, last = map(_with_fixed_draws, (*needs, stage))
+            example = self._run(last, earlier, branch, answers, Outcome(outcome.asked))
             outcome.reads |= example.reads
             if not example.fault:
                 outcome.sections = example.sections
