@@ -171,10 +171,9 @@ class ConnectStep(Step):
         listed = action.minors or ()
         if not game.trusting and CONNECTED[game].union(listed) != set(connected := self.connected(game)):
             raise IllegalAction(f"the mines that are connected are {', '.join(map(str, connected))}")
-        for mine in listed:
-            if mine not in CONNECTED[game]:
-                CONNECTED[game] |= {mine}
-                game.note("Mine {} is now connected to the state network", mine)
+        new = [mine.id for mine in listed if mine not in CONNECTED[game]]
+        game.note("Mines newly connected to the state network: {}", ", ".join(new) or "none")
+        CONNECTED[game] = CONNECTED[game].union(listed)
         self.finish(game)
 
 

@@ -48,7 +48,7 @@ def fixed_income(game: State, operator: Operator) -> int:
 
 
 def net_cost(game: State, operator: Operator, run: Sequence[Route]) -> int:
-    return equipment.maintenance(game, operator) - fixed_income(game, operator)
+    return equipment.maintenance(game, operator) - fixed_income(game, operator) if is_railway(game, operator) else 0
 
 
 class RunStep(RouteStep):
