@@ -9,19 +9,23 @@ from convert18.errors import IllegalAction
 from convert18.kit import (
     Allowance,
     Bonus,
+    FoundRun,
     Operator,
     Route,
     RouteStep,
     Rulebook,
     RunRoutes,
+    Searcher,
     State,
     Stop,
     Train,
     TrainModel,
+    board,
     override,
     ownership,
     reach,
     routes,
+    searching,
     stations,
     trains,
 )
@@ -44,6 +48,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(routes.route_objection, _route_objection)
     book.replace(routes.run_objection, _run_objection)
     meeting_routes.routes_must_meet(book)
+    book.adjust(searching.best_run, _never_idle)
 
     book.replace(routes.tops_up, lambda game, model: True)
     book.replace(routes.paid_with_halts, _paid_with_halts)
@@ -149,6 +154,22 @@ def _halt_subsidy(game: State, route: Route) -> int:
     if nationalisation.building_has_ended(game) or _has_flat_fare(game, route.train):
         return 0
     return int(game.rules.constants["HALT_SUBSIDY"]) * sum(stop.kind == "halt" for stop in route.paid)
+
+
+def _never_idle(game: State, operator: Operator, searcher: Searcher, found: FoundRun) -> FoundRun:
+    """Running is compulsory, so a search that is cut short with nothing gives way to the shortest route from home."""
+    if found.action.routes or found.optimal:
+        return found
+    train = trains.runnable(game, operator)[0]
+    model = routes.running_model(game, operator, train)
+    tries = [Route(operator, train, model, (home,), ()) for home in _home_stations(game, operator)]
+    for route in tries:
+        if not route.links or route.stops[-1].kind == "halt":
+            onward = (link for link in board.links_of(game, route.stops[-1]) if link.end not in route.stops)
+            tries += [replace(route, stops=(*route.stops, link.end), links=(*route.links, link)) for link in onward]
+        elif not (routes.why_illegal(game, route) or routes.why_illegal_together(game, [route])):
+            return FoundRun(searcher.written(game, operator, [route]), optimal=False)
+    return found
 
 
 class _CompulsoryRunStep(RouteStep):
