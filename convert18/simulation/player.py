@@ -14,6 +14,7 @@ from convert18.engine.actions import (
     BuyTrain,
     ChooseAbility,
     Convert,
+    DiscardTrain,
     Dividend,
     HexToken,
     LayTile,
@@ -26,7 +27,7 @@ from convert18.engine.actions import (
     TakeLoan,
 )
 from convert18.engine.board.tiles import Tile
-from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Operator, Player
+from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Minor, Operator, Player
 from convert18.engine.play import auction
 from convert18.engine.privates import abilities
 from convert18.engine.quirks import faults
@@ -114,6 +115,8 @@ def _appeal(game: State, action: Action) -> float:
             return 0.2 if after.price >= game.charter[issuer].min_price else 0.001
         case HexToken(token_type="development"):
             return _development_appeal(game, action)
+        case DiscardTrain(entity=Minor() as minor) if minor not in trains.crowded(game):
+            return 0.3 if action.train.symbol == game.upcoming[0].symbol and not trains.has_room(game, minor) else 0.002
         case BuyPower():
             return 3.0 * action.power
         case Par():

@@ -49,7 +49,7 @@ def test_18zoo_without_its_powers_says_to_import_it_again(imported, tmp_path):
         Corpus(tmp_path)["g_18_zoo_map_a"].new_game()
 
 
-@pytest.mark.parametrize("folder", ["g_1880", "g_1880_romania", "g_1848", "g_1862", "g_18_rhl"])
+@pytest.mark.parametrize("folder", ["g_1880", "g_1880_romania", "g_1848", "g_1862", "g_18_mag", "g_18_rhl"])
 def test_permits_dividends_and_mines_need_a_new_import(imported, tmp_path, folder):
     with pytest.raises(UnplayableTitle, match="so import it again"):
         without_rule_code_data(imported, folder, tmp_path).new_game()
