@@ -99,6 +99,8 @@ def _appeal(game: State, action: Action) -> float:
         return appeal
     if isinstance(action, ManualCloseCompany):
         return 0.002
+    if isinstance(action, ChooseAbility) and action.choice == "SELL":
+        return 0.02  # What it gives up may be its only stock turn.
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
     if not game.rules.trains and (appeal := _dealing_appeal(game, action)):

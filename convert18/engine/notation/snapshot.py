@@ -13,7 +13,7 @@ from convert18.engine.play import ending
 from convert18.engine.state import State
 from convert18.engine.stock import certificates
 
-__all__ = ["figures", "loan_count", "move_words", "named_as_acting", "token_hexes", "unseated_players"]
+__all__ = ["figures", "holdable", "loan_count", "move_words", "named_as_acting", "token_hexes", "unseated_players"]
 
 
 def snapshot(game: State) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def _player(game: State, player: Player) -> dict[str, Any]:
     return {
         "cash": game.cash[player],
         "worth": ending.worth(game, player),
-        "shares": {each.id: percent for each in game.corporations if (percent := game.percent[each].get(player))},
+        "shares": {each.id: percent for each in holdable(game) if (percent := game.percent[each].get(player))},
         "companies": sorted(company.id for company in game.privates[player]),
     }
 
@@ -70,6 +70,12 @@ def named_as_acting(game: State) -> Entity | None:
 def unseated_players(game: State) -> list[Player]:
     """The players that the rules play themselves. A snapshot lists them, but they have no turn and no score."""
     return []
+
+
+@rule
+def holdable(game: State) -> tuple[Corporation, ...]:
+    """The corporations whose shares a snapshot lists for a player."""
+    return game.corporations
 
 
 @rule

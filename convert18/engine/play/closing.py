@@ -106,6 +106,7 @@ def reset(game: State, corporation: Corporation) -> None:
     game.markers.pop(corporation, None)
 
 
+@rule
 def close_worthless(game: State) -> bool:
     """Close each corporation whose price has reached a closing cell, and say whether there was one."""
     if not game.rules.market.has_close_cell or _CLOSING[game]:
