@@ -280,8 +280,7 @@ def _offer_protection(game: State, sale: Bundle, heir: Entity, old_cell: Cell) -
     to_buy = max(0, 2 - len(_singles(game, heir, railroad)))
     if to_buy > len(_singles(game, POOL, railroad)) or to_buy * old_cell.price > game.cash[heir]:
         return
-    if to_buy > sold:
-        faults.SITE_FAULT[game] = "the double certificate could be protected with more shares than were sold"
+    faults.SITE_FAULT[game] = "its server cannot offer the holder of the double certificate the choice to keep it"
     cell = old_cell
     for _ in range(sold - to_buy):  # The site counts upwards here, so the price all but always comes back whole.
         cell = market.next_cell(game, railroad, cell, "up")
