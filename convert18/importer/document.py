@@ -174,11 +174,14 @@ class Conversion:
 
     def _constants(self) -> Json:
         own = {name for module in self.title.own_modules for name in module.constants}
+        named = set(self.rule_code.words)
+        if {"init_cert_limit", "game_cert_limit"} <= named:  # The title reads the table in a way of its own.
+            named.add("CERT_LIMIT")
         names = [
             name
             for name in self.title.constants()
             if name not in fields_of("rules") and name not in defaults().meta
-            if name in _LEGENDS or (name in own and (name not in IN_SECTIONS or name in self.rule_code.words))
+            if name in _LEGENDS or (name in own and (name not in IN_SECTIONS or name in named))
         ]
         embedded = {self._lineage.original_name(name): each for name, each in embedded_data(self.rule_code).items()}
         return self._known_constants("constants", names) | embedded
