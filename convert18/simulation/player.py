@@ -37,7 +37,7 @@ from convert18.game import Game
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import ManualCloseCompany, Offer, Respond, SellCompany
 from convert18.mechanics.moves.stock import BuyCorporation
-from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains, SwitchTrains
+from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains, SellTrain, SwitchTrains
 from convert18.playout.prices import at_some_price, overreaches
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
@@ -101,6 +101,10 @@ def _appeal(game: State, action: Action) -> float:
         return 0.002
     if isinstance(action, ChooseAbility) and action.choice == "SELL":
         return 0.02  # What it gives up may be its only stock turn.
+    if "start_non_hist" in game.rules.phases[-1].status and (appeal := _pyramid_appeal(game, action)):
+        return appeal
+    if "convert_bonds" in game.rules.phases[-1].status and (appeal := _card_appeal(game, action)):
+        return appeal
     if isinstance(action.entity, Company):
         return 0.08 if isinstance(action, BuyShares) else 3.0 if isinstance(action, LayTile) else 1.0
     if not game.rules.trains and (appeal := _dealing_appeal(game, action)):
@@ -170,6 +174,41 @@ def _dealing_appeal(game: State, action: Action) -> float | None:
         case Dividend(amount=int(amount)):
             return 1 / (1 + amount) ** 2
     return None
+
+
+def _pyramid_appeal(game: State, action: Action) -> float | None:
+    """Where corporations start and buy one another, it keeps their treasuries for trains."""
+    match action:
+        case Bid(price=price):
+            return 3.0 if price < game.cash[action.entity] // 20 else 0.1
+        case BuyCompany(company=company):
+            return 4.0 if game.owner[company] is BANK and not game.privates[action.entity] else 0.01
+        case Par(entity=Player()):
+            return _founding_appeal(game, action) * (action.share_price.price / 100) ** 3
+        case Par() | BuyShares(entity=Corporation()):
+            return 0.08
+        case SellShares(entity=Corporation()):
+            return 0.05
+        case Merge():
+            return 1.5
+        case Dividend(kind="withhold", entity=Operator() as operator) if _needs_savings(game, operator):
+            return 3.0
+    return {"buy_token": 0.05, "bankrupt": 0.2 if getattr(action, "option", None) else 0.02}.get(action.type)
+
+
+def _card_appeal(game: State, action: Action) -> float | None:
+    """Where shares are bought as cards and no train rusts, an old train is sold only to make room for a new one."""
+    match action:
+        case BuyCompany(company=company):
+            return 0.5 if game.terms[company].revenue else (action.price / 30) ** 2
+        case SellTrain(entity=Operator() as seller) if game.upcoming:
+            newest = game.upcoming[0].front.price
+            return 6.0 if action.train.front.price < newest <= game.cash[seller] + action.price else 0.01
+        case BuyTrain(entity=Operator() as buyer) if action.train in game.discarded:
+            return 0.02 if game.trains[buyer] or not _is_poor(game, buyer) else 10.0
+        case Dividend(kind="withhold", entity=Operator() as operator) if game.phase is not game.rules.phases[-1]:
+            return 0.4 if _is_poor(game, operator) else 0.05
+    return {"sell_company": 0.05, "corporate_buy_company": 0.1, "corporate_buy_shares": 0.1}.get(action.type)
 
 
 def _holding_appeal(game: State, action: Action) -> float | None:
@@ -281,8 +320,8 @@ def _is_fork(tile: Tile) -> bool:
 
 
 def _is_becoming_a_maze(game: State) -> bool:
-    """With dual gauge, 18xx.games walks every trail once for each gauge, and many forks stall it."""
-    if "dual_gauge" not in game.rules.phases[-1].status:
+    """Many forks stall 18xx.games where it walks every trail once for each gauge, or for each station."""
+    if {"dual_gauge", "one_tile_per_or"}.isdisjoint(game.rules.phases[-1].status):
         return False
     return sum(_is_fork(laid.tile) for laid in game.laid.values() if not laid.preprinted) >= _MOST_FORKS
 
