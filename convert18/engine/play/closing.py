@@ -17,7 +17,7 @@ from convert18.engine.trains import depot, fleet
 from convert18.engine.variables import GameTable, GameVar
 from convert18.title.entities import Corporation as CorporationCard
 
-__all__ = ["announce_merger", "close", "close_worthless", "reset", "withdraw"]
+__all__ = ["announce_merger", "close", "close_worthless", "is_held_up", "reset", "withdraw"]
 
 
 class Origin(NamedTuple):
@@ -107,12 +107,20 @@ def reset(game: State, corporation: Corporation) -> None:
 
 
 @rule
+def is_held_up(game: State) -> bool:
+    """Whether a closure that has begun waits for a decision. `close` is called again once it does not."""
+    return False
+
+
+@rule
 def close_worthless(game: State) -> bool:
     """Close each corporation whose price has reached a closing cell, and say whether there was one."""
     if not game.rules.market.has_close_cell or _CLOSING[game]:
         return False
     open_before = game.corporations
     while doomed := [each for each in game.corporations if (cell := game.price.get(each)) and cell.type == "close"]:
+        if is_held_up(game):
+            break
         _CLOSING[game] = True
         close(game, doomed[0])
         _CLOSING[game] = False

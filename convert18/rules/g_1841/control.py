@@ -1,6 +1,7 @@
 """Who controls a corporation, through any chain of others, and what kind of corporation it is."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from convert18.kit import (
     POOL,
@@ -32,12 +33,13 @@ def is_major(game: State, corporation: Operator) -> bool:
     return game.charter[corporation].type == "major"
 
 
-def card_says(game: State, corporation: Entity, quality: str) -> bool:
-    return any(card.sym == corporation.id and card.extra.get(quality) for card in game.rules.setup.corporations)
+@lru_cache(maxsize=8)
+def _historical(printed: State) -> frozenset[str]:
+    return frozenset(card.sym for card in printed.rules.setup.corporations if card.extra["historical"])
 
 
 def is_historical(game: State, corporation: Entity) -> bool:
-    return card_says(game, corporation, "historical")
+    return corporation.id in _historical(game.rules.printed)
 
 
 def concessions_last(game: State) -> bool:
