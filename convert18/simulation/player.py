@@ -204,6 +204,8 @@ def _card_appeal(game: State, action: Action) -> float | None:
         case SellTrain(entity=Operator() as seller) if game.upcoming:
             newest = game.upcoming[0].front.price
             return 6.0 if action.train.front.price < newest <= game.cash[seller] + action.price else 0.01
+        case BuyTrain(train=train, variant=str(variant)) if variant != train.symbol:
+            return 0.1  # An express has far more routes to search.
         case BuyTrain(entity=Operator() as buyer) if action.train in game.discarded:
             return 0.02 if game.trains[buyer] or not _is_poor(game, buyer) else 10.0
         case Dividend(kind="withhold", entity=Operator() as operator) if game.phase is not game.rules.phases[-1]:
@@ -321,7 +323,7 @@ def _is_fork(tile: Tile) -> bool:
 
 def _is_becoming_a_maze(game: State) -> bool:
     """Many forks stall 18xx.games where it walks every trail once for each gauge, or for each station."""
-    if {"dual_gauge", "one_tile_per_or"}.isdisjoint(game.rules.phases[-1].status):
+    if {"dual_gauge", "one_tile_per_or", "gauge_change_removal"}.isdisjoint(game.rules.phases[-1].status):
         return False
     return sum(_is_fork(laid.tile) for laid in game.laid.values() if not laid.preprinted) >= _MOST_FORKS
 

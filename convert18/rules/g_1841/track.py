@@ -153,6 +153,14 @@ def _unused_bases(game: State, operator: Operator) -> list[Stop]:
     return unused
 
 
+def _approaches(game: State, laid: LaidTile, reached: Reach) -> list[Leg | Stop]:
+    """The ways by which a reach gets into a hex."""
+    hex = laid.hex
+    near = (leg for far in game.neighbors[hex] if far for leg in game.laid[far].legs)
+    inward = (leg for leg in near if leg.node is None and leg.hex.adjacent[leg.edge] is hex)
+    return [*(leg for leg in inward if leg in reached.legs), *(city for city in laid.cities if city in reached.starts)]
+
+
 def _base_objection(game: State, laid: LaidTile, tile: Tile, operator: Operator, usual: str | None) -> str | None:
     if tile.rotation and tile.name in game.rules.constants["NO_ROTATION_TILES"]:
         return f"tile {tile.name} may not be turned"
@@ -161,6 +169,10 @@ def _base_objection(game: State, laid: LaidTile, tile: Tile, operator: Operator,
     reason = "the tile must connect to a base that has not been used in this turn"
     if not laid.tile.paths:
         return None if tile.exit_mask & reach.traced(game, operator, starts=unused).edges.get(laid.hex, 0) else reason
+    if _approaches(game, laid, reach.traced(game, operator, starts=unused)) == _approaches(
+        game, laid, reach.of(game, operator)
+    ):
+        return None
     trial, hexes = game.copy(), [base.hex for base in unused]
     board.replace_tile(trial, laid.hex.with_tile(tile, 0))
     from_bases, gains = reach.traced(trial, operator, starts=bases(trial, operator)), tile.novelties(laid.tile, True)
