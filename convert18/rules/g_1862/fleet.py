@@ -61,6 +61,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(progress.rusts, lambda game, train, newcomer, usual: usual and not _WARRANTIES[game, train])
     book.replace(payouts.retire_obsolete_trains, _use_up_warranties)
     book.adjust(snapshot.figures, _with_warranties)
+    book.adjust(snapshot.move_words, lambda game, move, usual: ("refinance",) if isinstance(move, Convert) else usual)
 
 
 def kind_of(model: TrainModel) -> str | None:

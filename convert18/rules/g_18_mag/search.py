@@ -1,7 +1,8 @@
 """Runs that use every hired rail car: whether there is one, and which is best."""
 
-from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, product, zip_longest
 
 from convert18.kit import (
     FoundRun,
@@ -17,12 +18,15 @@ from convert18.kit import (
     as_operator,
     board,
     claims,
+    reach,
     routes,
     searching,
     trains,
 )
 from convert18.rules.g_18_mag import rail_cars
 from convert18.rules.g_18_mag.rail_cars import COUPLED, HIRED, MINE, OFFBOARD
+
+_Use = tuple[Route, int, frozenset[str]]  # A route, its track, and the cars that it leaves unused.
 
 
 def add_to(book: Rulebook) -> None:
@@ -58,42 +62,50 @@ def _needs_another_car(game: State, action: RunRoutes) -> str | None:
 
 
 def _any_run(game: State, minor: Operator) -> list[Route] | None:
-    fleet = trains.runnable(game, minor)
-    for car in HIRED[game][1:]:  # It is far quicker to rule one car out than several together.
-        if not any(any(_runs(game, minor, [train], [car], 0)) for train in fleet):
-            return None
-    runs = (run for order in permutations(fleet) for run in _runs(game, minor, order, HIRED[game], 0))
-    orders = (order for run in runs for order in (run, run[::-1]))
-    return next((run for run in orders if not routes.why_illegal_together(game, run)), None)
+    """One route or two that use all the hired cars. The trains are searched by turns."""
+    cars, within_reach = frozenset(HIRED[game]), reach.of(game, minor).stops
+    if MINE in cars and not any(map(rail_cars.is_mine, within_reach)):
+        return None
+    if OFFBOARD in cars - {rail_cars.plus_car(game)} and all(stop.kind != "offboard" for stop in within_reach):
+        return None
+    seen: dict[tuple[Train, frozenset[str]], dict[int, Route]] = defaultdict(dict)
+    searches = [_uses(game, minor, train, cars) for train in trains.runnable(game, minor)]
+    for route, track, unused in filter(None, chain.from_iterable(zip_longest(*searches))):
+        partners = (
+            other
+            for (train, also_unused), found in seen.items()
+            if train is not route.train and unused.isdisjoint(also_unused)
+            for its_track, other in found.items()
+            if not its_track & track
+        )
+        runs = (run for other in partners for run in ([route, other], [other, route])) if unused else iter([[route]])
+        if legal := next((run for run in runs if not routes.why_illegal_together(game, run)), None):
+            return legal
+        seen[route.train, unused][track] = route
+    return None
 
 
-def _runs(
-    game: State, minor: Operator, fleet: Sequence[Train], cars: Sequence[str], taken: int
-) -> Iterator[list[Route]]:
-    """Runs clear of some track, in which the trains in turn use all of some cars, each by its shortest routes."""
-    if not cars:
-        yield []
-    if not cars or not fleet:
-        return
-    model = routes.running_model(game, minor, fleet[0])
+def _uses(game: State, minor: Operator, train: Train, cars: frozenset[str]) -> Iterator[_Use]:
+    """Each route whose last stop makes use of one more of some cars."""
+    model = routes.running_model(game, minor, train)
 
-    def grown(route: Route, track: int, left: Sequence[str], may_turn: bool) -> Iterator[list[Route]]:
+    def grown(route: Route, track: int, left: frozenset[str], may_turn: bool) -> Iterator[_Use]:
         for link in board.links_of(game, route.stops[-1]):
-            if link.mask & track or link.doubles_back:
+            if link.mask & track or link.doubles_back or link.end in route.stops:
                 continue
-            longer = Route(minor, route.train, model, (*route.stops, link.end), (*route.links, link))
+            longer = Route(minor, train, model, (*route.stops, link.end), (*route.links, link))
             if (objection := routes.why_illegal(game, longer)) not in (None, rail_cars.TOO_SHORT):
                 continue
-            unused = left if objection else [car for car in left if not rail_cars.uses(game, longer, car)]
-            if len(unused) < len(left):
-                yield from ([longer, *rest] for rest in _runs(game, minor, fleet[1:], unused, track | link.mask))
+            unused = left if objection else frozenset(car for car in left if not rail_cars.uses(game, longer, car))
+            if unused < left:
+                yield longer, track | link.mask, unused
             yield from grown(longer, track | link.mask, unused, may_turn)
         if may_turn and route.links:
             back = tuple(map(Link.reversed, reversed(route.links)))
-            yield from grown(Route(minor, route.train, model, route.stops[::-1], back), track, left, False)
+            yield from grown(Route(minor, train, model, route.stops[::-1], back), track, left, False)
 
     for city in routes.route_stations(game, minor):
-        yield from grown(Route(minor, fleet[0], model, (city,), ()), taken, cars, True)
+        yield from grown(Route(minor, train, model, (city,), ()), 0, cars, True)
 
 
 def _best_run(game: State, minor: Operator, searcher: Searcher) -> FoundRun:
