@@ -44,9 +44,9 @@ class TrainModel:
 
     @property
     def is_local(self) -> bool:
-        """Whether it may run to one stop alone."""
+        """Whether it may run to one stop alone. A longer train may if its extras say `local`."""
         if isinstance(self.distance, int):
-            return self.distance == 1 and not self.no_local
+            return (self.distance == 1 or "local" in self.extras) and not self.no_local
         cities = next((allowance.visit for allowance in self.distance if "city" in allowance.kinds), None)
         return cities == 1 and not self.no_local
 

@@ -11,6 +11,7 @@ from convert18.kit import (
     State,
     as_operator,
     closing,
+    faults,
     market,
     operators,
     presidency,
@@ -54,6 +55,8 @@ def _note_prices(game: State) -> None:
 def _sort_the_rest(game: State) -> None:
     rest = market.by_share_price(game, map(as_operator, turns.later(game)))
     if len(rest) > 1:
+        if not game.closed.isdisjoint(rest):
+            faults.SITE_FAULT[game] = "it cannot sort the operating order while a closed corporation waits in it"
         turns.reorder(game, (*game.order[: game.position + 1], *rest), turns.current(game))
         for operator in rest:
             _PLACED_BY[game, operator] = game.price.get(operator)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from convert18.kit import (
-    Allowance,
     Corporation,
     Operator,
     Rulebook,
@@ -27,7 +26,6 @@ from convert18.title import tile as printed
 _FERRIES = {"green_ferries": "FERRY_GREEN_HEX", "brown_ferries": "FERRY_BROWN_HEX"}
 _NATIONAL_TRAIN = "INF"
 _STATE_SHARE = 5  # The number of the half of a national that is never sold.
-_ANY_STOP = ("city", "offboard", "town")
 
 
 def add_to(book: Rulebook) -> None:
@@ -92,10 +90,7 @@ def _equip_nationals(game: State) -> None:
         national, train = game.rules.corporations[name], game.rules.trains[f"{_NATIONAL_TRAIN}-{number}"]
         depot.give(game, train, national)
         game.unbuyable |= {train}
-        length = train.front.distance
-        assert isinstance(length, int)
-        # An allowance of one city is what lets a train run to that city alone.
-        trains.amend(game, train, distance=(Allowance(("city",), 1, 1), Allowance(_ANY_STOP, length - 1, length - 1)))
+        trains.amend(game, train, extras={**train.front.extras, "local": True})
         if regions.kind(game, national) == regions.MAJOR:
             reserved_shares.reserve(game, national, [_STATE_SHARE])
 
