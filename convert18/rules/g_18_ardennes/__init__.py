@@ -3,7 +3,21 @@
 The right to start a public company is auctioned, with a minor as the pledge. Mines, ferries and forts add to revenue.
 """
 
-from convert18.kit import Round, Rulebook, State, StockRound, schedule, standard
+from convert18.kit import (
+    POOL,
+    Action,
+    BuyShares,
+    Choose,
+    Corporation,
+    RemoveToken,
+    Round,
+    Rulebook,
+    State,
+    StockRound,
+    schedule,
+    snapshot,
+    standard,
+)
 from convert18.mechanics import moves
 from convert18.mechanics.moves.companies import SellCompany
 from convert18.rules.g_18_ardennes import (
@@ -15,6 +29,7 @@ from convert18.rules.g_18_ardennes import (
     growth,
     insolvency,
     minor_auction,
+    sites,
     stock,
 )
 
@@ -34,6 +49,7 @@ def rules(book: Rulebook) -> None:
     earnings.routes_and_dividends(book)
     fleet.train_rules(book)
     insolvency.play_goes_on(book)
+    book.adjust(snapshot.move_words, word_move)
 
 
 def begin_next_round(game: State, last: Round) -> None:
@@ -45,3 +61,15 @@ def begin_next_round(game: State, last: Round) -> None:
         schedule.begin_round(game, concessions.ROUND, 1)
     else:
         standard(schedule.begin_usual_round)(game, last)
+
+
+def word_move(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:
+    match action:
+        case BuyShares(entity=Corporation() as minor, shares=share):
+            source = "market" if share.holder is POOL else "treasury"
+            return (f"exchange minor {minor}", f"for a {source} share of {share.corporation}")
+        case RemoveToken(city=city, slot=slot) if sites.is_site(game.slots[city][slot]):
+            return (f"replace a {sites.kind_on(game, city.hex)} with a station", f"on {city.hex.id}, slot {slot}")
+        case Choose(choice=str(fort)) if place := game.rules.constants["FORT_HEXES"].get(fort):
+            return ("collect a fort", f"{fort} on {place}")
+    return usual

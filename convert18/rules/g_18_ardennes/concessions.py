@@ -24,7 +24,6 @@ from convert18.kit import (
     override,
     presidency,
     refuse_if,
-    snapshot,
     stations,
     turns,
 )
@@ -46,7 +45,6 @@ def public_companies_are_auctioned(book: Rulebook) -> None:
     book.set_round(ROUND, ConcessionRound([ConcessionStep()]))
     book.round(ROUND).on_end(_award)
     book.adjust(certificates.certificate_count, lambda game, holder, usual: usual - len(held_by(game, holder)))
-    book.adjust(snapshot.move_words, _bid_words)
 
 
 def is_concession(game: State, company: Company) -> bool:
@@ -79,6 +77,11 @@ def means(game: State, player: Entity) -> int:
     return total
 
 
+def regions_apply(game: State) -> bool:
+    """Until some concession is held or used, a pledged minor needs a station in the public company's region."""
+    return not any(game.owner[each] or each in game.closed for each in game.companies if is_concession(game, each))
+
+
 def _is_in_region(game: State, city: Stop, concession: Company) -> bool:
     constants = game.rules.constants
     if city.hex.id not in constants["PUBLIC_COMPANY_HEXES"][concession.id]:
@@ -87,9 +90,8 @@ def _is_in_region(game: State, city: Stop, concession: Company) -> bool:
 
 
 def _pledgeable(game: State, player: Entity, concession: Company) -> list[Corporation]:
-    """Until a public company has started, the minor needs a station in its region."""
     pledged = [minor for _, minor in PLEDGED.items(game)]
-    anywhere = any(not is_minor(game, each) for each in game.corporations if each in game.floated)
+    anywhere = not regions_apply(game)
     return [
         minor
         for minor in game.corporations
@@ -100,12 +102,6 @@ def _pledgeable(game: State, player: Entity, concession: Company) -> list[Corpor
 
 def _leading(game: State, player: Entity) -> dict[Entity, int]:
     return {bid.lot: bid.price for bid in auction.BIDS[game] if bid.bidder is player}
-
-
-def _bid_words(game: State, action: object, usual: tuple[str, ...]) -> tuple[str, ...]:
-    if isinstance(action, Bid) and action.company and action.corporation:
-        return ("bid", action.company.id, f"pledging minor {action.corporation}")
-    return usual
 
 
 def _award(game: State) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     POOL,
@@ -25,11 +24,13 @@ from convert18.kit import (
     events,
     operators,
     override,
+    refuse_if,
     schedule,
     stock_turn,
     trading,
 )
 from convert18.mechanics.company_resale import ResaleStockStep
+from convert18.mechanics.dividends import is_minor
 from convert18.mechanics.moves.companies import SellCompany
 from convert18.rules.g_18_ardennes import concessions, exchanges, insolvency, takeover
 
@@ -75,6 +76,14 @@ def _cost_to_start(game: State, major_id: str, cell: Cell) -> int:
     return 2 * cell.price + takeover.surcharge(game, minor, cell)
 
 
+def _why_unsaleable(game: State, bundle: Bundle) -> str | None:
+    if not game.price[bundle.corporation].price:
+        return "shares cannot be bought at a price of nothing"
+    if is_minor(game, bundle.corporation) and concessions.regions_apply(game):
+        return "18xx.games cannot sell a minor from the market until a public company is under way"
+    return None
+
+
 class StockStep(ResaleStockStep):
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
@@ -107,13 +116,12 @@ class StockStep(ResaleStockStep):
 
     @override
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
-        return (each for each in super().list_buy_shares(game, buyer) if game.price[each.shares.corporation].price)
+        return (each for each in super().list_buy_shares(game, buyer) if not _why_unsaleable(game, each.shares))
 
     @override
     def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
         """A presidency in the market is bought whole."""
-        if not game.price[bundle.corporation].price:
-            raise IllegalAction("shares cannot be bought at a price of nothing")
+        refuse_if(_why_unsaleable(game, bundle))
         StockTurnStep.buy(self, game, buyer, bundle)
 
     @override
