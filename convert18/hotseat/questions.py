@@ -154,6 +154,8 @@ def _own_words(game: State, action: Action) -> Iterator[Answer]:
             yield Answer("Shares", f"{_stake(bundle)}{origin} for {price}")
         case Bid() if lot := action.company or action.corporation or action.minor:  # Some bid for a turn order.
             yield Answer("Lot", _named(lot), lot)
+            if action.company and action.corporation:
+                yield Answer("Pledge", f"pledging {_named(action.corporation)}")
         case BuyCompany(company=company):
             yield Answer("Company", f"{_named(company)} from {game.owner[company] or BANK}", company)
         case BuyTrain(train=train, exchange=old):
