@@ -56,6 +56,7 @@ class Rulebook:
         self.setup = setup  # A rules module may put an edited one here.
         self.settings: dict[str, Any] = {}
         self.tiles_join_any_gauge = False  # Set by `mechanics.gauges`.
+        self.approaches_merge = True  # If not, each path to a town on one branch can carry a train.
         self.changes: list[Change] = []
         self.objections: defaultdict[type[Action], tuple[AnyRule, ...]] = defaultdict(tuple)
         self.action_listeners: defaultdict[type[Action], tuple[AnyRule, ...]] = defaultdict(tuple)

@@ -54,7 +54,7 @@ class Ruleset:
         self.trains = {train.id: train for design in setup.trains for train in trains_of(design)}
         self.hexes = _hexes(setup)
         for hex in self.hexes.values():
-            hex.tiles_join_any_gauge = book.tiles_join_any_gauge
+            hex.tiles_join_any_gauge, hex.approaches_merge = book.tiles_join_any_gauge, book.approaches_merge
         self.tiles = {name: tile_at(supply.tile, 0) for name, supply in setup.tiles.items()}
         self.unlimited_tiles = frozenset(name for name, supply in setup.tiles.items() if supply.count is None)
         self.tile_lays = tuple(

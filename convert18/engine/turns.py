@@ -28,6 +28,7 @@ __all__ = [
     "later",
     "note_pass",
     "reconsider",
+    "reopen",
     "reorder",
     "replace_operator",
     "skip_idle_steps",
@@ -159,6 +160,12 @@ def begin_turn(game: State) -> None:
     """Open every step again, and reset each `TurnVar`."""
     game.done = frozenset()
     game.turn_vars = {}
+    game.waiting = None
+
+
+def reopen(game: State, step: Step) -> None:
+    """Open one step of this turn again."""
+    game.done -= {step}
     game.waiting = None
 
 

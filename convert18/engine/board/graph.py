@@ -26,6 +26,7 @@ class Hex:
         self.location_name = location_name
         self.adjacent: tuple[Hex | None, ...] = ()  # Whatever the border.
         self.tiles_join_any_gauge = False  # Whether track that is laid here leads on into track of another gauge.
+        self.approaches_merge = True  # Whether paths to a town on one branch count as one piece of track.
         self._bit_numbers = bit_numbers
         self._bits: dict[Hashable, int] = {}
         self._laid: dict[tuple[Tile, int, bool], LaidTile] = {}
@@ -137,7 +138,7 @@ class Leg:
         self.port = Port((self.edge + 3) % 6, end.lanes, end.lane, gauge)
         self.mask = track_mask(hex, path, index)
         self.route_mask = self.mask  # What no two routes may share.
-        for node in (nodes[number] for number in path.nodes):
+        for node in (nodes[number] for number in path.nodes if hex.approaches_merge):
             if (
                 isinstance(node, Stop)
                 and node.printed.is_town
