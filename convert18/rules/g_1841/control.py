@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from convert18.kit import (
     POOL,
-    Bundle,
     Corporation,
     Entity,
     GameTable,
@@ -20,13 +19,14 @@ from convert18.kit import (
 
 OPERATED = GameVar[frozenset[Entity]](frozenset())  # Those that have finished a turn since they were started.
 SPENT = RoundVar[frozenset[Entity]](frozenset())  # Those that do nothing more in this round.
-# The site holds a turn open for whoever could pay for the first certificate of a closed historical corporation.
+# The site holds a turn open for whoever could start a closed historical corporation, at the lowest par.
 CLOSED_AT = GameTable[Corporation, int](0)
 
 
 def note_closure(game: State, corporation: Corporation) -> None:
     first = certificates.in_ipo(game, corporation)[0]
-    CLOSED_AT[game, corporation] = certificates.price_of(game, Bundle.of(corporation, first))
+    shares = certificates.as_shares(game, corporation, first.percent)
+    CLOSED_AT[game, corporation] = shares * game.charter[corporation].min_price
 
 
 def is_major(game: State, corporation: Operator) -> bool:
