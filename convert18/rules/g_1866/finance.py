@@ -38,14 +38,13 @@ _TERMS = loans.LoanTerms(value=100, supply=130)
 _INTEREST = 20
 _FINAL_REPAYMENT = 2 * _TERMS.value
 _LARGE_SHARES, _MOST_HELD = 10, 6
-_NUMBERS = GameTable[Entity, tuple[int, ...]](())  # Game files name each loan. The bank lends its first.
+_LOAN_NUMBERS = GameTable[Entity, tuple[int, ...]](())  # Game files name each loan.
 
 
 def add_to(book: Rulebook) -> None:
     book.adjust(snapshot.move_words, _in_words)
 
     loans.offer_loans(book, _TERMS)
-    book.round("initial").on_begin(_number_loans)
     book.adjust(loans.limit, lambda game, corporation, usual: usual if regions.is_public(game, corporation) else 0)
     book.replace(loans.rate, lambda game: _INTEREST)
     book.replace(loans.interest_due, lambda game, borrower: _INTEREST * loans.HELD[game, borrower])
@@ -75,26 +74,29 @@ def _pay_with_help(game: State, corporation: Entity, amount: int, purpose: str) 
         charge_player(game, president, amount - own)
 
 
-def _number_loans(game: State) -> None:
-    _NUMBERS[game, BANK] = tuple(range(_TERMS.supply))
+def _in_bank(game: State) -> list[int]:
+    """Those never lent come before those that have been repaid."""
+    used = {number for _, numbers in _LOAN_NUMBERS.items(game) for number in numbers}
+    return [*(number for number in range(_TERMS.supply) if number not in used), *_LOAN_NUMBERS[game, BANK]]
 
 
 def _pass_loan(game: State, number: int, giver: Entity, taker: Entity) -> None:
-    if number not in _NUMBERS[game, giver]:
+    if number not in (_in_bank(game) if giver is BANK else _LOAN_NUMBERS[game, giver]):
         raise IllegalAction(f"{giver} does not hold loan {number}")
-    _NUMBERS[game, giver] = tuple([other for other in _NUMBERS[game, giver] if other != number])
-    _NUMBERS[game, taker] += (number,)
+    _LOAN_NUMBERS[game, giver] = tuple([other for other in _LOAN_NUMBERS[game, giver] if other != number])
+    _LOAN_NUMBERS[game, taker] += (number,)
 
 
 def next_loan(game: State) -> int:
-    return _NUMBERS[game, BANK][0]
+    return _in_bank(game)[0]
 
 
 def take_numbered(game: State, borrower: Entity, number: int) -> None:
-    if number not in _NUMBERS[game, BANK]:
-        raise IllegalAction(f"the bank does not hold loan {number}")
-    _NUMBERS[game, BANK] = tuple(sorted(_NUMBERS[game, BANK], key=lambda other: other != number))
+    usual = next_loan(game)
     loans.take(game, borrower)
+    if number != usual:
+        _pass_loan(game, number, BANK, borrower)
+        _pass_loan(game, usual, borrower, BANK)
 
 
 def _after_borrowing(game: State, borrower: Entity) -> None:
@@ -105,7 +107,7 @@ def _after_borrowing(game: State, borrower: Entity) -> None:
 
 def _cancel_loans(game: State, borrower: Entity) -> None:
     loans.restock(game, loans.write_off(game, borrower))
-    for number in _NUMBERS[game, borrower]:
+    for number in _LOAN_NUMBERS[game, borrower]:
         _pass_loan(game, number, borrower, BANK)
 
 
@@ -181,7 +183,7 @@ class RepayStep(Step):
         return (PayoffLoan, Pass) if entity is self.actor(game) and loans.can_repay(game, entity) else ()
 
     def list_payoff_loan(self, game: State, borrower: Entity) -> list[PayoffLoan]:
-        return [PayoffLoan(borrower, _NUMBERS[game, borrower][0])]
+        return [PayoffLoan(borrower, _LOAN_NUMBERS[game, borrower][0])]
 
     def on_payoff_loan(self, game: State, action: PayoffLoan) -> None:
         assert isinstance(action.entity, Corporation)
