@@ -14,6 +14,7 @@ from convert18.kit import (
     Player,
     State,
     certificates,
+    faults,
     money,
     override,
     ownership,
@@ -132,6 +133,8 @@ class Pairs(MajorShares):
             del certs[:count]
             if self.can_have_share(game):
                 self.take_share(game, 0)
+            elif self.holder is POOL:
+                faults.SITE_FAULT[game] = "it cannot pay the market for shares that are left over in a merger"
             else:
                 self.take_cash(game, game.price[self.merger.heir].price)
 
