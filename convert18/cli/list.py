@@ -12,6 +12,7 @@ from convert18.errors import TitleError
 if TYPE_CHECKING:
     from convert18.corpus import Title
 
+_UNFINISHED = "upstream has not finished it"  # Its Ruby calls it pre-alpha.
 # An underscore within a word, as in a folder's name, means nothing.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
@@ -40,7 +41,8 @@ def list_titles(
         print_json(entries)
     elif markdown:
         say("| Title | Folder | Players | Status |\n|---|---|---|---|")
-        for row in (_row(entry)[:4] for entry in entries):
+        for entry in entries:
+            row = [*_row(entry)[:3], entry["status"] + f"; {_UNFINISHED}" * (_UNFINISHED in entry["notes"])]
             say("| " + " | ".join(_as_markdown(cell) for cell in row) + " |")
     else:
         print_table(["Title", "Folder", "Players", "Status", "Notes"], map(_row, entries))
@@ -54,7 +56,7 @@ def describe(title: "Title") -> dict[str, Any]:
         "folder": data.folder,
         "players": data.player_range,
         "status": status.level,
-        "notes": list(status.notes),
+        "notes": [*status.notes, *[_UNFINISHED] * (status.level == "converted" and data.meta.stage == "prealpha")],
         "gaps": [
             {
                 "section": gap.section,

@@ -1,8 +1,8 @@
 """Minors that come with the private company of the same name."""
 
-from convert18.kit import BANK, Company, Entity, Minor, Rulebook, State, company_sales, events, money
+from convert18.kit import BANK, Company, Entity, Minor, Rulebook, State, company_sales, depot, events, money, stations
 
-__all__ = ["minor_of", "minors_come_with_companies"]
+__all__ = ["equip", "minor_of", "minors_come_with_companies"]
 
 
 def minors_come_with_companies(book: Rulebook, *, with_treasury: bool = False) -> None:
@@ -22,3 +22,12 @@ def minors_come_with_companies(book: Rulebook, *, with_treasury: bool = False) -
 def minor_of(game: State, company: Company) -> Minor | None:
     """A company's minor, while that is in the game."""
     return next((minor for minor in game.minors if minor.id == company.id), None)
+
+
+def equip(game: State) -> None:
+    """At set-up each minor gets its home station and the depot's next train, which nobody may buy from it."""
+    for minor in game.minors:
+        train = game.upcoming[0]
+        depot.give(game, train, minor)
+        game.unbuyable |= {train}
+        stations.place_home_token(game, minor)

@@ -21,7 +21,7 @@ from convert18.kit import (
 )
 from convert18.mechanics.dividends import is_minor
 
-__all__ = ["minors_lay", "minors_operate_first", "par_for_bid", "read_lays", "start_with_bid"]
+__all__ = ["minors_lay", "minors_operate_first", "par_for_bid", "read_lays", "start_with_bid", "unstarted"]
 
 
 def minors_operate_first(book: Rulebook) -> None:
@@ -62,3 +62,8 @@ def start_with_bid(game: State, step: StockTurnStep, winner: StandingBid) -> Non
     if rest := bid - 2 * cell.price:
         money.pay(game, bidder, rest, minor)
         game.note("{} puts the other {:$} of the bid into {}", bidder, rest, minor)
+
+
+def unstarted(game: State) -> list[Corporation]:
+    """The corporations of the minor type that nobody has started."""
+    return [each for each in game.corporations if each not in game.started and is_minor(game, each)]

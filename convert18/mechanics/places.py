@@ -1,9 +1,9 @@
 """Finding a hex by the name of its place, so that rules need hold no coordinates."""
 
 from convert18.errors import UnplayableTitle
-from convert18.kit import Hex, State
+from convert18.kit import Hex, Operator, State, stations
 
-__all__ = ["hex_named"]
+__all__ = ["hex_named", "hexes_with_room"]
 
 
 def hex_named(game: State, name: str) -> Hex:
@@ -12,3 +12,8 @@ def hex_named(game: State, name: str) -> Hex:
         if place == name:
             return game.rules.hexes[hex_id]
     raise UnplayableTitle(f"the rules of {game.rules.setup.title} need a place called {name}, and its map has none")
+
+
+def hexes_with_room(game: State, operator: Operator) -> list[Hex]:
+    """For `stations.home_choices`: each hex with a city that could take an operator's token."""
+    return list({city.hex: None for city in game.slots if not stations.token_objection(game, city, operator)})

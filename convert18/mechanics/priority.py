@@ -1,8 +1,8 @@
 """First rounds whose order of play is not settled as that of the later ones is."""
 
-from convert18.kit import Operator, PlayerOrder, Rulebook, State, events, operators, schedule, standard
+from convert18.kit import Operator, PlayerOrder, Round, Rulebook, State, events, operators, schedule, standard
 
-__all__ = ["cheapest_operates_first", "order_after_auction"]
+__all__ = ["cheapest_operates_first", "operate_after_auction", "order_after_auction"]
 
 
 def order_after_auction(book: Rulebook, method: PlayerOrder) -> None:
@@ -29,3 +29,11 @@ def cheapest_operates_first(book: Rulebook) -> None:
         )
 
     book.adjust(operators.operating_order, order)
+
+
+def operate_after_auction(game: State, last: Round) -> None:
+    """For `schedule.begin_usual_round`: an operating round comes before the first stock round."""
+    if last.name == "initial":
+        schedule.begin_round(game, "operating", 1)
+    else:
+        standard(schedule.begin_usual_round)(game, last)

@@ -1,8 +1,20 @@
 """Corporations that can be started afresh after they have closed."""
 
-from convert18.kit import Corporation, GameVar, Operator, Rulebook, State, closing, depot, rule, schedule, stations
+from convert18.kit import (
+    Corporation,
+    GameVar,
+    Operator,
+    Rulebook,
+    State,
+    closing,
+    depot,
+    rule,
+    schedule,
+    stations,
+    stock_turn,
+)
 
-__all__ = ["closed_corporations_reopen", "reopen"]
+__all__ = ["closed_corporations_reopen", "reopen", "reopen_in_stock_round"]
 
 _JUST_CLOSED = GameVar[tuple[Corporation, ...]](())
 
@@ -42,3 +54,11 @@ def _reopen_all(game: State, name: str, number: int) -> None:
         if corporation in game.closed:
             reopen(game, corporation)
     _JUST_CLOSED[game] = ()
+
+
+def reopen_in_stock_round(game: State, operator: Operator) -> None:
+    """A corporation that closes in a stock round may start again, even by those who have just sold it."""
+    if game.round.kind == "stock" and isinstance(operator, Corporation):
+        reopen(game, operator)
+        for player in game.players:
+            stock_turn.SOLD[game, player] -= {operator}

@@ -23,6 +23,7 @@ from convert18.kit import (
 __all__ = [
     "REDUCING",
     "ReduceTokensStep",
+    "destroy",
     "doubled_hexes",
     "exchange",
     "finish_reducing",
@@ -153,3 +154,10 @@ def _by_slot(game: State, city: Stop) -> list[Token | None]:
     """A city's tokens as game files number them: its slots, then any beside them."""
     slots = game.slots[city]
     return [*slots, *(token for token in stations.tokens_in(game, city) if token not in slots)]
+
+
+def destroy(game: State, token: Token) -> None:
+    """Take a station off the map, and its token out of the game."""
+    game.note("The station of {} on {} is removed", token.owner, game.placed[token].hex)
+    stations.lift(game, token)
+    stations.strike_off(game, token.owner, token)

@@ -16,8 +16,10 @@ from convert18.kit import (
 
 __all__ = [
     "affordable_in_market",
+    "all_with_holders",
     "capitalize_fully",
     "fitting_in_market",
+    "issuable_after_second_run",
     "issues_lower_the_price",
     "market_shares_pay_the_corporation",
 ]
@@ -52,3 +54,14 @@ def affordable_in_market(game: State, corporation: Corporation) -> list[Bundle]:
 def issues_lower_the_price(book: Rulebook) -> None:
     """An issue moves the share price like any other sale."""
     book.replace(issues.issue, trading.sell_and_drop_price)
+
+
+def issuable_after_second_run(game: State, corporation: Corporation) -> list[Bundle]:
+    """As `fitting_in_market`, once a corporation has operated twice."""
+    run = game.last_run.get(corporation)
+    return fitting_in_market(game, corporation) if run and run.ordinal > 1 else []
+
+
+def all_with_holders(game: State, corporation: Corporation) -> bool:
+    """Whether neither the market nor the treasury has a share."""
+    return not certificates.held(game, POOL, corporation) and not certificates.held(game, corporation, corporation)

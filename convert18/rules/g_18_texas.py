@@ -64,7 +64,7 @@ def rules(book: Rulebook) -> None:
     book.before(board.lay, _remember_route_between_twin_cities)
     dividends.half_pay(book)
     dividends.price_follows_dividend(book, dividends.multiples_of_price(1))
-    book.replace(trading.issuable, _issuable)
+    book.replace(trading.issuable, treasury_shares.issuable_after_second_run)
     book.replace(trading.redeemable, _redeemable)
     treasury_shares.issues_lower_the_price(book)
 
@@ -107,11 +107,6 @@ def _remember_route_between_twin_cities(game: State, hex: Hex, tile: Tile, copy:
                 presumed_routes.PRESUMED_ROUTE[game] |= {owner}
             elif owner is game.operator:
                 presumed_routes.glimpse(game, owner)
-
-
-def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
-    run = game.last_run.get(corporation)
-    return treasury_shares.fitting_in_market(game, corporation) if run and run.ordinal > 1 else []
 
 
 def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:

@@ -19,7 +19,6 @@ from convert18.kit import (
     Rulebook,
     State,
     Step,
-    Token,
     TurnVar,
     faults,
     money,
@@ -27,6 +26,7 @@ from convert18.kit import (
     seats,
     stations,
 )
+from convert18.mechanics import token_merging
 from convert18.mechanics.token_merging import placed_tokens
 from convert18.rules.g_1841 import agenda, control, exchange, succession, track
 from convert18.rules.g_1841.exchange import Merger
@@ -149,12 +149,6 @@ class SharePrice(agenda.Question):
         succession.take_assets(game, self.merger.heir, self.merger.old)
 
 
-def _destroy(game: State, token: Token) -> None:
-    game.note("{} gives up its station on {}", token.owner, game.placed[token].hex)
-    stations.lift(game, token)
-    stations.strike_off(game, token.owner, token)
-
-
 @dataclass(frozen=True)
 class SharedCities(agenda.Item):
     """Only one station stays on a hex."""
@@ -200,7 +194,7 @@ class StationCount(agenda.Item):
             kept = min(cities, key=lambda token: game.placed[token].hex.location_name or "", default=None)
             for token in loose:
                 if token is not kept:
-                    _destroy(game, token)
+                    token_merging.destroy(game, token)
         else:
             hexes = tuple(game.placed[token].hex for token in loose)
             agenda.do_next(game, Removal(merger, hexes, len(placed) - count, most))
@@ -235,7 +229,7 @@ class Removal(agenda.Item):
             return
         if action not in self.moves(game, action.entity) or not (token := game.slots[action.city][action.slot]):
             raise IllegalAction(f"that is not a station that {self.merger.heir} can give up")
-        _destroy(game, token)
+        token_merging.destroy(game, token)
         agenda.do_next(game, replace(self, least=self.least - 1, most=self.most - 1))
 
 

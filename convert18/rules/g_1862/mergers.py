@@ -18,7 +18,6 @@ from convert18.kit import (
     Rulebook,
     State,
     Step,
-    Token,
     TurnVar,
     certificates,
     closing,
@@ -33,7 +32,7 @@ from convert18.kit import (
     stations,
     turns,
 )
-from convert18.mechanics import merging
+from convert18.mechanics import merging, token_merging
 from convert18.mechanics.token_merging import placed_tokens
 from convert18.rules.g_1862 import charters, halving, stale_reach, stock, track
 
@@ -227,16 +226,10 @@ def _absorb(game: State, survivor: Corporation, absorbed: Corporation) -> None:
     own = stations.cities_of(game, survivor)
     for token in placed_tokens(game, [absorbed]):
         if game.placed[token] in own or (track.is_link(game, game.placed[token]) and track.has_link(game, survivor)):
-            _destroy(game, token)
+            token_merging.destroy(game, token)
     _EXCESS_STATIONS[game] = max(len(placed_tokens(game, (survivor, absorbed))) - _most_tokens(game), 0)
     if not _EXCESS_STATIONS[game]:
         _complete(game)
-
-
-def _destroy(game: State, token: Token) -> None:
-    game.note("The station of {} on {} is removed", token.owner, game.placed[token].hex)
-    stations.lift(game, token)
-    stations.strike_off(game, token.owner, token)
 
 
 class RemoveStationsStep(Step):
@@ -261,7 +254,7 @@ class RemoveStationsStep(Step):
             raise IllegalAction("it must be a station of one of the two, and not the survivor's home")
         token = game.slots[action.city][action.slot]
         assert token
-        _destroy(game, token)
+        token_merging.destroy(game, token)
         _EXCESS_STATIONS[game] -= 1
         if not _EXCESS_STATIONS[game]:
             _complete(game)

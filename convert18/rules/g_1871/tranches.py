@@ -1,6 +1,7 @@
 """Corporations start in tranches. Each opens once all in the one before have operated or sold out."""
 
-from convert18.kit import BANK, POOL, Corporation, Entity, GameVar, Rulebook, State, certificates, operators, snapshot
+from convert18.kit import BANK, Corporation, Entity, GameVar, Rulebook, State, operators, snapshot
+from convert18.mechanics import treasury_shares
 from convert18.rules.g_1871 import lines
 
 _SIZES = (2, 1, 2, 3)
@@ -21,11 +22,9 @@ def _tranches(game: State) -> list[tuple[Corporation, ...]]:
 def has_place(game: State) -> bool:
     tranches = _tranches(game)
     at = next((at for at, size in enumerate(_SIZES) if len(tranches[at]) < size), None)
-    return at is not None and all(each in game.last_run or _is_sold_out(game, each) for each in tranches[at - 1])
-
-
-def _is_sold_out(game: State, corporation: Corporation) -> bool:
-    return not certificates.held(game, POOL, corporation) and not certificates.held(game, corporation, corporation)
+    return at is not None and all(
+        each in game.last_run or treasury_shares.all_with_holders(game, each) for each in tranches[at - 1]
+    )
 
 
 def _can_start(game: State, corporation: Corporation, founder: Entity, usual: bool) -> bool:

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from convert18.kit import (
-    POOL,
     Bundle,
     BuyShares,
     Cell,
@@ -29,7 +28,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import corporate_holdings
+from convert18.mechanics import corporate_holdings, treasury_shares
 from convert18.mechanics.corporate_holdings import CorporateBuyStep, CorporateSellStep
 
 # Presidents alone may buy what their corporations hold, until they have had a round to take their choice.
@@ -72,17 +71,13 @@ def corporations_hold_shares(book: Rulebook) -> None:
     if book.has_option("major_investors"):
         book.replace(corporate_holdings.purchase_objection, _no_presidency_for_a_rival)
     book.use_rounds(Stock=StockRound)
-    book.replace(stock_round.is_sold_out, _is_sold_out)
+    book.replace(stock_round.is_sold_out, treasury_shares.all_with_holders)
     book.forbid(BuyShares, _holdings_are_for_the_president)
     book.after(presidency.settle_presidency, _check_for_closed_president)
 
     book.on_event("presidents_choice", _announce_choice)
     book.add_round("choice", _ChoiceRound([_ChoiceStep()]), after="operating", when=_is_choice_due)
     book.round("choice").on_end(_open_holdings)
-
-
-def _is_sold_out(game: State, corporation: Corporation) -> bool:
-    return not certificates.held(game, POOL, corporation) and not certificates.held(game, corporation, corporation)
 
 
 def _holdings_are_for_the_president(game: State, action: BuyShares) -> str | None:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from convert18.kit import Round, Rulebook, State, opening, schedule, standard
+from convert18.kit import Rulebook, opening, schedule
+from convert18.mechanics import priority
 from convert18.rules.g_18_eu import auction, bankruptcy, exchanges, operating, pullmans
 
 FINGERPRINT = "4cc5feb0d8e11188"
@@ -14,7 +15,7 @@ def rules(book: Rulebook) -> None:
     _add_optional_trains(book)
     book.use_steps(ModifiedDutchAuction=auction.DutchAuctionStep)
     book.replace(opening.home_reservers, lambda game: game.minors)
-    book.replace(schedule.begin_usual_round, _minors_operate_after_auction)
+    book.replace(schedule.begin_usual_round, priority.operate_after_auction)
     operating.minor_rules(book)
     operating.track_rules(book)
     operating.earning_rules(book)
@@ -27,10 +28,3 @@ def _add_optional_trains(book: Rulebook) -> None:
     extra = [symbol for option, symbol in _EXTRA_TRAINS.items() if book.has_option(option)]
     trains = (replace(each, count=each.count and each.count + extra.count(each.name)) for each in book.setup.trains)
     book.setup = replace(book.setup, trains=tuple(trains))
-
-
-def _minors_operate_after_auction(game: State, last: Round) -> None:
-    if last.name == "initial":
-        schedule.begin_round(game, "operating", 1)
-    else:
-        standard(schedule.begin_usual_round)(game, last)

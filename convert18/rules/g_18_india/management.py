@@ -28,7 +28,7 @@ from convert18.kit import (
     trading,
     trains,
 )
-from convert18.mechanics import corporate_holdings
+from convert18.mechanics import corporate_holdings, presidencies
 from convert18.rules.g_18_india import cards
 
 _CORPORATE_LIMIT = 3
@@ -38,7 +38,7 @@ def managers_and_directors(book: Rulebook) -> None:
     book.adjust(trading.payee_for, lambda game, bundle, usual: bundle.corporation if bundle.holder is IPO else usual)
     book.replace(operators.float_corporation, _put_on_chart)
     book.replace(operators.operating_order, _operating_order)
-    book.replace(presidency.can_dump, _player_could_direct)
+    book.replace(presidency.can_dump, presidencies.player_could_take_over)
     book.adjust(certificates.certificate_count, _without_bonds)
     book.adjust(certificates.certificate_limit, _three_for_corporations)
     book.adjust(ending.worth, _with_book_values)
@@ -64,11 +64,6 @@ def _operating_order(game: State) -> list[Operator]:
 
     held_back = cards.gipr(game) if "gipr_may_not_operate" in game.phase.status else None
     return [each for each in sorted(floated, key=rank) if each is not held_back]
-
-
-def _player_could_direct(game: State, bundle: Bundle) -> bool:
-    cert, stakes = bundle.presidents_cert, certificates.player_stakes(game, bundle.corporation)
-    return not cert or any(stake >= cert.percent for player, stake in stakes.items() if player is not bundle.holder)
 
 
 def _without_bonds(game: State, holder: Entity, usual: float) -> float:

@@ -73,17 +73,13 @@ def _bring_in_majors(game: State) -> None:
     game.corporations += _MAJORS[game]
 
 
-def _unstarted_minors(game: State) -> list[Corporation]:
-    return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
-
-
 def _close_unstarted_minors(game: State) -> None:
-    for minor in _unstarted_minors(game):
+    for minor in minors.unstarted(game):
         closing.close(game, minor)
 
 
 def _with_next_minors(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    queue = ", ".join(minor.id for minor in _unstarted_minors(game))
+    queue = ", ".join(minor.id for minor in minors.unstarted(game))
     return usual | {BANK: usual.get(BANK, {}) | {"Next minors": queue}} if queue else usual
 
 
@@ -99,7 +95,7 @@ def _cities_with_track(game: State, major: Operator) -> list[Hex]:
 
 def _end_round(game: State) -> None:
     """Minors too rise if they are sold out."""
-    for minor in () if _MINOR_HAS_STARTED[game] else _unstarted_minors(game)[:1]:
+    for minor in () if _MINOR_HAS_STARTED[game] else minors.unstarted(game)[:1]:
         game.note("No minor has started in this round")
         closing.close(game, minor)
     for corporation in market.by_share_price(game, filter(game.floated.__contains__, game.corporations)):
@@ -114,7 +110,7 @@ class TradeOrAuctionStep(auctions.StockTurnWithBids):
 
     @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        return () if self.has_sold(game) else _unstarted_minors(game)[:1]
+        return () if self.has_sold(game) else minors.unstarted(game)[:1]
 
     @override
     def opening_bid(self, game: State, lot: Entity) -> int:

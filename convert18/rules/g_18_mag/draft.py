@@ -13,7 +13,6 @@ from convert18.kit import (
     Entity,
     Minor,
     Offers,
-    Round,
     Rulebook,
     State,
     Step,
@@ -29,11 +28,11 @@ from convert18.kit import (
     opening,
     override,
     schedule,
-    standard,
     stations,
     trading,
     turns,
 )
+from convert18.mechanics import priority
 from convert18.mechanics.standard_steps import DraftRound
 from convert18.rules.g_18_mag.rail_cars import is_mine
 
@@ -48,15 +47,7 @@ def add_to(book: Rulebook) -> None:
     book.after(opening.set_up, _set_up)
     book.use_steps(SimpleDraft=DraftStep)
     book.round("initial").played_as(DraftRound)
-    book.replace(schedule.begin_usual_round, _begin_usual_round)
-
-
-def _begin_usual_round(game: State, last: Round) -> None:
-    """With no cash to invest, the game opens with an operating round."""
-    if last.name == "initial":
-        schedule.begin_round(game, "operating", 1)
-    else:
-        standard(schedule.begin_usual_round)(game, last)
+    book.replace(schedule.begin_usual_round, priority.operate_after_auction)
 
 
 def _set_up(game: State) -> None:

@@ -30,7 +30,7 @@ from convert18.kit import (
     stock_round,
     trading,
 )
-from convert18.mechanics import conversion
+from convert18.mechanics import conversion, presidencies
 from convert18.mechanics.nationals import NationalizationRound
 from convert18.rules.g_18_norway import private_companies
 from convert18.rules.g_18_norway.privileges import OWN_TERMS
@@ -54,7 +54,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(
         operators.can_start, lambda game, corporation, founder, usual: usual and corporation.id != STATE_RAILWAY
     )
-    book.replace(presidency.can_dump, _never_on_the_state)
+    book.replace(presidency.can_dump, presidencies.player_could_take_over)
     book.replace(stock_round.is_sold_out, _state_counts_as_buyer)
     book.replace(certificates.update_certificate_limit, _highest_limit_after_a_closure)
 
@@ -103,11 +103,6 @@ def _limits(game: State) -> list[int]:
 def _highest_limit_after_a_closure(game: State) -> None:
     """The site then looks the limit up by the number of all corporations, until the next nationalisation."""
     game.cert_limit = _limits(game)[-1 if game.cert_limit else 0]
-
-
-def _never_on_the_state(game: State, bundle: Bundle) -> bool:
-    office, stakes = bundle.presidents_cert, certificates.player_stakes(game, bundle.corporation)
-    return not office or any(stake >= office.percent for player, stake in stakes.items() if player is not bundle.holder)
 
 
 def _state_counts_as_buyer(game: State, corporation: Corporation) -> bool:

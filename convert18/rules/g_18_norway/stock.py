@@ -2,7 +2,6 @@
 
 from convert18.kit import (
     Bundle,
-    Corporation,
     Direction,
     Operator,
     Rulebook,
@@ -12,7 +11,6 @@ from convert18.kit import (
     depot,
     override,
     payouts,
-    stock_turn,
     trading,
 )
 from convert18.mechanics import dividends, early_sales, issuing, reopening
@@ -32,7 +30,7 @@ def add_to(book: Rulebook) -> None:
 
     reopening.closed_corporations_reopen(book, hold_home=False)
     book.before(closing.close, _scrap_trains)
-    book.after(closing.close, _reopen_within_stock_round)
+    book.after(closing.close, reopening.reopen_in_stock_round)
 
 
 def _only_presidents_move_a_low_price(
@@ -57,14 +55,6 @@ def _shut_window(game: State, operator: Operator, kind: str) -> None:
 def _scrap_trains(game: State, operator: Operator) -> None:
     for train in game.trains[operator]:
         depot.remove(game, train)
-
-
-def _reopen_within_stock_round(game: State, operator: Operator) -> None:
-    """Even those who have just sold it may start it again."""
-    if game.round.kind == "stock" and isinstance(operator, Corporation):
-        reopening.reopen(game, operator)
-        for player in game.players:
-            stock_turn.SOLD[game, player] -= {operator}
 
 
 class RepeatedIssueStep(issuing.AnyTimeIssueStep):

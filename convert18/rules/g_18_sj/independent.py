@@ -10,30 +10,21 @@ from convert18.kit import (
     as_operator,
     closing,
     companies,
-    depot,
     opening,
     stations,
     trains,
 )
-from convert18.mechanics import dividends, nationals, token_merging
+from convert18.mechanics import company_minors, dividends, nationals, token_merging
 from convert18.mechanics.company_minors import minor_of, minors_come_with_companies
 
 
 def add_to(book: Rulebook) -> None:
     minors_come_with_companies(book)
     dividends.minors_split_revenue(book)
-    book.after(opening.set_up, _equip)
+    book.after(opening.set_up, company_minors.equip)
     book.forbid(BuyCompany, _merger_objection)
     book.after(companies.sell_to_operator, _merge)
     book.after(companies.close_all, _close)
-
-
-def _equip(game: State) -> None:
-    for minor in game.minors:
-        train = game.upcoming[0]
-        depot.give(game, train, minor)
-        game.unbuyable |= {train}
-        stations.place_home_token(game, minor)
 
 
 def _merger_objection(game: State, purchase: BuyCompany) -> str | None:

@@ -28,6 +28,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
+from convert18.mechanics import treasury_shares
 from convert18.rules.families.g_1822 import powers
 from convert18.rules.families.g_1822.cards import is_concession, is_major, turns_taken
 
@@ -46,7 +47,7 @@ def stock_rules(book: Rulebook) -> None:
     book.replace(operators.operating_order, _minors_first)
 
     book.replace(trading.issuable, _issuable)
-    book.replace(trading.redeemable, _redeemable)
+    book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     book.replace(issues.issue, _issue)
     book.adjust(market.next_cell, _down_and_right_at_the_top)
     book.adjust(ending.timing, _sooner_if_the_bank_breaks_between_sets)
@@ -141,11 +142,6 @@ def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
     bundles = certificates.bundles(game, corporation, corporation)
     fitting = (bundle for bundle in bundles if certificates.fits_in_pool(game, bundle))
     return [bundle._replace(share_price=issue_price(game, bundle)) for bundle in fitting]
-
-
-def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
-    bundles = certificates.bundles(game, POOL, corporation)
-    return [bundle for bundle in bundles if certificates.price_of(game, bundle) <= game.cash[corporation]]
 
 
 def _issue(game: State, bundle: Bundle) -> None:

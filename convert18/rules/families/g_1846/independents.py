@@ -22,7 +22,7 @@ from convert18.kit import (
     stations,
     trains,
 )
-from convert18.mechanics import dividends
+from convert18.mechanics import company_minors, dividends
 from convert18.mechanics.company_minors import minor_of, minors_come_with_companies
 
 _TRAINS_FOR_TAKEOVER = {"track": range(4), "station": range(4), "train": range(1, 3)}  # By what the cash is for.
@@ -31,7 +31,7 @@ _TRAINS_FOR_TAKEOVER = {"track": range(4), "station": range(4), "train": range(1
 def rules(book: Rulebook) -> None:
     dividends.minors_split_revenue(book)
     book.use_steps(BuyCompany=BuyCompanyStep)
-    book.after(opening.set_up, _equip)
+    book.after(opening.set_up, company_minors.equip)
     minors_come_with_companies(book, with_treasury=True)
     book.before(companies.close_all, _close_all)
     book.adjust(money.budget, _count_their_cash)
@@ -44,14 +44,6 @@ def close_undrafted(game: State) -> None:
     for minor in game.minors:
         if game.owner[minor] is None:
             closing.close(game, minor)
-
-
-def _equip(game: State) -> None:
-    for minor in game.minors:
-        train = game.upcoming[0]
-        depot.give(game, train, minor)
-        game.unbuyable |= {train}
-        stations.place_home_token(game, minor)
 
 
 def _close_all(game: State) -> None:

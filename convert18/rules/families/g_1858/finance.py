@@ -3,7 +3,6 @@
 from convert18.kit import (
     Action,
     Bundle,
-    Corporation,
     Operator,
     Rulebook,
     RunRoutes,
@@ -31,7 +30,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(payouts.price_moves, _price_moves)
     book.before(payouts.settle, _tell_railway_income)
     book.after(payouts.settle, _close_railways)
-    book.replace(trading.issuable, _issuable)
+    book.replace(trading.issuable, treasury_shares.issuable_after_second_run)
     book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     book.replace(issues.issue, _issue)
 
@@ -66,12 +65,6 @@ def _price_moves(game: State, operator: Operator, paid_out: int) -> dividends.Mo
 def _close_railways(game: State, operator: Operator, kind: str) -> None:
     for company in railways.held_by(game, operator):
         railways.close(game, company)
-
-
-def _issuable(game: State, corporation: Corporation) -> list[Bundle]:
-    """Nothing in its first turn."""
-    run = game.last_run.get(corporation)
-    return treasury_shares.fitting_in_market(game, corporation) if run and run.ordinal > 1 else []
 
 
 def _issue(game: State, bundle: Bundle) -> None:

@@ -8,7 +8,6 @@ from convert18.kit import (
     Company,
     Corporation,
     Entity,
-    Hex,
     HomeTokenStep,
     Offers,
     Operator,
@@ -26,6 +25,7 @@ from convert18.kit import (
     stations,
     tokens,
 )
+from convert18.mechanics import places
 from convert18.rules.families.g_1858 import railways
 
 _FREE_CITIES = TurnVar[tuple[Stop, ...]](())  # Where the station that is pending may go, if a railway brought it.
@@ -36,7 +36,7 @@ _HOME_PRICE_IN_REVENUES = 2
 
 def add_to(book: Rulebook) -> None:
     book.use_steps(HomeToken=FreeStationStep, Token=StationStep)
-    book.replace(stations.home_choices, _any_hex_with_room)
+    book.replace(stations.home_choices, places.hexes_with_room)
     book.replace(tokens.token_reach, _cities_on_either_gauge)
     book.replace(tokens.token_price, _price)
     book.adjust(tokens.slot_objection, _full_in_spite_of_reservation)
@@ -60,10 +60,6 @@ def hand_reservations_over(game: State, company: Company, corporation: Corporati
     """A railway that closes at once leaves its cities held for as long as the corporation is choosing."""
     for city in railways.reserved_cities(game, company) if _FREE_CITIES[game] else ():
         game.reserved[city] = tuple(corporation if holder is company else holder for holder in game.reserved[city])
-
-
-def _any_hex_with_room(game: State, operator: Operator) -> list[Hex]:
-    return list({city.hex: None for city in game.slots if not stations.token_objection(game, city, operator)})
 
 
 def _cities_on_either_gauge(game: State, operator: Operator) -> Sequence[Stop]:

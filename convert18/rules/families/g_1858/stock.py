@@ -43,7 +43,7 @@ def add_to(book: Rulebook) -> None:
     book.on_event("corporations_convert", _convert_all)
     reopening.closed_corporations_reopen(book)
     book.before(closing.close, _scrap_trains)
-    book.after(closing.close, _reopen_in_stock_round)
+    book.after(closing.close, reopening.reopen_in_stock_round)
     book.after(reopening.reopen, _reopen_at_size_of_phase)
     for option, table in _QUICK_STARTS.items():
         if book.has_option(option):
@@ -84,14 +84,6 @@ def _convert_all(game: State) -> None:
 def _scrap_trains(game: State, operator: Operator) -> None:
     for train in game.trains[operator]:
         depot.remove(game, train)
-
-
-def _reopen_in_stock_round(game: State, operator: Operator) -> None:
-    """Even those who have just sold it may buy it again."""
-    if game.round.kind == "stock" and isinstance(operator, Corporation):
-        reopening.reopen(game, operator)
-        for player in game.players:
-            stock_turn.SOLD[game, player] -= {operator}
 
 
 def _reopen_at_size_of_phase(game: State, corporation: Corporation) -> None:

@@ -1,8 +1,6 @@
 """Loans, dividends, and how share prices move."""
 
 from convert18.kit import (
-    POOL,
-    Bundle,
     Cell,
     Corporation,
     Direction,
@@ -19,7 +17,7 @@ from convert18.kit import (
     standard,
     trading,
 )
-from convert18.mechanics import dividends, loans
+from convert18.mechanics import dividends, loans, treasury_shares
 from convert18.mechanics.dividends import is_minor
 
 LOAN_VALUE = 50
@@ -61,7 +59,7 @@ def settle_loans(game: State, reason: str) -> None:
 def market_rules(book: Rulebook) -> None:
     book.set(sold_out_top_row_movement="down_right")
     book.replace(market.next_cell, _next_cell)
-    book.replace(trading.redeemable, _redeemable)
+    book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     dividends.half_pay(book)
     dividends.minors_split_revenue(book)
     book.replace(payouts.price_moves, _price_moves)
@@ -78,8 +76,3 @@ def _price_moves(game: State, operator: Operator, paid_out: int) -> dividends.Mo
     if paid_out <= 0:
         return [("left", 1)]
     return [("right", 1)] if is_minor(game, operator) or paid_out >= game.price[operator].price else []
-
-
-def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:
-    in_market = certificates.bundles(game, POOL, corporation)
-    return [bundle for bundle in in_market if certificates.price_of(game, bundle) <= game.cash[corporation]]

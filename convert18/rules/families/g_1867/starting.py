@@ -72,14 +72,10 @@ def _has_home(game: State, corporation: Corporation) -> bool:
     return bool(game.charter[corporation].homes or stations.home_choices(game, corporation))
 
 
-def _unstarted_minors(game: State) -> list[Corporation]:
-    return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
-
-
 @rule
 def auctionable_minors(game: State) -> Sequence[Corporation]:
     """The minors that a player may put up for auction."""
-    unstarted = _unstarted_minors(game)
+    unstarted = minors.unstarted(game)
     return unstarted if unstarted and _has_home(game, unstarted[0]) else ()
 
 
@@ -88,7 +84,7 @@ class StartingStep(StockTurnWithBids):
     def can_bid_any(self, game: State, player: Entity) -> bool:
         # The site waits for the player even if no city is left for a home.
         return game.cash[player] >= _OPENING_BID and any(
-            self.max_bid(game, player, minor) for minor in _unstarted_minors(game)[:1]
+            self.max_bid(game, player, minor) for minor in minors.unstarted(game)[:1]
         )
 
     @override

@@ -139,7 +139,7 @@ class TradingStep(auctions.StockTurnWithBids):
 
     @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
+        return minors.unstarted(game)
 
     @override
     def opening_bid(self, game: State, lot: Entity) -> int:

@@ -12,7 +12,6 @@ from convert18.kit import (
     Choose,
     Corporation,
     Entity,
-    Hex,
     Offers,
     Operator,
     Par,
@@ -35,7 +34,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import merging, minors
+from convert18.mechanics import merging, minors, places
 from convert18.mechanics.auctions import ON_THE_BLOCK, StockTurnWithBids
 from convert18.mechanics.dividends import is_minor
 
@@ -48,14 +47,10 @@ _THEIR_CITIES = TurnVar[tuple[Stop, ...]](())
 
 def rules(book: Rulebook) -> None:
     book.use_steps(BuySellParBidMerge=FoundingStep)
-    book.replace(stations.home_choices, _hexes_with_room)
+    book.replace(stations.home_choices, places.hexes_with_room)
     book.forbid(PlaceToken, _elsewhere_than_the_minors)
     book.after(tokens.after_placing, _finish_merger)
     book.adjust(snapshot.move_words, _formation_words)
-
-
-def _hexes_with_room(game: State, operator: Operator) -> list[Hex]:
-    return list({city.hex: None for city in game.slots if not stations.token_objection(game, city, operator)})
 
 
 def _own_minors(game: State, player: Entity) -> list[Corporation]:
@@ -96,7 +91,7 @@ class FoundingStep(StockTurnWithBids):
 
     @override
     def auctionable(self, game: State, player: Entity) -> Sequence[Entity]:
-        return [each for each in game.corporations if each not in game.started and is_minor(game, each)]
+        return minors.unstarted(game)
 
     @override
     def opening_bid(self, game: State, lot: Entity) -> int:
@@ -117,13 +112,13 @@ class FoundingStep(StockTurnWithBids):
     @override
     def list_par(self, game: State, player: Entity) -> Iterator[Par]:
         major = next(self.startable(game, player), None)
-        return super().list_par(game, player) if major and _hexes_with_room(game, major) else iter(())
+        return super().list_par(game, player) if major and places.hexes_with_room(game, major) else iter(())
 
     @override
     def on_par(self, game: State, action: Par) -> None:
         if is_minor(game, action.corporation):
             raise IllegalAction("a minor is started by auction")
-        if not _hexes_with_room(game, action.corporation):
+        if not places.hexes_with_room(game, action.corporation):
             raise IllegalAction(f"no city is free to be the home of {action.corporation}")
         super().on_par(game, action)
 
