@@ -120,6 +120,7 @@ def lost_piece(game: State) -> str | None:
         as_printed = sum(game.rules.printed.percent.get(corporation, {}).values())  # A few charters have over 100%.
         percent, has_all = sum(cert.percent for cert in certs), all(cert.number < len(certs) for cert in certs)
         is_growing = 0 < as_printed < 100 and percent >= as_printed and has_all  # Its shares are printed one by one.
+        is_growing |= has_all and 100 < percent <= game.charter[corporation].max_ownership_percent  # Or added later.
         is_rounded = bool(certs) and all(cert.percent == 100 // len(certs) for cert in certs)  # As thirds are.
         if percent != max(100, as_printed) and not is_growing and not is_rounded:
             return f"the certificates of {corporation} come to {percent}%"

@@ -121,7 +121,7 @@ class CardTurnStep(StockTurnStep):
             kinds = {
                 BuyShares: any(self.list_buy_shares(game, entity)),
                 BuyCompany: self.cards_on_offer(game, entity),
-                Choose: self.list_choose(game, entity),
+                Choose: not stock_turn.TRADES[game] and management.may_convert(game, entity),
             }
             may_pass = True
         offered = [kind for kind, choices in kinds.items() if choices]
@@ -169,7 +169,7 @@ class CardTurnStep(StockTurnStep):
         super().buy(game, buyer, bundle)
 
     def list_choose(self, game: State, player: Entity) -> list[Choose]:
-        return [] if stock_turn.TRADES[game] else management.conversions(game, player)
+        return management.conversions(game, player)
 
     def on_choose(self, game: State, action: Choose) -> None:
         management.convert_bond(game, action.entity)
@@ -232,7 +232,7 @@ class CorporatePurchaseStep(Step):
                 yield from (CorporateBuyCompany, Pass)
             if self.list_corporate_buy_shares(game, entity):
                 yield from (CorporateBuyShares, Pass)
-            if management.conversions(game, entity):
+            if management.may_convert(game, entity):
                 yield from (Choose, Pass)
 
     def cards_on_offer(self, game: State, buyer: Entity) -> list[Company]:

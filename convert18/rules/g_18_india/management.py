@@ -1,5 +1,6 @@
 """Until its director's certificate is played, a corporation is managed by the player who holds most of it."""
 
+from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     IPO,
@@ -151,21 +152,26 @@ def _take_directorship(game: State, buyer: Entity, cert: Certificate, price: int
 
 
 def _conversion_cost(game: State) -> int:
-    return max(game.price[cards.gipr(game)].price - cards.BOND_VALUE, 0)
+    cell = game.price.get(cards.gipr(game))
+    return max(cell.price - cards.BOND_VALUE, 0) if cell else 0
+
+
+def may_convert(game: State, holder: Entity) -> bool:
+    """In the last phase a bond may become a new share of the GIPR. The site waits for that even if it has closed."""
+    if "convert_bonds" not in game.phase.status or not any(map(cards.is_bond, game.privates[holder])):
+        return False
+    return _conversion_cost(game) <= game.cash[holder] and has_room(game, holder)
 
 
 def conversions(game: State, holder: Entity) -> list[Choose]:
-    """In the last phase a bond may become a new share of the GIPR."""
-    if "convert_bonds" not in game.phase.status or cards.gipr(game) in game.closed:
-        return []
-    cost = _conversion_cost(game)
-    if any(map(cards.is_bond, game.privates[holder])) and cost <= game.cash[holder] and has_room(game, holder):
-        return [Choose(holder, f"Convert to {cards.gipr(game)} Share for {money.as_text(game, cost)}")]
-    return []
+    gipr, cost = cards.gipr(game), money.as_text(game, _conversion_cost(game))
+    return [] if gipr in game.closed else [Choose(holder, f"Convert to {gipr} Share for {cost}")]
 
 
 def convert_bond(game: State, holder: Entity) -> None:
     gipr, cost = cards.gipr(game), _conversion_cost(game)
+    if gipr in game.closed:
+        raise IllegalAction(f"{gipr} has closed")
     companies.close(game, next(filter(cards.is_bond, game.privates[holder])))
     certificates.create(game, holder, gipr, [game.charter[gipr].share_percent])
     money.pay(game, holder, cost)
