@@ -152,8 +152,7 @@ def _take_directorship(game: State, buyer: Entity, cert: Certificate, price: int
 
 
 def _conversion_cost(game: State) -> int:
-    cell = game.price.get(cards.gipr(game))
-    return max(cell.price - cards.BOND_VALUE, 0) if cell else 0
+    return max(certificates.price_per_share(game, cards.gipr(game), POOL) - cards.BOND_VALUE, 0)
 
 
 def may_convert(game: State, holder: Entity) -> bool:
