@@ -17,11 +17,11 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
     )
-    parser.addoption("--every-title", action="store_true", help="play a game of every title in Ruby, and not of a few")
+    parser.addoption("--every-title", action="store_true", help="simulate a whole game of every title, and not of a sample")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Ruby would take longer over all the titles than all the other tests take together."""
+    """Whole games of all the titles would take longer than all the other tests together."""
     if not config.getoption("--every-title"):
         left_out = [item for item in items if is_beyond_sample(item)]
         config.hook.pytest_deselected(items=left_out)
