@@ -257,7 +257,8 @@ def _development_appeal(game: State, action: HexToken) -> float:
 
 def _is_first_charter(game: State, bid: Bid) -> bool:
     """Whether it opens the bidding for the right to start a corporation, for a player who has neither."""
-    is_charter = bid.company is not None and bid.company.id in game.rules.corporations and bid.price == 0
+    lot = bid.company
+    is_charter = lot is not None and lot.id in game.rules.corporations and bid.price == game.terms[lot].value == 0
     return is_charter and not game.privates[bid.entity] and bid.entity not in map(game.owner.get, game.corporations)
 
 
