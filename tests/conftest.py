@@ -17,7 +17,9 @@ def pytest_addoption(parser):
         action="store_true",
         help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
     )
-    parser.addoption("--every-title", action="store_true", help="simulate a whole game of every title, and not of a sample")
+    parser.addoption(
+        "--every-title", action="store_true", help="simulate a whole game of every title, and not of a sample"
+    )
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,0 +1,1 @@
+"""How much the built-in player likes each action."""
