@@ -42,6 +42,7 @@ from convert18.simulation.appeal.unusual import (
 
 _CASH_FOR_POWER = 200  # Where sales of power bring on the phases, it saves up while it has less.
 _MOST_FORKS = 18
+_SLOW_TO_TRACE = {"dual_gauge", "one_tile_per_or", "gauge_change_removal", "mountain_pass"}  # Statuses of a last phase.
 _USUAL_APPEAL = 0.4
 _APPEAL = {
     "bankrupt": 0.02,
@@ -161,8 +162,8 @@ def _is_fork(tile: Tile) -> bool:
 
 
 def _is_becoming_a_maze(game: State) -> bool:
-    """Many forks stall 18xx.games where it walks every trail once for each gauge, or for each station."""
-    if {"dual_gauge", "one_tile_per_or", "gauge_change_removal"}.isdisjoint(game.rules.phases[-1].status):
+    """Many forks stall 18xx.games where it walks every trail once for each gauge or station, or through full cities."""
+    if _SLOW_TO_TRACE.isdisjoint(game.rules.phases[-1].status):
         return False
     return sum(_is_fork(laid.tile) for laid in game.laid.values() if not laid.preprinted) >= _MOST_FORKS
 
