@@ -18,12 +18,12 @@ def pytest_addoption(parser):
         help="fail, and do not skip, the tests that lack upstream, Ruby or Chromium",
     )
     parser.addoption(
-        "--every-title", action="store_true", help="simulate a whole game of every title, and not of a sample"
+        "--every-title", action="store_true", help="run the slower tests on every title, and not on a sample"
     )
 
 
 def pytest_collection_modifyitems(config, items):
-    """Whole games of all the titles would take longer than all the other tests together."""
+    """Over all the titles they would take longer than all the other tests together."""
     if not config.getoption("--every-title"):
         left_out = [item for item in items if is_beyond_sample(item)]
         config.hook.pytest_deselected(items=left_out)

@@ -3,7 +3,6 @@
 `python tests/digests.py TITLE` renews a title's digests.
 """
 
-import json
 from pkgutil import iter_modules
 
 import digests
@@ -15,18 +14,16 @@ from convert18 import Corpus, rules
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game
 from convert18.importer import find_titles
 from convert18.rl.symbols import Symbols
-from convert18.simulation import BuiltInPlayer, conformance
 
 WITH_MODULES = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
 TITLES = [pytest.param(each, marks=pytest.mark.xdist_group(each)) for each in digests.stored_titles()]
 
-# A whole simulated game takes seconds, so by default only these have one. Between them they use most mechanics.
+# By default the slower tests are for these alone. Between them they use most mechanics.
 SAMPLE = (
     *digests.BUNDLED,
     *("g_1830", "g_1846", "g_1867", "g_1817", "g_1822_mrs", "g_1870", "g_1849", "g_18_zoo_map_a", "g_18_co"),
     *("g_1860", "g_21_moon", "g_rolling_stock_stars"),
 )
-OPENING = 120  # Actions.
 
 
 @pytest.fixture(scope="module", params=TITLES)
@@ -81,18 +78,6 @@ def test_recorded_games_go_as_they_did(upstream, corpus, folder):
         assert not difference, f"{name}: {difference}"
 
 
-def test_a_new_game_lists_moves_that_it_takes(corpus, folder):
-    title, player = corpus[folder], BuiltInPlayer()
-    game = title.new_game(title.data.player_counts[-1], seed=1)
-    cash = sum(game.state.cash.values())
-    for _ in range(OPENING):
-        if not game.finished:
-            game.apply(player(game))
-    assert (sum(game.state.cash.values()), conformance.lost_piece(game.state)) == (cash, None)
-    assert json.loads(json.dumps(game.position())) == game.position()
-
-
-@pytest.mark.sample(*SAMPLE)
 def test_the_simulated_game_conforms_and_goes_as_it_did(corpus, folder, simulated):
     difference = digests.first_difference(corpus, simulated, digests.stored(folder)["simulated"])
     assert not difference, difference
