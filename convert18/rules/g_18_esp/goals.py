@@ -6,6 +6,7 @@ from convert18.kit import (
     Entity,
     GameTable,
     Hex,
+    Leg,
     Offers,
     Operator,
     Rulebook,
@@ -101,6 +102,18 @@ def _waive_goals_of_latecomers(game: State) -> None:
                 _tick_off(game, corporation, goal)
 
 
+def _is_connected(game: State, corporation: Operator) -> bool:
+    """On the site the way may even lead through offboards."""
+    onward: list[Leg] = []
+    while True:
+        reached = reach.traced(game, corporation, through_tokens=True, from_track=onward)
+        exits = (leg for stop in reached.stops if stop.kind == "offboard" for leg in stop.legs)
+        unused = [leg for leg in exits if leg not in onward and leg.reverse not in reached.legs]
+        if not unused:
+            return _destination(game, corporation) in reached.hexes
+        onward += unused
+
+
 class DestinationStep(Step):
     """Track to the destination counts whatever blocks it. The site does not wait for this when it loads a game."""
 
@@ -112,8 +125,7 @@ class DestinationStep(Step):
     def offers(self, game: State, entity: Entity) -> Offers:
         if entity is not self.actor(game) or DESTINATION not in _LEFT[game, entity]:
             return ()
-        reached = reach.traced(game, as_operator(entity), through_tokens=True)
-        return (DestinationConnection,) if game.trusting or _destination(game, entity) in reached.hexes else ()
+        return (DestinationConnection,) if game.trusting or _is_connected(game, as_operator(entity)) else ()
 
     @override
     def waits(self, game: State) -> bool:
