@@ -31,6 +31,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
+from convert18.mechanics import presidencies
 
 _SWAPPED = RoundVar[frozenset[Certificate]](frozenset())  # These cannot be swapped again in the round.
 _WANTED = TurnVar[Bundle | None](None)  # The player has yet to say what they give for it.
@@ -62,8 +63,7 @@ def _only_after_operating(
 
 
 def _successor_objection(game: State, seller: Entity, bundle: Bundle) -> str | None:
-    office, stakes = bundle.presidents_cert, certificates.player_stakes(game, bundle.corporation)
-    if office and not any(stake >= office.percent for rival, stake in stakes.items() if rival is not seller):
+    if not presidencies.player_could_take_over(game, bundle):
         return "no player holds enough to take over the presidency"
     return None
 
@@ -76,7 +76,7 @@ def _share_to_give(game: State, player: Entity, corporation: Corporation) -> Bun
     """One share, which may be half of the president's certificate."""
     for cert in sorted(_unswapped(game, player, corporation), key=lambda cert: cert.president):
         bundle = Bundle(corporation, player, (cert,), game.charter[corporation].share_percent, None)
-        if not _successor_objection(game, player, bundle):
+        if presidencies.player_could_take_over(game, bundle):
             return bundle
     return None
 

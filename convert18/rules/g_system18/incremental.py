@@ -39,7 +39,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import dividends
+from convert18.mechanics import dividends, treasury_shares
 from convert18.mechanics.reopening import closed_corporations_reopen
 from convert18.rules.g_system18 import site_memory
 
@@ -71,15 +71,9 @@ def capital(book: Rulebook) -> None:
     book.adjust(payouts.dividend_kinds, _receiver_withholds)
 
 
-def treasury_blocks(game: State, corporation: Corporation) -> list[Bundle]:
-    """The amounts of its own shares that the market has room for."""
-    blocks = certificates.bundles(game, corporation, corporation)
-    return [block for block in blocks if certificates.fits_in_pool(game, block)]
-
-
 def _enough_for_a_train(game: State, corporation: Corporation) -> list[Bundle]:
     lacking = 0 if game.trains[corporation] else depot.min_price(game) - game.cash[corporation]
-    blocks = treasury_blocks(game, corporation) if lacking > 0 else []
+    blocks = treasury_shares.fitting_in_market(game, corporation) if lacking > 0 else []
     too_small = sum(certificates.price_of(game, block) < lacking for block in blocks)
     return blocks[: too_small + 1]
 

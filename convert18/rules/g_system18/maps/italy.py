@@ -1,6 +1,7 @@
 """Northern Italy: capital comes share by share on a market of two dimensions, and corporations issue at will."""
 
-from convert18.kit import Bundle, Corporation, IssueStep, Rulebook, SellShares, State, issues, override, trading
+from convert18.kit import Corporation, IssueStep, Rulebook, SellShares, State, issues, override, trading
+from convert18.mechanics import treasury_shares
 from convert18.rules.g_system18 import incremental, parliament
 from convert18.rules.g_system18.restrictions import stations_stay_in_home_region
 
@@ -11,7 +12,7 @@ def rules(book: Rulebook) -> None:
     parliament.rules(book)
     stations_stay_in_home_region(book, "NORTHERN_ITALY")
     book.use_steps(IssueShares=RepeatedIssueStep)
-    book.replace(trading.issuable, _from_second_turn)
+    book.replace(trading.issuable, treasury_shares.issuable_after_second_run)
 
 
 class RepeatedIssueStep(IssueStep):
@@ -23,8 +24,3 @@ class RepeatedIssueStep(IssueStep):
     def on_sell_shares(self, game: State, action: SellShares) -> None:
         assert isinstance(action.entity, Corporation)
         issues.issue(game, issues.one_of(game, action.shares, trading.issuable(game, action.entity)))
-
-
-def _from_second_turn(game: State, corporation: Corporation) -> list[Bundle]:
-    run = game.last_run.get(corporation)
-    return incremental.treasury_blocks(game, corporation) if run and run.ordinal > 1 else []
