@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
+PACKAGE = Path(__file__).resolve().parent
+_ROOT = PACKAGE / "_shipped" if (PACKAGE / "_shipped").is_dir() else PACKAGE.parent
 
 SCHEMAS = _ROOT / "schemas"
 BUNDLED_SOURCES = _ROOT / "vendor_titles"
 
 DEFAULT_CORPUS = Path("generated")
 CORPUS_VARIABLE = "CONVERT18_CORPUS"
+RULES_ENTRY_POINTS = "convert18.rules"
 
 UPSTREAM_URL = "https://github.com/tobymao/18xx"
 UPSTREAM_COMMIT = "111f7f698005a057d68877682486da3f1705e551"

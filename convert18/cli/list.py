@@ -1,6 +1,7 @@
 """`convert18 list`."""
 
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,20 +24,19 @@ def list_titles(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown table, without the notes.")] = False,
 ) -> None:
     """List the titles, each with its status: converted, plays or verified."""
-    from convert18.corpus import Corpus, Title
-    from convert18.title import TitleData
+    from convert18.cli.remembering import remembering
 
     failed = corpus != DEFAULT_CORPUS and not corpus.is_dir()
     if failed:
         tell(f"error: {corpus} is not a folder, so only the bundled titles are known")
     entries = []
-    library = Corpus(corpus).library  # It would keep every title that it loads in memory.
-    for name in library:
-        try:
-            entries.append(describe(Title(TitleData.load(library.path(name)))))
-        except TitleError as error:
-            tell(f"error: {error}")
-            failed = True
+    with remembering(_describe_file) as entry_for:
+        for path in _title_files(corpus):
+            try:
+                entries.append(entry_for(path))
+            except TitleError as error:
+                tell(f"error: {error}")
+                failed = True
     if as_json:
         print_json(entries)
     elif markdown:
@@ -47,6 +47,21 @@ def list_titles(
     else:
         print_table(["Title", "Folder", "Players", "Status", "Notes"], map(_row, entries))
     raise typer.Exit(int(failed))
+
+
+def _title_files(corpus: Path) -> list[Path]:
+    from convert18.finding import Places
+
+    library = Places.of(corpus).library()
+    return [library.path(name) for name in library]
+
+
+def _describe_file(path: Path) -> dict[str, Any]:
+    """Not through a corpus, which would keep every title that it loads in memory."""
+    from convert18.corpus import Title
+    from convert18.title import TitleData
+
+    return describe(Title(TitleData.load(path)))
 
 
 def describe(title: "Title") -> dict[str, Any]:

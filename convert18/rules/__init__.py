@@ -14,6 +14,7 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import NamedTuple
 
+from convert18 import resources
 from convert18.errors import RulebookError, did_you_mean
 from convert18.kit import Rulebook
 from convert18.title import TitleData, provenance
@@ -22,7 +23,7 @@ from convert18.title.setup import Setup
 
 __all__ = ["Rulebook", "RulesModule", "find"]
 
-ENTRY_POINT_GROUP = "convert18.rules"
+ENTRY_POINT_GROUP = resources.RULES_ENTRY_POINTS
 
 
 class RulesModule(NamedTuple):
