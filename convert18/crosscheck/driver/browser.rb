@@ -102,6 +102,8 @@ module Driver
       # A car that needs no token goes to the stop that was clicked. Reading a file, Ruby looks for a token there.
       def couple_cars(game, run)
         cars, trains = run.routes.partition do |route|
+          next unless route.train.respond_to?(:requires_token) # older checkouts have no such cars
+
           !route.train.requires_token && route.instance_variable_get(:@connection_hexes)&.flatten&.first == 'local'
         end
         cars.each do |car|
