@@ -1,4 +1,4 @@
-"""Routes: whether they are legal, and what they earn. docs/routes.md says which rule a title should use for what."""
+"""Routes: whether they are legal, and what they earn. docs/route-rules.md says which rule to use for what."""
 
 from convert18.engine.routes.bonuses import Bonus, BonusTooLarge, Place, RunBonus
 from convert18.engine.routes.earnings import (
