@@ -56,7 +56,7 @@ from convert18.engine.privates.ability import Ability
 from convert18.engine.privates.company_steps import AssignStep, BuyCompanyStep
 from convert18.engine.quirks import faults, presumed_routes
 from convert18.engine.round_plans import RoundPlan
-from convert18.engine.rounds import Round, TurnRound
+from convert18.engine.rounds import CirclingRound, Round, TurnRound
 from convert18.engine.routes import claims, payouts, running, searching
 from convert18.engine.routes.bonuses import Bonus, RunBonus
 from convert18.engine.routes.legality import Route
@@ -129,6 +129,7 @@ __all__ = [
     "Certificate",
     "Choose",
     "ChooseAbility",
+    "CirclingRound",
     "Company",
     "CompanyBuyTrainStep",
     "CompanyStep",

@@ -162,6 +162,30 @@ class TurnRound(Round):
         """When a participant has been through all the steps."""
 
 
+class CirclingRound(Round):
+    """The players take turns, round and round, until it `is_over`. Usually that is when all have passed."""
+
+    @override
+    def participants(self, game: State) -> Sequence[Entity]:
+        return [player for player in game.players if player not in game.bankrupt]
+
+    @override
+    def begin(self, game: State) -> None:
+        turns.skip_idle_steps(game)
+        self.move_on(game)
+
+    @override
+    def move_on(self, game: State) -> None:
+        while turns.waiting_step(game) is None and not self.is_over(game):
+            turns.advance(game)
+            turns.begin_turn(game)
+            turns.skip_idle_steps(game)
+
+    @override
+    def is_over(self, game: State) -> bool:
+        return turns.everyone_passed(game)
+
+
 def allowed(game: State, kind: type[Action], choices: Iterable[Action]) -> Iterable[Action]:
     """The choices of one kind that the rulebook does not forbid."""
     return (each for each in choices if not _objection(game, each)) if kind in game.rules.objections else choices

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from convert18.engine.actions import Action
-from convert18.engine.entities import Entity, Operator
+from convert18.engine.entities import Entity, Operator, Player
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
 from convert18.engine.step import Step
@@ -16,9 +16,12 @@ __all__ = [
     "acting",
     "acting_afresh",
     "advance",
+    "advance_to_unpassed",
+    "all_from_current",
     "before_skipping",
     "begin_turn",
     "clear_passes",
+    "clockwise_from",
     "current",
     "dismiss_operator",
     "earlier",
@@ -138,10 +141,28 @@ def later(game: State) -> Sequence[Entity]:
     return game.order[game.position + 1 :]
 
 
+def all_from_current(game: State) -> tuple[Entity, ...]:
+    """The round's whole order, beginning with whoever's turn it is."""
+    return (current(game), *later(game), *earlier(game))
+
+
+def clockwise_from(game: State, first: Entity | None) -> tuple[Player, ...]:
+    """The players round the table, beginning with one of them, or with the first seat if it is given no player."""
+    seat = game.players.index(first) if isinstance(first, Player) else 0
+    return game.players[seat:] + game.players[:seat]
+
+
 def advance(game: State) -> None:
     """Move on to the next entity in the round's order."""
     game.round.advance(game)
     game.waiting = None
+
+
+def advance_to_unpassed(game: State) -> None:
+    """Move on to the next entity that has not passed. There must be one."""
+    advance(game)
+    while current(game) in game.passed:
+        advance(game)
 
 
 def give_turn_to(game: State, entity: Entity | None) -> None:

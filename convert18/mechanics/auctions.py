@@ -158,7 +158,7 @@ class SelectionAuctionStep(OpenAuction):
 
     @override
     def seating(self, game: State) -> Sequence[Entity]:
-        return (turns.current(game), *turns.later(game), *turns.earlier(game))
+        return turns.all_from_current(game)
 
     @override
     def stays_in(self, game: State, lot: Entity) -> Entity | None:
@@ -221,8 +221,7 @@ class SelectionAuctionStep(OpenAuction):
             schedule.after_operating_set(game)
             self.open_auction(game, auction.LOTS[game][0])
             return
-        companies.amend(game, cheapest, discount=game.terms[cheapest].discount + auction.PRICE_CUT)
-        game.tell(events.PriceCut(cheapest, game.terms[cheapest].min_bid))
+        auction.mark_down(game, cheapest)
         if game.terms[cheapest].min_bid > 0:
             self.open_auction(game, cheapest)
         else:

@@ -18,6 +18,7 @@ from convert18.kit import (
     RoundVar,
     State,
     Step,
+    auction,
     chance,
     companies,
     company_sales,
@@ -137,8 +138,7 @@ class Draft(Step):
         company_sales.sell_to_player(game, company, player, max(price, 0))
 
     def cut_price(self, game: State, company: Company, amount: int) -> None:
-        companies.amend(game, company, discount=game.terms[company].discount + amount)
-        game.tell(events.PriceCut(company, game.terms[company].min_bid))
+        auction.mark_down(game, company, amount)
 
     def refuse_last_company(self, game: State) -> None:
         """It gets cheaper. Once the cuts come to its face value, the next player must take it."""

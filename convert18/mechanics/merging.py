@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from convert18.kit import (
+    CirclingRound,
     Corporation,
     Entity,
     Operator,
-    Round,
     State,
     TurnRound,
     certificates,
@@ -46,30 +46,6 @@ class MinorMergerRound(TurnRound):
     def participants(self, game: State) -> Sequence[Entity]:
         minors = (each for each in game.corporations if each in game.floated and is_minor(game, each))
         return market.by_share_price(game, minors)
-
-
-class CirclingRound(Round):
-    """The players take turns, round and round, until it `is_over`. Usually that is when all have passed."""
-
-    @override
-    def participants(self, game: State) -> Sequence[Entity]:
-        return [player for player in game.players if player not in game.bankrupt]
-
-    @override
-    def begin(self, game: State) -> None:
-        turns.skip_idle_steps(game)
-        self.move_on(game)
-
-    @override
-    def move_on(self, game: State) -> None:
-        while turns.waiting_step(game) is None and not self.is_over(game):
-            turns.advance(game)
-            turns.begin_turn(game)
-            turns.skip_idle_steps(game)
-
-    @override
-    def is_over(self, game: State) -> bool:
-        return turns.everyone_passed(game)
 
 
 def take_place_in_order(game: State, major: Corporation, minors: Sequence[Operator]) -> None:

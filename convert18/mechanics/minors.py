@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from convert18.kit import (
+    BANK,
     Cell,
     Corporation,
     Entity,
@@ -21,7 +22,15 @@ from convert18.kit import (
 )
 from convert18.mechanics.dividends import is_minor
 
-__all__ = ["minors_lay", "minors_operate_first", "par_for_bid", "read_lays", "start_with_bid", "unstarted"]
+__all__ = [
+    "minors_lay",
+    "minors_operate_first",
+    "par_for_bid",
+    "par_objection",
+    "read_lays",
+    "start_with_bid",
+    "unstarted",
+]
 
 
 def minors_operate_first(book: Rulebook) -> None:
@@ -52,16 +61,28 @@ def par_for_bid(game: State, minor: Corporation, bid: int) -> Cell:
     return next(cell for cell in operators.par_cells(game, minor) if 2 * cell.price <= bid)
 
 
-def start_with_bid(game: State, step: StockTurnStep, winner: StandingBid) -> None:
-    """The whole of a winning bid becomes the minor's capital. It counts as the purchase of the step's turn."""
+def start_with_bid(game: State, step: StockTurnStep, winner: StandingBid, *, bank_lends: bool = False) -> None:
+    """The whole of a winning bid becomes the minor's capital. It counts as the purchase of the step's turn.
+
+    If the `bank_lends` the certificate's price for a moment, as it does on the site, that may break it.
+    """
     bidder, minor, bid = winner
     assert isinstance(minor, Corporation)
     cell = par_for_bid(game, minor, bid)
+    if bank_lends and 2 * cell.price > game.cash[BANK]:
+        money.break_bank(game)
     game.tell(events.AuctionWon(bidder, minor, bid))
     step.start(game, Par(bidder, minor, cell))
     if rest := bid - 2 * cell.price:
         money.pay(game, bidder, rest, minor)
         game.note("{} puts the other {:$} of the bid into {}", bidder, rest, minor)
+
+
+def par_objection(game: State, corporation: Corporation, has_home: bool) -> str | None:
+    """Why a corporation cannot be started at a par price, where minors are auctioned and majors choose a home."""
+    if is_minor(game, corporation):
+        return "a minor is started by auction"
+    return None if has_home else f"no city is free to be the home of {corporation}"
 
 
 def unstarted(game: State) -> list[Corporation]:

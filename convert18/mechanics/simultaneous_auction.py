@@ -11,8 +11,6 @@ from convert18.kit import (
     State,
     WaterfallAuctionStep,
     auction,
-    companies,
-    events,
     override,
 )
 
@@ -57,5 +55,4 @@ class SimultaneousAuctionStep(WaterfallAuctionStep):
                 self.award(game, best.bidder, lot, best.price)
 
     def mark_down(self, game: State, company: Company) -> None:
-        companies.amend(game, company, discount=game.terms[company].discount + _PRICE_CUT)
-        game.tell(events.PriceCut(company, game.terms[company].min_bid))
+        auction.mark_down(game, company, _PRICE_CUT)

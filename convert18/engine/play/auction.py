@@ -20,7 +20,17 @@ from convert18.engine.stock.certificates import Bundle
 from convert18.engine.variables import RoundVar
 from convert18.errors import IllegalAction
 
-__all__ = ["BIDS", "LOTS", "PRICE_CUT", "bids_on", "highest_bid", "lot_to_mark_down", "opening_lots", "withdraw_bid"]
+__all__ = [
+    "BIDS",
+    "LOTS",
+    "PRICE_CUT",
+    "bids_on",
+    "highest_bid",
+    "lot_to_mark_down",
+    "mark_down",
+    "opening_lots",
+    "withdraw_bid",
+]
 
 PRICE_CUT = 5  # Off the cheapest company, each time that everyone passes.
 
@@ -49,6 +59,12 @@ def lot_to_mark_down(game: State) -> Company | None:
     """The company whose price falls when everyone passes in a waterfall. With none, the companies pay their owners."""
     cheapest = _CHEAPEST[game]
     return cheapest if cheapest in LOTS[game] else None
+
+
+def mark_down(game: State, company: Company, amount: int = PRICE_CUT) -> None:
+    """Lower the least bid for a company."""
+    companies.amend(game, company, discount=game.terms[company].discount + amount)
+    game.tell(events.PriceCut(company, game.terms[company].min_bid))
 
 
 def bids_on(game: State, lot: Entity) -> list[StandingBid]:
@@ -203,8 +219,7 @@ class WaterfallAuctionStep(Bidding):
 
     def cut_price(self, game: State, company: Company, amount: int) -> None:
         """The next player must take a company whose price falls to nothing."""
-        companies.amend(game, company, discount=game.terms[company].discount + amount)
-        game.tell(events.PriceCut(company, game.terms[company].min_bid))
+        mark_down(game, company, amount)
         if game.terms[company].min_bid <= 0:
             turns.advance(game)
             self.award(game, game.order[game.position], company, 0)

@@ -2,35 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from typing_extensions import override
 
 from convert18.engine import turns
-from convert18.engine.entities import POOL, Corporation, Entity
+from convert18.engine.entities import POOL, Corporation
 from convert18.engine.hooks import rule
 from convert18.engine.quirks.faults import SITE_FAULT
-from convert18.engine.rounds import Round
+from convert18.engine.rounds import CirclingRound
 from convert18.engine.state import State
 from convert18.engine.stock import certificates, market
 
 __all__ = ["end_stock_round", "is_sold_out", "move_price_after_stock_round", "reward_sold_out"]
 
 
-class StockRound(Round):
+class StockRound(CirclingRound):
     """Players take turns until all have passed in a row."""
 
     kind = "stock"
     title = "Stock round"
-
-    @override
-    def participants(self, game: State) -> Sequence[Entity]:
-        return [player for player in game.players if player not in game.bankrupt]
-
-    @override
-    def begin(self, game: State) -> None:
-        turns.skip_idle_steps(game)
-        self.move_on(game)
 
     @override
     def after_closure(self, game: State) -> None:

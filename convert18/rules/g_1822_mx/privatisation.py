@@ -152,8 +152,7 @@ class StationAuctionStep(Step):
             raise IllegalAction(f"that is not a station of {national}")
         if not game.trusting and not _can_bid(game, Auction(city, ())):
             raise IllegalAction(f"{player} has no major that could buy the station on {city.hex.id}")
-        seat = game.players.index(player)
-        AUCTION[game] = Auction(city, (*game.players[seat:], *game.players[:seat]))
+        AUCTION[game] = Auction(city, turns.clockwise_from(game, player))
         game.note("{} puts the station of {} on {} up for auction", player, national, city.hex)
 
     def list_bid(self, game: State, national: Corporation) -> list[Bid]:

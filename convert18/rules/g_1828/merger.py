@@ -86,7 +86,7 @@ def _has_backer(game: State, lead: Corporation, other: Corporation) -> bool:
 
 
 def _begin(game: State, lead: Corporation, other: Corporation) -> Progress:
-    proposer, rivals = turns.current(game), (*turns.later(game), *turns.earlier(game))
+    proposer, *rivals = turns.all_from_current(game)
     return Progress(systems.form(game, lead, other), lead, other, (proposer, *rivals), (*rivals, proposer))
 
 

@@ -17,7 +17,6 @@ from convert18.kit import (
     Step,
     auction,
     companies,
-    events,
     override,
     turns,
 )
@@ -65,8 +64,7 @@ class CompanyAuctionStep(SelectionAuctionStep):
         if game.owner[cheapest]:
             companies.pay_revenues(game)
         else:
-            companies.amend(game, cheapest, discount=game.terms[cheapest].discount + auction.PRICE_CUT)
-            game.tell(events.PriceCut(cheapest, game.terms[cheapest].min_bid))
+            auction.mark_down(game, cheapest)
             if game.terms[cheapest].min_bid <= 0:
                 turns.advance(game)
                 self.award(game, cheapest, StandingBid(turns.current(game), cheapest, 0))

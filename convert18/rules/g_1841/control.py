@@ -10,11 +10,11 @@ from convert18.kit import (
     GameTable,
     GameVar,
     Operator,
-    Player,
     RoundVar,
     State,
     certificates,
     ownership,
+    turns,
 )
 
 OPERATED = GameVar[frozenset[Entity]](frozenset())  # Those that have finished a turn since they were started.
@@ -73,17 +73,12 @@ def controlled_percent(game: State, entity: Entity, corporation: Corporation) ->
     )
 
 
-def seated_from(game: State, first: Entity | None) -> list[Player]:
-    seat = game.players.index(first) if isinstance(first, Player) else 0
-    return [*game.players[seat:], *game.players[:seat]]
-
-
 def investors(game: State, first: Entity | None) -> list[Entity]:
     """Each player in turn, followed by the corporations that they control."""
     behind = {corporation: ownership.player_behind(game, corporation) for corporation in game.corporations}
     return [
         each
-        for player in seated_from(game, first)
+        for player in turns.clockwise_from(game, first)
         for each in (player, *(corporation for corporation in behind if behind[corporation] is player))
     ]
 

@@ -69,7 +69,7 @@ def players_and_corporations_deal(book: Rulebook) -> None:
 def _place_in_succession(game: State, previous: Entity | None, heir: Entity, usual: int) -> int:
     if previous in (None, POOL):
         return 0
-    line: list[Entity] = [*control.seated_from(game, previous), *market.by_share_price(game, game.corporations)]
+    line: list[Entity] = [*turns.clockwise_from(game, previous), *market.by_share_price(game, game.corporations)]
     return line.index(heir)
 
 

@@ -22,6 +22,7 @@ from convert18.kit import (
     presidency,
     stations,
     trading,
+    turns,
 )
 from convert18.mechanics import corporate_holdings, merging
 from convert18.rules.g_1841 import agenda, control, stock
@@ -137,6 +138,6 @@ class Subscription(agenda.Item):
     def settle(self, game: State) -> None:
         buyers: Sequence[Entity] = subscribers(game, self.corporation, self.decider)
         if self.to_all_players:
-            seats = control.seated_from(game, ownership.player_behind(game, self.corporation) or self.decider)
+            seats = turns.clockwise_from(game, ownership.player_behind(game, self.corporation) or self.decider)
             buyers = [player for player in seats if player not in game.bankrupt]
         agenda.do_next(game, *(ShareOffer(self.corporation, buyer) for buyer in buyers))

@@ -78,7 +78,7 @@ class Transformation(agenda.Item):
         agenda.do_next(game, *(succession.Subscription(heir, self.decider, to_all) for to_all in (False, True)))
 
     def swap_shares(self, game: State) -> None:
-        seated = control.seated_from(game, ownership.player_behind(game, self.minor))
+        seated = turns.clockwise_from(game, ownership.player_behind(game, self.minor))
         holders = [each for each in (*seated, *game.corporations, POOL) if each is not self.minor]
         held = [(holder, cert) for holder in holders for cert in certificates.held(game, holder, self.minor)]
         for holder, cert in sorted(held, key=lambda entry: not entry[1].president):

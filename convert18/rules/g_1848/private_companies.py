@@ -91,8 +91,7 @@ class FallingPriceStep(Step):
         company = action.target
         if not isinstance(company, Company) or not (game.trusting or action in self.list_assign(game, action.entity)):
             raise IllegalAction(f"the price of {company} cannot be lowered")
-        companies.amend(game, company, discount=game.terms[company].discount + auction.PRICE_CUT)
-        game.tell(events.PriceCut(company, game.terms[company].min_bid))
+        auction.mark_down(game, company)
         self.move_on(game, action.entity)
 
     def move_on(self, game: State, player: Entity) -> None:

@@ -53,8 +53,7 @@ def _collapses(game: State, corporation: Entity) -> bool:
     certificates.set_held(game, corporation, corporation, certs)
     operators.amend(game, corporation, min_price=game.rules.constants["MIN_PAR_AFTER_BANKRUPTCY"])
     first = min(game.players, key=lambda player: sum(stakes.get(player, 0) for stakes in game.percent.values()))
-    seat = game.players.index(first)
-    game.players = game.players[seat:] + game.players[:seat]
+    game.players = turns.clockwise_from(game, first)
     game.tell(events.PriorityTaken(first))
     return True
 

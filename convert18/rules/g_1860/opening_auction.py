@@ -54,8 +54,7 @@ def _reorder(game: State) -> None:
     if game.cash[first] == game.cash[second]:
         owners = (player for player in game.players if game.privates[player])
         first = min(owners, key=lambda player: sum(game.terms[each].value for each in game.privates[player]))
-    seat = game.players.index(first)
-    game.players = game.players[seat:] + game.players[:seat]
+    game.players = turns.clockwise_from(game, first)
     game.tell(events.PriorityTaken(first))
 
 
@@ -83,7 +82,7 @@ class _ChoosingStep(Step):
         self.open_bidding(game)
 
     def open_bidding(self, game: State) -> None:
-        _BIDDERS[game], _HIGH_BID[game] = (turns.current(game), *turns.later(game), *turns.earlier(game)), 0
+        _BIDDERS[game], _HIGH_BID[game] = turns.all_from_current(game), 0
 
     @override
     def actor(self, game: State) -> Entity | None:

@@ -118,8 +118,7 @@ def refinance(game: State, corporation: Corporation) -> None:
 
 
 def _begin(game: State, acting: Corporation, corporations: tuple[Corporation, ...]) -> None:
-    first = next(seat for seat, player in enumerate(game.players) if player is game.owner[acting])
-    seated = game.players[first:] + game.players[:first]
+    seated = turns.clockwise_from(game, game.owner[acting])
     holders = [player for player in seated if any(certificates.held(game, player, each) for each in corporations)]
     _DEAL[game] = Deal(corporations, (*holders, acting), any(each in turns.earlier(game) for each in corporations))
     for each in corporations:

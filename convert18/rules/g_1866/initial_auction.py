@@ -193,9 +193,7 @@ def _ask_next(game: State) -> None:
         faults.SITE_FAULT[game] = "it finds nobody to ask for a bid"
         for bidder in BIDDERS[game]:
             turns.withdraw_pass(game, bidder)
-    turns.advance(game)
-    while turns.current(game) in game.passed:
-        turns.advance(game)
+    turns.advance_to_unpassed(game)
 
 
 def _award(game: State, lot: Company, bid: StandingBid) -> None:

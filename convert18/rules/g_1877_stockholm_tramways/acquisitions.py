@@ -63,8 +63,7 @@ def _exchange_shares(game: State, buyer: Corporation, target: Corporation) -> bo
     """Two old shares make one new. Say whether the president could afford to round an odd one up."""
     president, charter = game.owner[buyer], game.charter[buyer]
     assert isinstance(president, Player)
-    seat = game.players.index(president)
-    due = {each: _joint_stake(game, each, buyer, target) // 2 for each in game.players[seat:] + game.players[:seat]}
+    due = {each: _joint_stake(game, each, buyer, target) // 2 for each in turns.clockwise_from(game, president)}
     for player in due:
         certificates.hand_over(game, certificates.held(game, player, buyer), player, POOL)
     if due[president] >= charter.president_percent:

@@ -16,6 +16,7 @@ from convert18.kit import (
     Rulebook,
     State,
     Step,
+    auction,
     companies,
     company_sales,
     events,
@@ -182,12 +183,11 @@ class FallingPrice(Step):
         assert lot
         terms = game.terms[lot]
         if terms.min_bid > terms.value // 2:
-            companies.amend(game, lot, discount=terms.discount + _PRICE_CUT)
-            game.tell(events.PriceCut(lot, game.terms[lot].min_bid))
+            auction.mark_down(game, lot, _PRICE_CUT)
             turns.clear_passes(game)
             return
         turns.give_turn_to(game, _SELECTOR[game])
-        seating = (turns.current(game), *turns.later(game), *turns.earlier(game))
+        seating = turns.all_from_current(game)
         buyer = next((player for player in seating if game.cash[player] >= terms.min_bid), seating[0])
         game.note("{} must buy {}", buyer, lot)
         self._sell(game, lot, buyer, min(terms.min_bid, game.cash[buyer]))

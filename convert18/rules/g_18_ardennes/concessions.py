@@ -7,6 +7,7 @@ from convert18.errors import IllegalAction
 from convert18.kit import (
     Bid,
     Bidding,
+    CirclingRound,
     Company,
     Corporation,
     Entity,
@@ -28,7 +29,6 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics.dividends import is_minor
-from convert18.mechanics.merging import CirclingRound
 from convert18.title import entities as printed
 
 ROUND = "concessions"

@@ -28,6 +28,7 @@ from convert18.kit import (
     schedule,
     stock_turn,
     trading,
+    turns,
 )
 from convert18.mechanics.company_resale import ResaleStockStep
 from convert18.mechanics.dividends import is_minor
@@ -64,8 +65,8 @@ def _priority_after_last_to_act(game: State) -> None:
     if game.round.name != concessions.ROUND:
         players, last = game.players, LAST_TO_ACT[game]
         after = players.index(last) + 1 if last in players else 0
-        first = players.index(next(each for each in players[after:] + players if each not in game.bankrupt))
-        game.players = players[first:] + players[:first]
+        first = next(each for each in players[after:] + players if each not in game.bankrupt)
+        game.players = turns.clockwise_from(game, first)
         game.tell(events.PriorityTaken(game.players[0]))
 
 

@@ -8,6 +8,7 @@ from convert18.kit import (
     Action,
     Bundle,
     BuyShares,
+    CirclingRound,
     Corporation,
     Entity,
     GameVar,
@@ -290,7 +291,7 @@ def _final_round_is_due(game: State) -> bool:
     return _FIRST_TO_EXCHANGE[game] is not None and bool(game.minors) and game.round_number == game.set_length
 
 
-class FinalExchangeRound(merging.CirclingRound):
+class FinalExchangeRound(CirclingRound):
     """It begins with the president who called it, and lasts until no minor is left."""
 
     kind = "stock"

@@ -8,6 +8,7 @@ from convert18.kit import (
     Bundle,
     Cell,
     Choose,
+    CirclingRound,
     Corporation,
     DiscardTrainStep,
     Entity,
@@ -48,7 +49,7 @@ def merger_rules(book: Rulebook) -> None:
     book.adjust(seats.counterparty, seats.imposed(Merge))
 
 
-class ProposalRound(merging.CirclingRound):
+class ProposalRound(CirclingRound):
     title = "Merger round"
 
 

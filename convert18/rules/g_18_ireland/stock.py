@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from convert18.errors import IllegalAction
 from convert18.kit import (
     BANK,
     Bid,
@@ -23,9 +22,9 @@ from convert18.kit import (
     chance,
     closing,
     market,
-    money,
     opening,
     override,
+    refuse_if,
     seats,
     snapshot,
     stations,
@@ -124,10 +123,8 @@ class TradeOrAuctionStep(auctions.StockTurnWithBids):
 
     @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
-        assert winner and isinstance(lot, Corporation)
-        if 2 * minors.par_for_bid(game, lot, winner.price).price > game.cash[BANK]:
-            money.break_bank(game)  # On the site the bank lends the certificate's price for a moment.
-        minors.start_with_bid(game, self, winner)
+        assert winner
+        minors.start_with_bid(game, self, winner, bank_lends=True)
         _MINOR_HAS_STARTED[game] = True
         self.finish(game)
 
@@ -144,8 +141,5 @@ class TradeOrAuctionStep(auctions.StockTurnWithBids):
 
     @override
     def on_par(self, game: State, action: Par) -> None:
-        if is_minor(game, action.corporation):
-            raise IllegalAction("a minor is started by auction")
-        if not _cities_with_track(game, action.corporation):
-            raise IllegalAction(f"no city is free to be the home of {action.corporation}")
+        refuse_if(minors.par_objection(game, action.corporation, bool(_cities_with_track(game, action.corporation))))
         super().on_par(game, action)

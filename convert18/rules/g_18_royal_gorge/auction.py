@@ -39,7 +39,7 @@ class InOrderAuctionStep(auctions.OpenAuction):
 
     @override
     def seating(self, game: State) -> Sequence[Entity]:
-        return (turns.current(game), *turns.later(game), *turns.earlier(game))
+        return turns.all_from_current(game)
 
     @override
     def actor(self, game: State) -> Entity | None:

@@ -58,12 +58,7 @@ class UpwardsAuctionStep(OpenAuction):
         if turns.everyone_passed(game):
             self.all_passed(game)
         else:
-            self.next_opener(game)
-
-    def next_opener(self, game: State) -> None:
-        turns.advance(game)
-        while turns.current(game) in game.passed:
-            turns.advance(game)
+            turns.advance_to_unpassed(game)
 
     def reopen(self, game: State, after: Entity) -> None:
         """Everyone who may bid is asked again."""
@@ -72,7 +67,7 @@ class UpwardsAuctionStep(OpenAuction):
             if player not in self.seating(game):
                 turns.note_pass(game, player)
         turns.give_turn_to(game, after)
-        self.next_opener(game)
+        turns.advance_to_unpassed(game)
 
     def all_passed(self, game: State) -> None:
         self.reopen(game, turns.current(game))

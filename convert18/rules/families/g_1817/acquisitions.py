@@ -37,7 +37,7 @@ from convert18.kit import (
 from convert18.mechanics import loans
 from convert18.mechanics.auctions import BIDDERS, ON_THE_BLOCK, OpenAuction, call_off
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest, operating
-from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
+from convert18.rules.families.g_1817.cash_crisis import last_president
 from convert18.rules.families.g_1817.zones import LIQUIDATION, zone
 
 _BID_STEP = 10
@@ -220,7 +220,7 @@ class SaleStep(OpenAuction):
 
     @override
     def seating(self, game: State) -> Sequence[Entity]:
-        president, *others = clockwise_from(game, last_president(game, current_sale(game).corporation))
+        president, *others = turns.clockwise_from(game, last_president(game, current_sale(game).corporation))
         return [player for player in (*others, president) if player in game.order]
 
     @override

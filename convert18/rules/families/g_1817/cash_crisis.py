@@ -37,11 +37,6 @@ def last_president(game: State, corporation: Corporation) -> Player:
     return president
 
 
-def clockwise_from(game: State, first: Player) -> tuple[Player, ...]:
-    seat = game.players.index(first)
-    return game.players[seat:] + game.players[:seat]
-
-
 def anyone_owes(game: State) -> bool:
     return min(map(game.cash.__getitem__, game.players)) < 0
 
@@ -56,7 +51,9 @@ class CashCrisisStep(EmergencySelling):
     @override
     def actor(self, game: State) -> Entity | None:
         first = FIRST_TO_SETTLE[game]
-        return next((each for each in clockwise_from(game, first) if game.cash[each] < 0), None) if first else None
+        return (
+            next((each for each in turns.clockwise_from(game, first) if game.cash[each] < 0), None) if first else None
+        )
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:

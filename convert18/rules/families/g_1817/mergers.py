@@ -39,7 +39,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import loans, short_selling, token_merging
 from convert18.rules.families.g_1817 import charters
-from convert18.rules.families.g_1817.cash_crisis import clockwise_from, last_president
+from convert18.rules.families.g_1817.cash_crisis import last_president
 from convert18.rules.families.g_1817.interest import LoanHandling
 from convert18.rules.families.g_1817.zones import liquidate, trade_objection, zone
 
@@ -183,7 +183,9 @@ def _exchange_shares(game: State, survivor: Corporation, other: Corporation) -> 
 
 def _elect_president(game: State, corporation: Corporation) -> None:
     previous = last_president(game, corporation)
-    president = max(clockwise_from(game, previous), key=lambda each: certificates.percent_held(game, each, corporation))
+    president = max(
+        turns.clockwise_from(game, previous), key=lambda each: certificates.percent_held(game, each, corporation)
+    )
     if president is not previous:
         presidency.appoint(game, corporation, president)
         presidency.swap_presidents_cert(game, corporation, previous, president)
@@ -207,7 +209,7 @@ class NewSharesStep(Step):
 
     @override
     def actor(self, game: State) -> Entity | None:
-        players = clockwise_from(game, last_president(game, _growth(game).corporation))
+        players = turns.clockwise_from(game, last_president(game, _growth(game).corporation))
         return next((each for each in players if each not in game.passed and self.kinds(game, each)), None)
 
     @override

@@ -26,9 +26,7 @@ class PrivateAuctionStep(SelectionAuctionStep):
     @override
     def next_selector(self, game: State) -> None:
         """Even a player who can afford nothing takes a turn."""
-        turns.advance(game)
-        while turns.current(game) in game.passed:
-            turns.advance(game)
+        turns.advance_to_unpassed(game)
 
     @override
     def hand_over(self, game: State, company: Company, winner: StandingBid) -> None:

@@ -10,7 +10,6 @@ from convert18.kit import (
     DiscardTrainStep,
     Entity,
     Operator,
-    Player,
     RoundTable,
     Rulebook,
     State,
@@ -25,6 +24,7 @@ from convert18.kit import (
     presidency,
     stations,
     trains,
+    turns,
 )
 from convert18.mechanics import nationals, reserved_shares
 from convert18.rules.families.g_1837 import dividends
@@ -46,9 +46,7 @@ def coal_railways_of(game: State, majors: Sequence[Operator]) -> list[Corporatio
     order = []
     for major in majors:
         if isinstance(major, Corporation) and is_major(game, major):
-            president = game.owner[major]
-            first = game.players.index(president) if isinstance(president, Player) else 0
-            seating = (*game.players[first:], *game.players[:first])
+            seating = turns.clockwise_from(game, game.owner[major])
             order += [coal for seat in seating for coal in forerunners(game, major) if game.owner[coal] is seat]
     return order
 

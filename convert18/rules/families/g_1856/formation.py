@@ -13,7 +13,6 @@ from convert18.kit import (
     Offers,
     OperatingRound,
     Pass,
-    Player,
     Rulebook,
     State,
     Step,
@@ -68,7 +67,7 @@ def hand_over(game: State, corporation: Corporation) -> None:
 def form(game: State, absorbed: Sequence[Corporation]) -> None:
     """All have decided, so the national takes the place of those that were given up."""
     survivor, operator = national(game), game.operator
-    exchange_shares(game, absorbed, _players_in_order(game))
+    exchange_shares(game, absorbed, turns.clockwise_from(game, _FIRST_PLAYER[game]))
     exchange_tokens(game, absorbed)
     if operator in absorbed:
         turns.end_turn(game)
@@ -80,11 +79,6 @@ def form(game: State, absorbed: Sequence[Corporation]) -> None:
     _MAY_DISCARD[game] = True
 
 
-def _players_in_order(game: State) -> list[Player]:
-    first = game.players.index(_FIRST_PLAYER[game])
-    return [*game.players[first:], *game.players[:first]]
-
-
 def _call_in_loans(game: State) -> None:
     _FIRST_PLAYER[game] = game.owner[turns.current(game)]
     for corporation in game.corporations:
@@ -92,7 +86,10 @@ def _call_in_loans(game: State) -> None:
         government_loans.repay(game, corporation, min(affordable, len(LOANS[game, corporation])))
     debtors = [each for each in game.order if isinstance(each, Corporation) and LOANS[game, each]]
     IN_DEFAULT[game] = tuple(
-        each for player in _players_in_order(game) for each in debtors if game.owner[each] is player
+        each
+        for player in turns.clockwise_from(game, _FIRST_PLAYER[game])
+        for each in debtors
+        if game.owner[each] is player
     )
 
 

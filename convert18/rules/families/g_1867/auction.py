@@ -11,7 +11,6 @@ from convert18.kit import (
     StandingBid,
     State,
     auction,
-    companies,
     events,
     override,
     turns,
@@ -62,8 +61,7 @@ class FallingPriceAuctionStep(SelectionAuctionStep):
 
     def cut_price(self, game: State, company: Company) -> None:
         _DECLINED[game], _FALLING[game] = 0, True
-        companies.amend(game, company, discount=game.terms[company].discount + auction.PRICE_CUT)
-        game.tell(events.PriceCut(company, game.terms[company].min_bid))
+        auction.mark_down(game, company)
 
     @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:

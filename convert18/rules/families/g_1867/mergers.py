@@ -16,7 +16,6 @@ from convert18.kit import (
     Offers,
     Operator,
     Pass,
-    Player,
     RemoveToken,
     Rulebook,
     State,
@@ -29,6 +28,7 @@ from convert18.kit import (
     override,
     stations,
     trading,
+    turns,
 )
 from convert18.mechanics import loans, merging, token_merging
 from convert18.mechanics.dividends import is_minor
@@ -163,14 +163,8 @@ class MergeStep(Step):
             _merge(game, market.by_share_price(game, group), other)
 
 
-def _players_from(game: State, first: Entity | None) -> tuple[Player, ...]:
-    assert isinstance(first, Player)
-    seat = game.players.index(first)
-    return game.players[seat:] + game.players[:seat]
-
-
 def _convert(game: State, minor: Corporation, major: Corporation) -> None:
-    owner, *others = _players_from(game, game.owner[minor])
+    owner, *others = turns.clockwise_from(game, game.owner[minor])
     market.set_par(game, major, par_at_most(game, major, game.price[minor].price))
     trading.buy(game, owner, Bundle.of(major, certificates.held(game, major, major)[0]), 0)
     _absorb(game, minor, major)
@@ -188,7 +182,7 @@ def _merge(game: State, minors: Sequence[Corporation], major: Corporation) -> No
         _absorb(game, minor, major)
     if token_merging.must_reduce(game, major, ()):
         token_merging.merge_tokens(game, major, ())
-    _FOUNDERS[game] = tuple(player for player in _players_from(game, owners[0]) if player in owners)
+    _FOUNDERS[game] = tuple(player for player in turns.clockwise_from(game, owners[0]) if player in owners)
     _OFFER_TO_ALL_IS_DUE[game] = True
     _offer_to_all_if_due(game, major)
 
@@ -238,7 +232,7 @@ def _offer_to_all_if_due(game: State, major: Corporation) -> None:
         if game.owner[major] is None:
             raise IllegalAction(f"someone must buy a second share of {major}, to become its president")
         _OFFER_TO_ALL_IS_DUE[game], _FOUNDERS[game] = False, ()
-        _INVESTORS[game] = _players_from(game, game.owner[major])
+        _INVESTORS[game] = turns.clockwise_from(game, game.owner[major])
 
 
 def _strike_off(game: State, player: Entity) -> None:

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from convert18.errors import IllegalAction
 from convert18.kit import (
-    BANK,
     Bid,
     Cell,
     Corporation,
@@ -19,10 +17,10 @@ from convert18.kit import (
     State,
     StockRound,
     Stop,
-    money,
     operators,
     override,
     reach,
+    refuse_if,
     rule,
     stations,
     turns,
@@ -103,10 +101,8 @@ class StartingStep(StockTurnWithBids):
 
     @override
     def award(self, game: State, lot: Entity, winner: StandingBid | None) -> None:
-        assert winner and isinstance(lot, Corporation)
-        if 2 * minors.par_for_bid(game, lot, winner.price).price > game.cash[BANK]:
-            money.break_bank(game)  # On the site the bank lends the certificate's price for a moment.
-        minors.start_with_bid(game, self, winner)
+        assert winner
+        minors.start_with_bid(game, self, winner, bank_lends=True)
         turns.give_turn_to(game, winner.bidder)
         self.finish(game)
 
@@ -126,8 +122,5 @@ class StartingStep(StockTurnWithBids):
 
     @override
     def on_par(self, game: State, action: Par) -> None:
-        if is_minor(game, action.corporation):
-            raise IllegalAction("a minor is started by auction")
-        if not _has_home(game, action.corporation):
-            raise IllegalAction(f"no city is free to be the home of {action.corporation}")
+        refuse_if(minors.par_objection(game, action.corporation, _has_home(game, action.corporation)))
         super().on_par(game, action)

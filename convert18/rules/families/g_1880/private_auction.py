@@ -1,14 +1,12 @@
 """The private companies are auctioned in order, and count for nothing once they are sold."""
 
 from convert18.kit import (
-    Entity,
     Rulebook,
     StandingBid,
     State,
     auction,
     companies,
     company_sales,
-    events,
     override,
     turns,
 )
@@ -27,15 +25,7 @@ def add_to(book: Rulebook) -> None:
 
 
 class PrivateAuctionStep(auctions.SelectionAuctionStep):
-    """Whoever is to open an auction must pass even if they cannot afford to bid."""
-
-    @override
-    def open_auction(self, game: State, lot: Entity) -> None:
-        least, opener = self.min_bid(game, lot), auctions.OPENER[game]
-        auctions.ON_THE_BLOCK[game] = lot
-        auctions.BIDDERS[game] = tuple(
-            each for each in self.seating(game) if each is opener or game.cash[each] >= least
-        )
+    """If all pass, the lot is marked down. Once the first companies have gone, those that are owned pay instead."""
 
     @override
     def all_passed(self, game: State) -> None:
@@ -43,8 +33,7 @@ class PrivateAuctionStep(auctions.SelectionAuctionStep):
         if game.rules.companies[_LAST_MARKED_DOWN] not in lots:
             companies.pay_revenues(game)
         else:
-            companies.amend(game, lots[0], discount=game.terms[lots[0]].discount + auction.PRICE_CUT)
-            game.tell(events.PriceCut(lots[0], game.terms[lots[0]].min_bid))
+            auction.mark_down(game, lots[0])
             if game.terms[lots[0]].min_bid <= 0:
                 self.award(game, lots[0], StandingBid(turns.current(game), lots[0], 0))
                 turns.advance(game)  # After a gift, the site lets the next opener bid last.

@@ -27,6 +27,7 @@ from convert18.kit import (
     closing,
     market,
     override,
+    refuse_if,
     snapshot,
     stations,
     stock_turn,
@@ -116,10 +117,9 @@ class FoundingStep(StockTurnWithBids):
 
     @override
     def on_par(self, game: State, action: Par) -> None:
-        if is_minor(game, action.corporation):
-            raise IllegalAction("a minor is started by auction")
-        if not places.hexes_with_room(game, action.corporation):
-            raise IllegalAction(f"no city is free to be the home of {action.corporation}")
+        refuse_if(
+            minors.par_objection(game, action.corporation, bool(places.hexes_with_room(game, action.corporation)))
+        )
         super().on_par(game, action)
 
     def list_choose(self, game: State, player: Entity) -> list[Choose]:
