@@ -54,3 +54,17 @@ def test_a_game_in_which_the_site_fails_warns_and_is_dealt_again(
     assert (game.finished, game.warnings) == (True, [])
     monkeypatch.setattr(simulation, "_MOST_DEALS", 1)
     assert cause in simulation.simulate(title, seed, players).warnings[0]
+
+
+def test_1840_counts_maintenance_and_the_multiplier_in_the_best_run(corpus_with):
+    game, cases = corpus_with("g_1840")["g_1840"].new_game(3, seed=1), set()
+    player = simulation.BuiltInPlayer(1)
+    while not game.finished:
+        if any(action.type == "run_routes" for action in game.legal_actions()):
+            best, kind = game.best_routes(), game.state.charter[game.acting].type
+            after = game.copy()
+            after.apply(best.action)
+            assert after.state.last_run[game.acting].takings.revenue == best.paid >= 0
+            cases.add((kind, (best.paid > best.revenue) - (best.paid < best.revenue)))
+        game.apply(player(game))
+    assert cases >= {("minor", -1), ("minor", 0), ("city", 0), ("city", 1)}

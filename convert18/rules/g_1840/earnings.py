@@ -10,12 +10,15 @@ from convert18.kit import (
     Dividend,
     DividendStep,
     Entity,
+    FoundRun,
     Link,
     Offers,
     Operator,
     RouteStep,
     Rulebook,
+    RunRoutes,
     ScrapTrain,
+    Searcher,
     State,
     Stop,
     Train,
@@ -31,6 +34,8 @@ from convert18.kit import (
     payouts,
     reach,
     routes,
+    running,
+    searching,
     stations,
     trains,
 )
@@ -52,6 +57,8 @@ def rules(book: Rulebook) -> None:
     book.replace(
         payouts.dividend_kinds, lambda game, each: ("payout" if lines.is_stadtbahn(game, each) else "withhold",)
     )
+    book.after_taking(RunRoutes, adjust_takings)
+    book.adjust(searching.best_run, run_only_without_loss)
     book.replace(payouts.share_out, share_out)
     book.adjust(payouts.treasury_stake, lambda game, each, stake: stake if lines.is_stadtbahn(game, each) else 0)
 
@@ -80,6 +87,28 @@ def landmark_bonuses(game: State, operator: Operator, train: Train) -> list[Bonu
     ]
 
 
+def _deduction(game: State, operator: Operator, revenue: int) -> int:
+    """A tram's maintenance, or less than nothing for the Stadtbahn's multiplier. Game files show neither."""
+    if lines.is_line(game, operator):
+        return trams.maintenance(game, operator)
+    return revenue - revenue * int(game.rules.constants["CR_MULTIPLIER"][game.turn - 1])
+
+
+def adjust_takings(game: State, action: RunRoutes) -> None:
+    if action.routes:
+        takings = routes.TAKINGS[game]
+        deduction = _deduction(game, as_operator(action.entity), takings.revenue)
+        routes.TAKINGS[game] = running.LATEST_TAKINGS[game] = takings._replace(forfeit=deduction)
+
+
+def run_only_without_loss(game: State, operator: Operator, searcher: Searcher, found: FoundRun) -> FoundRun:
+    """On the site, a tram that does not run needs no maintenance."""
+    deduction = _deduction(game, operator, found.revenue) if found.action.routes else 0
+    if deduction > found.revenue:
+        return found._replace(action=searcher.written(game, operator, ()))
+    return found._replace(forfeit=deduction)
+
+
 def _savings(game: State, owner: Entity) -> int:
     return sum([game.cash[line] for line in lines.LINES[game, owner]])
 
@@ -87,9 +116,9 @@ def _savings(game: State, owner: Entity) -> int:
 def share_out(game: State, operator: Operator, kind: str, takings: routes.Takings, kept: int) -> None:
     if lines.is_line(game, operator):
         if takings.routes:
-            _bank_run(game, operator, takings.revenue)
+            _bank_run(game, operator, takings)
     elif lines.is_stadtbahn(game, operator):
-        _pay_dividend(game, operator, takings.revenue * game.rules.constants["CR_MULTIPLIER"][game.turn - 1], 0)
+        _pay_dividend(game, operator, takings.revenue, 0)
     else:
         savings = _savings(game, operator)
         for line in lines.LINES[game, operator]:
@@ -99,16 +128,16 @@ def share_out(game: State, operator: Operator, kind: str, takings: routes.Taking
         _pay_dividend(game, operator, _DECLARED[game], savings - _DECLARED[game])
 
 
-def _bank_run(game: State, line: Operator, revenue: int) -> None:
+def _bank_run(game: State, line: Operator, takings: routes.Takings) -> None:
     """A loss falls on the tram company, and then on its president."""
-    cost, owner = trams.maintenance(game, line), as_operator(lines.payer(game, line))
+    cost, owner = takings.forfeit, as_operator(lines.payer(game, line))
     if cost:
         game.note("Its tram {} {:$}", "takes maintenance of" if cost > 0 else "earns a bonus of", abs(cost))
-    if revenue >= cost:
-        game.note("Line {} keeps {:$}", line, revenue - cost)
-        money.pay(game, BANK, revenue - cost, line)
+    if takings.revenue >= 0:
+        game.note("Line {} keeps {:$}", line, takings.revenue)
+        money.pay(game, BANK, takings.revenue, line)
         return
-    loss = cost - revenue
+    loss = -takings.revenue
     if loss > game.cash[owner]:
         buying.take_from_president(game, owner, loss - game.cash[owner])
     game.note("{} covers the loss of {:$}", owner, loss)
