@@ -118,7 +118,10 @@ class MinorExchangeStep(Step):
         if not game.trusting:
             if not _is_connected(game, minor, major):
                 raise IllegalAction(f"{major} has no route to a station of minor {minor}")
-            issues.one_of(game, bundle, [each.shares for each in self.list_buy_shares(game, minor)])
+            shares = [each.shares for each in self.list_buy_shares(game, minor)]
+            if (minor, major) in _REFUSED[game]:  # One may ask again. That is not listed, so that every turn ends.
+                shares += certificates.one_of_each_size(game, major, major)
+            issues.one_of(game, bundle, shares)
         president = game.owner[major]
         is_rivals = isinstance(president, Player) and president is not game.owner[minor]
         if is_rivals and bundle.holder is major and major in game.last_run:

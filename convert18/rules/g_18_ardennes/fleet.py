@@ -73,9 +73,9 @@ class TrainStep(BuyTrainStep):
         ]
 
     def list_sell_company(self, game: State, president: Entity) -> list[SellCompany]:
-        return insolvency.company_sales(game, president) if game.trusting or self.shortfall(game, president) > 0 else []
+        return insolvency.company_sales(game, president)
 
     def on_sell_company(self, game: State, action: SellCompany) -> None:
         if action not in self.list_sell_company(game, action.entity):
-            raise IllegalAction("the bank buys a president's own company at its value, if a train needs the money")
+            raise IllegalAction("the bank buys a president's own company at its value")
         insolvency.sell_company(game, action)
