@@ -12,6 +12,7 @@ from tables import (
 )
 
 from convert18 import IllegalAction
+from convert18.engine.trains import fleet
 from convert18.simulation import simulate
 
 
@@ -112,6 +113,18 @@ def test_depot_trains_go_in_order_and_at_their_price():
     act(game, "pass")
     refused(game, "not for sale", "buy_train", train="3-0", price=160)
     refused(game, "costs £80", "buy_train", train="2-0", price=1)
+
+
+def test_a_rebuilt_train_is_sold_as_it_is():
+    def second_hand(game):
+        return [each for each in game.legal_actions() if each.type == "buy_train" and each.max_price]
+
+    game = play_until(BUNDLED["18Lakes"].new_game(3), second_hand)
+    rebuilt = second_hand(game)[0].train
+    game.state = game.state.copy()
+    fleet.amend(game.state, rebuilt, name="9X")
+    game.apply(next(each for each in second_hand(game) if each.train is rebuilt).to_dict())
+    assert fleet.model(game.state, rebuilt).name == "9X"
 
 
 def test_a_new_train_starts_a_phase_rusts_old_ones_and_lowers_the_limit():

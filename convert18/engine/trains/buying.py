@@ -299,12 +299,13 @@ class BuyTrainStep(EmergencySelling):
 
     def bargain(self, game: State, buyer: Operator, train: Train, model: TrainModel) -> BuyTrain:
         """The range of prices for another operator's train."""
+        side = model.name if model.name in train.models else None  # A title may have rebuilt the train.
         if face_value_only(game, buyer, train):
-            return BuyTrain(buyer, model.price, train, model.name)
+            return BuyTrain(buyer, model.price, train, side)
         least, most = self.spend_range(game, buyer, train)
         if not president_may_pay(game, buyer):
             most = min(most, self.funds(game, buyer))
-        return BuyTrain(buyer, max(least, 1), train, model.name, max_price=most)
+        return BuyTrain(buyer, max(least, 1), train, side, max_price=most)
 
     # Buying
 

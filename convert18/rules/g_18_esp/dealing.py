@@ -5,6 +5,7 @@ from dataclasses import replace
 from convert18.kit import Rulebook, State, abilities, board, chance, closing, opening, stations
 from convert18.mechanics.dividends import is_minor
 from convert18.rules.g_18_esp import goals, regions
+from convert18.title import entities as printed
 
 _REMOVED = (2, 3, 3)  # Northern majors, southern majors and minors.
 _WITH_SHARE, _WITH_PRESIDENCY = "P6", "P7"
@@ -12,8 +13,11 @@ _WEAK_BITS = 12  # The site drops these from a draw.
 
 
 def add_to(book: Rulebook) -> None:
-    """Two cards have one symbol. The second is for games without the corporation that the first names."""
-    cards = {card.sym: card for card in reversed(book.setup.companies)}
+    """Two cards have one symbol, and the draw decides between them. They are played as one that has both names."""
+    cards: dict[str, printed.Company] = {}
+    for card in book.setup.companies:
+        twin = cards.get(card.sym)
+        cards[card.sym] = replace(twin, name=f"{twin.name} or {card.name}") if twin else card
     book.setup = replace(book.setup, companies=tuple(cards[symbol] for symbol in sorted(cards)))
     if not book.has_option("core"):
         book.after(opening.prepare, _remove_corporations)

@@ -79,7 +79,7 @@ def _route_objection(game: State, route: Route) -> str | None:
         return "a route may use only one pass"
     if is_minor(game, route.operator) and any([stop.kind == "offboard" for stop in route.stops]):
         return "a minor may not run off the map"
-    if route.train in fleet.COMBINED[game]:
+    if fleet.COMBINED[game, route.train]:
         sides = {regions.lies_north(game, stop.hex) for stop in route.stops if stop.hex not in passes}
         if not passes or len(sides) < 2:
             return "a combined train must cross a pass, and stop on both sides"

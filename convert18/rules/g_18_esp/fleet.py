@@ -9,7 +9,7 @@ from convert18.kit import (
     Choose,
     DiscardTrain,
     Entity,
-    GameVar,
+    GameTable,
     Offers,
     Operator,
     Pass,
@@ -34,7 +34,7 @@ from convert18.mechanics.dividends import is_minor
 from convert18.mechanics.moves.trains import CombinedTrains
 from convert18.rules.g_18_esp import regions
 
-COMBINED = GameVar[frozenset[Train]](frozenset())
+COMBINED = GameTable[Train, TrainModel | None](None)  # What each was before.
 
 _BRINGS_TRAIN, _BRINGS_PERMANENT_TRAIN = "P2", "P3"
 _PRICE_FACTOR = 2  # For a rusted train.
@@ -94,11 +94,12 @@ def _of_a_gauge_within_reach(game: State, operator: Operator, fleet: list[Train]
 
 def _is_for_sale(game: State, buyer: Operator, train: Train) -> bool:
     is_tradable = "can_buy_trains" in game.phase.status and not is_permanent_gift(game, train)
-    return game.train_owner[train] is DEPOT or (is_tradable and train not in COMBINED[game])
+    return game.train_owner[train] is DEPOT or is_tradable
 
 
 def _narrow_minor_objection(game: State, action: BuyTrain) -> str | None:
-    model = action.train.models.get(action.variant or "") or trains.model(game, action.train)
+    train = action.train
+    model = train.models.get(action.variant or "") or COMBINED[game, train] or trains.model(game, train)
     is_barred = model.gauge == "narrow" and is_minor(game, as_operator(action.entity)) and not game.trusting
     return "a minor buys only broad-gauge trains" if is_barred else None
 
@@ -154,9 +155,7 @@ class CombiningStep(Step):
         return (CombinedTrains, Pass) if any(self.list_combined_trains(game, as_operator(entity))) else ()
 
     def list_combined_trains(self, game: State, major: Operator) -> Iterator[CombinedTrains]:
-        bases = [
-            each for each in game.trains[major] if each not in COMBINED[game] and not is_permanent_gift(game, each)
-        ]
+        bases = [each for each in game.trains[major] if not COMBINED[game, each] and not is_permanent_gift(game, each)]
         for scrap in game.rules.trains.values() if bases else ():
             if scrap.number == 0 and _has_rusted(game, scrap) and _PRICE_FACTOR * scrap.front.price <= game.cash[major]:
                 yield from (CombinedTrains(major, base, scrap, side) for base in bases for side in scrap.models)
@@ -170,5 +169,5 @@ class CombiningStep(Step):
         cities, towns = map(sum, zip(length(trains.model(game, base)), length(side), strict=True))
         money.pay(game, major, _PRICE_FACTOR * side.price)
         game.note("{} makes a {}+{}C train for {:$}", major, cities, towns, _PRICE_FACTOR * side.price)
+        COMBINED[game, base] = trains.model(game, base)
         trains.amend(game, base, name=f"{cities}+{towns}C", distance=allowances(cities, towns), gauge="all")
-        COMBINED[game] |= {base}

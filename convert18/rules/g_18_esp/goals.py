@@ -3,12 +3,14 @@
 from convert18.kit import (
     BANK,
     Corporation,
+    DividendStep,
     Entity,
     GameTable,
     Hex,
     Leg,
     Offers,
     Operator,
+    RouteStep,
     Rulebook,
     RunRoutes,
     State,
@@ -17,6 +19,7 @@ from convert18.kit import (
     as_operator,
     board,
     events,
+    faults,
     money,
     opening,
     operators,
@@ -114,6 +117,13 @@ def _is_connected(game: State, corporation: Operator) -> bool:
         onward += unused
 
 
+def _is_about_to_withhold(game: State) -> bool:
+    """Whether nothing but its destination keeps a corporation from a dividend of nothing."""
+    turn = (game.round.step(kind) for kind in (TrackStep, RouteStep, DividendStep))
+    left = [step for step in turn if step.is_active(game)]
+    return bool(left) and not any(step.waits(game) for step in left)
+
+
 class DestinationStep(Step):
     """Track to the destination counts whatever blocks it. The site does not wait for this when it loads a game."""
 
@@ -137,6 +147,8 @@ class DestinationStep(Step):
 
     def on_destination_connection(self, game: State, action: DestinationConnection) -> None:
         refuse_if(None if action.entity in (action.corporations or ()) else "a corporation notes its own destination")
+        if not game.trusting and _is_about_to_withhold(game):
+            faults.SITE_FAULT[game] = f"on loading, {action.entity} withholds before it has reached its destination"
         _reach_goal(game, as_operator(action.entity), DESTINATION)
         if not tokens.TOKENED[game]:
             turns.reopen(game, game.round.step(TrackStep))  # For the new token.
