@@ -21,9 +21,25 @@ from convert18.kit import (
 from convert18.mechanics.moves.companies import SellCompany
 from convert18.mechanics.receivership import ReceivershipStockStep
 
-__all__ = ["ResaleStockStep"]
+__all__ = ["ResaleStockStep", "sales_to_bank", "sell_to_bank"]
 
 _SOLD = RoundVar[frozenset[tuple[Entity, Company]]](frozenset())
+
+
+def sales_to_bank(game: State, player: Entity) -> list[SellCompany]:
+    """Each of a player's companies, at its value less the title's `COMPANY_SALE_FEE`."""
+    fee = game.rules.constants["COMPANY_SALE_FEE"]
+    return [SellCompany(player, game.terms[company].value - fee, company) for company in game.privates[player]]
+
+
+def sell_to_bank(game: State, action: SellCompany) -> None:
+    """Make one of `sales_to_bank`, and refuse any other."""
+    if action not in sales_to_bank(game, action.entity):
+        fee = money.as_text(game, game.rules.constants["COMPANY_SALE_FEE"])
+        raise IllegalAction(f"the bank buys a player's own company for {fee} under its value")
+    companies.give(game, action.company, BANK)
+    money.pay(game, BANK, action.price, action.entity)
+    game.tell(events.CompanyBought(BANK, action.company, action.entity, action.price))
 
 
 class ResaleStockStep(ReceivershipStockStep):
@@ -58,16 +74,9 @@ class ResaleStockStep(ReceivershipStockStep):
         return game.turn > 1 and bool(game.privates[player]) and not self.has_bought(game)
 
     def list_sell_company(self, game: State, player: Entity) -> list[SellCompany]:
-        fee = game.rules.constants["COMPANY_SALE_FEE"]
-        return [SellCompany(player, game.terms[company].value - fee, company) for company in game.privates[player]]
+        return sales_to_bank(game, player)
 
     def on_sell_company(self, game: State, action: SellCompany) -> None:
-        seller, company = action.entity, action.company
-        if action not in self.list_sell_company(game, seller):
-            fee = money.as_text(game, game.rules.constants["COMPANY_SALE_FEE"])
-            raise IllegalAction(f"the bank buys a player's own company for {fee} under its value")
-        companies.give(game, company, BANK)
-        money.pay(game, BANK, action.price, seller)
-        game.tell(events.CompanyBought(BANK, company, seller, action.price))
-        _SOLD[game] |= {(seller, company)}
+        sell_to_bank(game, action)
+        _SOLD[game] |= {(action.entity, action.company)}
         stock_turn.TRADES[game] += (action,)

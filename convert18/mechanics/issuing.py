@@ -1,27 +1,38 @@
 """Corporations that sell their own shares to the market and buy them back, at a step off the share price."""
 
+from collections.abc import Iterator, Sequence
+
 from convert18.kit import (
     POOL,
+    Bankrupt,
+    BankruptStep,
     Bundle,
+    BuyTrainStep,
     Corporation,
     Entity,
     IssueStep,
+    Operator,
     Rulebook,
+    SellShares,
     State,
     TurnVar,
     buying,
     certificates,
     depot,
     emergency,
+    issues,
     market,
     money,
     override,
     trading,
+    turns,
 )
 
 __all__ = [
     "WINDOW_SHUT",
     "AnyTimeIssueStep",
+    "EmergencyIssueStep",
+    "LastIssueBankruptStep",
     "emergency_blocks",
     "emergency_issues",
     "issue_in_emergency",
@@ -43,6 +54,43 @@ class AnyTimeIssueStep(IssueStep):
     @override
     def finish(self, game: State) -> None:
         WINDOW_SHUT[game] = True
+
+
+class EmergencyIssueStep(BuyTrainStep):
+    """A corporation's own sales are of its `emergency_issuable` shares. A subclass says when they are offered."""
+
+    @override
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        if isinstance(seller, Corporation):
+            return (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
+        return super().list_sell_shares(game, seller)
+
+    @override
+    def on_sell_shares(self, game: State, action: SellShares) -> None:
+        if isinstance(action.entity, Corporation):
+            self.issue(game, action.shares, emergency.emergency_issuable(game, action.entity))
+        else:
+            super().on_sell_shares(game, action)
+
+    def issue(self, game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
+        """Check a block against those that are allowed, and sell it."""
+        issues.issue(game, issues.one_of(game, bundle, allowed))
+
+
+class LastIssueBankruptStep(BankruptStep):
+    """Before its president goes bankrupt, a corporation issues all that it may, as by `issue_in_emergency`."""
+
+    @override
+    def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
+        if isinstance(turns.waiting_step(game), BuyTrainStep) and buying.must_buy_train(game, operator):
+            return list(self.workable(game, [Bankrupt(operator)]))
+        return []
+
+    @override
+    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
+        if isinstance(issuer := action.entity, Corporation) and (blocks := emergency.emergency_issuable(game, issuer)):
+            issue_in_emergency(game, max(blocks, key=lambda block: block.percent))
+        super().on_bankrupt(game, action)
 
 
 def off_market_price(book: Rulebook, *, as_buying_power: bool = True) -> None:

@@ -28,9 +28,11 @@ from convert18.kit import (
 
 __all__ = [
     "ReceivershipStockStep",
+    "can_dump_to_market",
     "has_president",
     "is_vacant_presidency",
     "presidencies_go_to_market",
+    "receivers_withhold",
     "show_status",
     "trainless_shares_at_half",
 ]
@@ -38,14 +40,19 @@ __all__ = [
 
 def presidencies_go_to_market(book: Rulebook) -> None:
     """A corporation with no president withholds. The stock round needs a `ReceivershipStockStep`."""
+    book.replace(presidency.can_dump, can_dump_to_market)
+    book.forbid(BuyShares, _takeover_objection)
+    receivers_withhold(book)
+    show_status(book, "in receivership", ownership.in_receivership)
+
+
+def receivers_withhold(book: Rulebook) -> None:
+    """A corporation with no president pays no dividend."""
 
     def kinds(game: State, operator: Operator, usual: Sequence[str]) -> Sequence[str]:
         return usual if has_president(game, operator) else ("withhold",)
 
-    book.replace(presidency.can_dump, _can_dump)
-    book.forbid(BuyShares, _takeover_objection)
     book.adjust(payouts.dividend_kinds, kinds)
-    show_status(book, "in receivership", ownership.in_receivership)
 
 
 def has_president(game: State, entity: Entity) -> bool:
@@ -72,8 +79,8 @@ def show_status(book: Rulebook, status: str, applies: Callable[[State, Corporati
     book.adjust(snapshot.figures, figures)
 
 
-def _can_dump(game: State, bundle: Bundle) -> bool:
-    """Half of the certificate can be sold only if a rival or the market has a share to give as change."""
+def can_dump_to_market(game: State, bundle: Bundle) -> bool:
+    """For `presidency.can_dump`. To sell half of the certificate needs a rival or the market to give change."""
     corporation, office = bundle.corporation, bundle.presidents_cert
     return (
         office is None

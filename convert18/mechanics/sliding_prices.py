@@ -1,20 +1,18 @@
 """Blocks of shares in which each fetches a row less than the last, and corporations that issue on those terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from convert18.kit import (
     DEPOT,
     Bundle,
     BuyShares,
     BuyTrain,
-    BuyTrainStep,
     Corporation,
     Direction,
     Entity,
     IssueStep,
     Offers,
     Operator,
-    Pass,
     Rulebook,
     SellShares,
     State,
@@ -29,7 +27,7 @@ from convert18.kit import (
     override,
     trading,
 )
-from convert18.mechanics import treasury_shares
+from convert18.mechanics import issuing, treasury_shares
 
 __all__ = [
     "IssuingBuyTrainStep",
@@ -68,7 +66,7 @@ def issue_and_redeem(book: Rulebook) -> None:
     book.replace(trading.issuable, _issuable)
     book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     book.replace(trading.price_drop, _price_drop)
-    book.replace(emergency.emergency_issuable, _no_more_than_needed)
+    book.replace(emergency.emergency_issuable, _enough_for_a_train)
     only_new_trains_after_an_issue(book)
 
 
@@ -90,30 +88,19 @@ def _price_drop(game: State, bundle: Bundle, by_president: bool) -> tuple[Direct
     return "down", shares if shares > 1 or by_president or bundle.holder is bundle.corporation else 0
 
 
-def _no_more_than_needed(game: State, corporation: Corporation) -> list[Bundle]:
+def _enough_for_a_train(game: State, corporation: Corporation) -> list[Bundle]:
     lacking = depot.min_price(game) - game.cash[corporation]
-    if lacking <= 0:
-        return []
-    bundles = trading.issuable(game, corporation)
-    return bundles[: 1 + sum([certificates.price_of(game, bundle) < lacking for bundle in bundles])]
+    return treasury_shares.no_more_than_needed(game, trading.issuable(game, corporation), lacking)
 
 
 class _RedeemStep(IssueStep):
     task = "redeem shares"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.redeemable(game, entity)
-        return (BuyShares, Pass) if may_act else ()
+    kinds = (BuyShares,)
 
 
 class _IssueStep(IssueStep):
     task = "issue shares"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        may_act = isinstance(entity, Corporation) and entity is self.actor(game) and trading.issuable(game, entity)
-        return (SellShares, Pass) if may_act else ()
+    kinds = (SellShares,)
 
     @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
@@ -121,7 +108,7 @@ class _IssueStep(IssueStep):
         trading.sell_and_drop_price(game, one_of(game, action.shares, trading.issuable(game, action.entity)))
 
 
-class IssuingBuyTrainStep(BuyTrainStep):
+class IssuingBuyTrainStep(issuing.EmergencyIssueStep):
     """A corporation that must buy a train may issue its `emergency_issuable` shares."""
 
     @override
@@ -134,17 +121,7 @@ class IssuingBuyTrainStep(BuyTrainStep):
         return buying.must_buy_train(game, corporation)
 
     @override
-    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
-        if isinstance(seller, Corporation):
-            return (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
-        return super().list_sell_shares(game, seller)
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        if isinstance(action.entity, Corporation):
-            allowed = emergency.emergency_issuable(game, action.entity)
-            trading.sell_and_drop_price(game, one_of(game, action.shares, allowed))
-            operators.reorder_remaining_operators(game)
-            buying.HAS_ISSUED[game] = True
-        else:
-            super().on_sell_shares(game, action)
+    def issue(self, game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
+        trading.sell_and_drop_price(game, one_of(game, bundle, allowed))
+        operators.reorder_remaining_operators(game)
+        buying.HAS_ISSUED[game] = True

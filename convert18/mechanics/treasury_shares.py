@@ -22,6 +22,7 @@ __all__ = [
     "issuable_after_second_run",
     "issues_lower_the_price",
     "market_shares_pay_the_corporation",
+    "no_more_than_needed",
 ]
 
 
@@ -43,6 +44,12 @@ def fitting_in_market(game: State, corporation: Corporation) -> list[Bundle]:
     """The blocks of its own shares for which the market has room."""
     unsold = certificates.bundles(game, corporation, corporation)
     return [bundle for bundle in unsold if certificates.fits_in_pool(game, bundle)]
+
+
+def no_more_than_needed(game: State, blocks: list[Bundle], lacking: int) -> list[Bundle]:
+    """Of blocks that grow in size, those up to the first that raises what is lacking."""
+    too_small = sum(certificates.price_of(game, block) < lacking for block in blocks)
+    return blocks[: too_small + 1] if lacking > 0 else []
 
 
 def affordable_in_market(game: State, corporation: Corporation) -> list[Bundle]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from typing_extensions import override
 
 from convert18.engine import money
-from convert18.engine.actions import BuyShares, Pass, SellShares
+from convert18.engine.actions import Action, BuyShares, Pass, SellShares
 from convert18.engine.entities import Corporation, Entity
 from convert18.engine.hooks import rule
 from convert18.engine.state import State
@@ -29,12 +30,13 @@ class IssueStep(Step):
     """The operating corporation issues shares or buys them back, once."""
 
     task = "issue or redeem shares"
+    kinds: ClassVar[tuple[type[Action], ...]] = (BuyShares, SellShares)  # A step that only issues has no `BuyShares`.
 
     @override
     def offers(self, game: State, entity: Entity) -> Offers:
         if isinstance(entity, Corporation) and entity is self.actor(game):
             for kind, bundles in ((BuyShares, trading.redeemable), (SellShares, trading.issuable)):
-                if bundles(game, entity):
+                if kind in self.kinds and bundles(game, entity):
                     yield from (kind, Pass) if self.blocks else (kind,)
 
     def list_buy_shares(self, game: State, corporation: Corporation) -> list[BuyShares]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from typing_extensions import override
 
 from convert18.engine import events, money, turns
@@ -16,7 +18,15 @@ from convert18.engine.stock.emergency import emergency_issuable
 from convert18.engine.trains import depot
 from convert18.engine.trains.buying import BuyTrainStep, must_buy_train, note_emergency
 
-__all__ = ["BankruptStep", "declare_bankrupt", "emergency_funds", "largest_sale", "liquidity", "wind_up"]
+__all__ = [
+    "BankruptStep",
+    "declare_bankrupt",
+    "emergency_funds",
+    "largest_sale",
+    "liquidity",
+    "sell_largest_blocks",
+    "wind_up",
+]
 
 
 @rule
@@ -44,6 +54,13 @@ def emergency_funds(game: State, president: Entity, operator: Operator) -> int:
     issues = emergency_issuable(game, operator) if isinstance(operator, Corporation) else []
     issue = certificates.price_of(game, max(issues, key=lambda bundle: bundle.percent)) if issues else 0
     return liquidity(game, president) + game.cash[operator] + issue
+
+
+def sell_largest_blocks(game: State, seller: Entity, corporations: Iterable[Corporation]) -> None:
+    """Make the `largest_sale` of each corporation, dearest first. Unlike `wind_up`, it makes no second."""
+    for corporation in market.by_share_price(game, corporations):
+        if bundle := largest_sale(game, seller, corporation):
+            trading.sell_and_drop_price(game, bundle)
 
 
 @rule
@@ -90,11 +107,16 @@ class BankruptStep(Step):
     def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
         return [] if self.objection(game, operator) else [Bankrupt(operator)]
 
-    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
+    def parties(self, game: State, action: Bankrupt) -> tuple[Operator, Entity]:
+        """The operator that fails, and its president. The action is refused if there is an `objection`."""
         operator = as_operator(action.entity)
         refuse_if(self.objection(game, operator))
-        note_emergency(game, operator)
         president = game.owner[operator]
         assert president
+        return operator, president
+
+    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
+        operator, president = self.parties(game, action)
+        note_emergency(game, operator)
         wind_up(game, president, operator)
         declare_bankrupt(game, president)

@@ -58,9 +58,7 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """What cannot be sold goes to the market for nothing, and the cash to the railway that needed it."""
     for company in game.privates[president]:
         companies.close(game, company)
-    for corporation in market.by_share_price(game, game.corporations):
-        if bundle := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, bundle)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     for corporation in market.by_share_price(game, game.corporations):
         if certs := certificates.held(game, president, corporation):
             trading.transfer(game, Bundle.of(president, *certs), POOL)

@@ -1,6 +1,6 @@
 """Buying trains, and the infrastructure that is bought like them but neither runs nor counts towards the limit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from convert18.errors import IllegalAction
@@ -29,14 +29,13 @@ from convert18.kit import (
     certificates,
     depot,
     emergency,
-    issues,
     money,
     operators,
     override,
     trading,
     trains,
 )
-from convert18.mechanics import loans
+from convert18.mechanics import issuing, loans
 from convert18.rules.g_1866 import finance, regions
 
 _RELEASED = GameVar[tuple[str, ...]](())  # The kinds of infrastructure that are for sale.
@@ -119,7 +118,7 @@ class FirstTrainStep(BuyTrainStep):
         self.finish(game)
 
 
-class FinancedTrainStep(BuyTrainStep):
+class FinancedTrainStep(issuing.EmergencyIssueStep):
     """A corporation with no train may issue shares, and must take all its loans before its president helps."""
 
     @override
@@ -150,14 +149,8 @@ class FinancedTrainStep(BuyTrainStep):
         _HAS_BORROWED[game] = True
 
     @override
-    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
-        assert isinstance(seller, Corporation)
-        return (SellShares(seller, block) for block in emergency.emergency_issuable(game, seller))
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        assert isinstance(action.entity, Corporation)
-        issues.issue(game, issues.one_of(game, action.shares, emergency.emergency_issuable(game, action.entity)))
+    def issue(self, game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
+        super().issue(game, bundle, allowed)
         operators.reorder_remaining_operators(game)
 
 

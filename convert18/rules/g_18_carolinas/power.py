@@ -28,7 +28,6 @@ from convert18.kit import (
     companies,
     events,
     faults,
-    market,
     money,
     override,
     ownership,
@@ -36,10 +35,9 @@ from convert18.kit import (
     refuse_if,
     snapshot,
     stations,
-    trading,
     turns,
 )
-from convert18.mechanics import moves
+from convert18.mechanics import company_resale, moves
 from convert18.mechanics.moves.companies import SellCompany
 from convert18.mechanics.moves.trains import BuyPower
 from convert18.rules.g_18_carolinas import stock
@@ -215,10 +213,10 @@ class PowerStep(EmergencySelling):
         return super().bundle_objection(game, bundle)
 
     def list_sell_company(self, game: State, player: Entity) -> list[SellCompany]:
-        return stock.sales_to_bank(game, player) if self.shortfall(game, player) > 0 else []
+        return company_resale.sales_to_bank(game, player) if self.shortfall(game, player) > 0 else []
 
     def on_sell_company(self, game: State, action: SellCompany) -> None:
-        stock.sell_to_bank(game, action)
+        company_resale.sell_to_bank(game, action)
 
 
 class FailureStep(BankruptStep):
@@ -237,7 +235,7 @@ class FailureStep(BankruptStep):
         return None
 
     def proceeds(self, game: State, president: Entity, operator: Operator) -> Iterator[int]:
-        yield from (sale.price for sale in stock.sales_to_bank(game, president))
+        yield from (sale.price for sale in company_resale.sales_to_bank(game, president))
         for corporation in game.corporations:
             whole = certificates.bundles(game, president, corporation)[-1:]
             sales = [bankruptcy.largest_sale(game, president, corporation)] if corporation is operator else whole
@@ -250,9 +248,7 @@ class FailureStep(BankruptStep):
         refuse_if(self.objection(game, failed))
         if president in game.bankrupt:
             faults.SITE_FAULT[game] = "it does not let a bankrupt who is still a president go bankrupt again"
-        for corporation in market.by_share_price(game, game.corporations):
-            if bundle := bankruptcy.largest_sale(game, president, corporation):
-                trading.sell_and_drop_price(game, bundle)
+        bankruptcy.sell_largest_blocks(game, president, game.corporations)
         _return_to_offering(game, failed)
         for company in game.privates[president]:
             companies.give(game, company, BANK)

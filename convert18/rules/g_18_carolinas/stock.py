@@ -22,9 +22,7 @@ from convert18.kit import (
     StockTurnStep,
     certificates,
     chance,
-    companies,
     company_sales,
-    events,
     money,
     opening,
     operators,
@@ -35,7 +33,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
-from convert18.mechanics import moves
+from convert18.mechanics import company_resale, moves, receivership
 from convert18.mechanics.moves.companies import SellCompany
 
 TRANCHE = GameTable[Corporation, int](0)
@@ -49,7 +47,7 @@ def add_to(book: Rulebook) -> None:
     book.after(opening.set_up, _draw_tranches)
     book.after(opening.set_up, _deal_companies)
     book.replace(operators.par_cells, _par_of_tranche)
-    book.replace(presidency.can_dump, _can_dump)
+    book.replace(presidency.can_dump, receivership.can_dump_to_market)
     book.replace(stock_turn.purchase_objection, _presidency_needs_a_share)
     book.adjust(snapshot.figures, _show_tranches)
 
@@ -97,36 +95,10 @@ def _show_tranches(game: State, others: dict[Entity, dict[str, str]]) -> dict[En
     return others
 
 
-def _can_dump(game: State, bundle: Bundle) -> bool:
-    """Half of a presidency can be sold only if there is a share to give as change."""
-    office, corporation = bundle.presidents_cert, bundle.corporation
-    if office is None or bundle.percent >= office.percent or certificates.held(game, POOL, corporation):
-        return True
-    return certificates.largest_rival_stake(game, bundle.holder, corporation) >= office.percent
-
-
-def _is_vacant_presidency(bundle: Bundle) -> bool:
-    return bundle.holder is POOL and bundle.presidents_cert is not None
-
-
 def _presidency_needs_a_share(game: State, buyer: Entity, bundle: Bundle) -> str | None:
-    if _is_vacant_presidency(bundle) and not certificates.held(game, buyer, bundle.corporation):
+    if receivership.is_vacant_presidency(bundle) and not certificates.held(game, buyer, bundle.corporation):
         return "the market gives a presidency only for a share and the price of another"
     return None
-
-
-def sales_to_bank(game: State, player: Entity) -> list[SellCompany]:
-    fee = game.rules.constants["COMPANY_SALE_FEE"]
-    return [SellCompany(player, game.terms[company].value - fee, company) for company in game.privates[player]]
-
-
-def sell_to_bank(game: State, action: SellCompany) -> None:
-    if action not in sales_to_bank(game, action.entity):
-        fee = money.as_text(game, game.rules.constants["COMPANY_SALE_FEE"])
-        raise IllegalAction(f"the bank buys a player's own company for {fee} under its value")
-    money.pay(game, BANK, action.price, action.entity)
-    companies.give(game, action.company, BANK)
-    game.tell(events.CompanyBought(BANK, action.company, action.entity, action.price))
 
 
 class StockTurn(StockTurnStep):
@@ -154,7 +126,7 @@ class StockTurn(StockTurnStep):
     @override
     def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
         """The buyer of a vacant presidency must have its whole price, but pays half and hands a share in."""
-        if _is_vacant_presidency(bundle):
+        if receivership.is_vacant_presidency(bundle):
             if objection := self.purchase_objection(game, buyer, bundle):
                 raise IllegalAction(objection)
             bundle = bundle._replace(percent=game.charter[bundle.corporation].share_percent)
@@ -172,9 +144,9 @@ class StockTurn(StockTurnStep):
         )
 
     def list_sell_company(self, game: State, player: Entity) -> list[SellCompany]:
-        return sales_to_bank(game, player)
+        return company_resale.sales_to_bank(game, player)
 
     def on_sell_company(self, game: State, action: SellCompany) -> None:
-        sell_to_bank(game, action)
+        company_resale.sell_to_bank(game, action)
         _COMPANIES_SOLD[game] |= {(action.entity, action.company)}
         stock_turn.TRADES[game] += (action,)

@@ -19,12 +19,10 @@ from convert18.kit import (
     closing,
     depot,
     events,
-    market,
     money,
     opening,
     operators,
     override,
-    trading,
     turns,
 )
 
@@ -103,9 +101,7 @@ class BuyWithinMeansStep(BuyTrainStep):
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """The bankrupt's corporations close, and the bank buys out their other shareholders."""
-    for corporation in market.by_share_price(game, game.corporations):
-        if sale := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, sale)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     game.note("{} forfeits {:$}", president, game.cash[president])
     money.surrender_cash(game, president)
     for corporation in game.corporations:

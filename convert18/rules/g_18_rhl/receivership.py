@@ -50,9 +50,7 @@ def _receivers_do_not_trade(game: State, buyer: Operator, train: Train) -> bool:
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """What cannot be sold goes to the market for nothing."""
-    for corporation in market.by_share_price(game, game.corporations):
-        if bundle := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, bundle)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     for corporation in market.by_share_price(game, game.corporations):
         if corporation in game.price and (held := certificates.held(game, president, corporation)):
             game.note(

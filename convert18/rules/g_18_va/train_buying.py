@@ -94,9 +94,7 @@ def _no_discount_on_used_goods_train(game: State, action: BuyTrain) -> str | Non
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """All the president's shares go to the market. A corporation that nobody can take over closes."""
-    for corporation in market.by_share_price(game, game.corporations):
-        if bundle := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, bundle)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     by_price = market.by_share_price(game, game.corporations)
     for corporation in by_price:
         if certs := certificates.held(game, president, corporation):

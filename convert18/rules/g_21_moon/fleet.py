@@ -1,13 +1,12 @@
 """Each base holds two trains and buys one in a turn. Before its run, a corporation may move one to the other base."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from convert18.kit import (
     Action,
+    Bundle,
     BuyTrain,
-    BuyTrainStep,
     Choose,
-    Corporation,
     Entity,
     Offers,
     Operator,
@@ -19,7 +18,6 @@ from convert18.kit import (
     TurnVar,
     as_operator,
     buying,
-    emergency,
     issues,
     override,
     ownership,
@@ -29,7 +27,7 @@ from convert18.kit import (
     trains,
     turns,
 )
-from convert18.mechanics import moves
+from convert18.mechanics import issuing, moves
 from convert18.mechanics.moves.trains import BuyTrainOnTerms
 from convert18.rules.g_21_moon import bases, insolvency
 from convert18.rules.g_21_moon.bases import BASE
@@ -92,7 +90,7 @@ class MoveOrRunStep(RouteStep):
         _HAS_MOVED[game] = True
 
 
-class BuyForABaseStep(BuyTrainStep):
+class BuyForABaseStep(issuing.EmergencyIssueStep):
     """A corporation that lacks the money sells the shares that it holds, before its president helps."""
 
     @override
@@ -134,19 +132,9 @@ class BuyForABaseStep(BuyTrainStep):
         game.note("The train goes to {}", bases.NAMES[base])
 
     @override
-    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
-        if isinstance(seller, Corporation):
-            return (SellShares(seller, bundle) for bundle in emergency.emergency_issuable(game, seller))
-        return super().list_sell_shares(game, seller)
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        if isinstance(action.entity, Corporation):
-            allowed = emergency.emergency_issuable(game, action.entity)
-            trading.sell_and_drop_price(game, issues.one_of(game, action.shares, allowed))
-            buying.HAS_ISSUED[game] = True
-        else:
-            super().on_sell_shares(game, action)
+    def issue(self, game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
+        trading.sell_and_drop_price(game, issues.one_of(game, bundle, allowed))
+        buying.HAS_ISSUED[game] = True
 
 
 def _word_the_base(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

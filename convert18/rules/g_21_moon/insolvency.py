@@ -22,7 +22,7 @@ from convert18.kit import (
     presidency,
     trading,
 )
-from convert18.mechanics import receivership
+from convert18.mechanics import receivership, treasury_shares
 from convert18.rules.g_21_moon import bases
 
 
@@ -54,11 +54,10 @@ def _holdings_to_sell(game: State, seller: Operator) -> list[Bundle]:
     lacking = 0 if game.trains[seller] else depot.min_price(game) - game.cash[seller]
     sales = []
     for corporation in game.corporations if lacking > 0 else ():
-        for bundle in certificates.bundles(game, seller, corporation):
-            if certificates.fits_in_pool(game, bundle):
-                sales.append(bundle)
-                if certificates.price_of(game, bundle) >= lacking:
-                    break
+        fitting = [
+            each for each in certificates.bundles(game, seller, corporation) if certificates.fits_in_pool(game, each)
+        ]
+        sales += treasury_shares.no_more_than_needed(game, fitting, lacking)
     return sales
 
 
@@ -69,9 +68,7 @@ def _all_that_could_be_raised(game: State, president: Entity, operator: Operator
 
 def _wind_up(game: State, president: Entity, failed: Operator) -> None:
     """What may not be sold as usual goes to the market all the same, and moves no price."""
-    for corporation in market.by_share_price(game, game.corporations):
-        if bundle := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, bundle)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     for corporation in market.by_share_price(game, game.corporations):
         for bundle in certificates.bundles(game, president, corporation)[-1:]:
             trading.sell(game, bundle)

@@ -1,10 +1,9 @@
 """Maps on which corporations get their capital share by share: they issue for trains, and outlast a bankruptcy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from convert18.kit import (
     POOL,
-    Bankrupt,
     BankruptStep,
     Bundle,
     BuyTrain,
@@ -33,13 +32,11 @@ from convert18.kit import (
     money,
     override,
     ownership,
-    payouts,
     presidency,
     stations,
     trading,
-    turns,
 )
-from convert18.mechanics import dividends, treasury_shares
+from convert18.mechanics import dividends, issuing, receivership, treasury_shares
 from convert18.mechanics.reopening import closed_corporations_reopen
 from convert18.rules.g_system18 import site_memory
 
@@ -62,20 +59,20 @@ def capital(book: Rulebook) -> None:
     )
     book.replace(emergency.emergency_issuable, _enough_for_a_train)
     book.replace(issues.issue, _issue)
-    book.round("operating").replace(BuyTrainStep, TrainStep).replace(BankruptStep, LastIssueStep)
+    book.round("operating").replace(BuyTrainStep, TrainStep).replace(BankruptStep, issuing.LastIssueBankruptStep)
 
     book.replace(bankruptcy.wind_up, _wind_up)
     closed_corporations_reopen(book, hold_home=False)
     site_memory.rules(book)
-    book.round("operating").only_if(TrackStep, _has_president).only_if(TokenStep, _has_president)
-    book.adjust(payouts.dividend_kinds, _receiver_withholds)
+    book.round("operating").only_if(TrackStep, receivership.has_president).only_if(
+        TokenStep, receivership.has_president
+    )
+    receivership.receivers_withhold(book)
 
 
 def _enough_for_a_train(game: State, corporation: Corporation) -> list[Bundle]:
-    lacking = 0 if game.trains[corporation] else depot.min_price(game) - game.cash[corporation]
-    blocks = treasury_shares.fitting_in_market(game, corporation) if lacking > 0 else []
-    too_small = sum(certificates.price_of(game, block) < lacking for block in blocks)
-    return blocks[: too_small + 1]
+    blocks = [] if game.trains[corporation] else treasury_shares.fitting_in_market(game, corporation)
+    return treasury_shares.no_more_than_needed(game, blocks, depot.min_price(game) - game.cash[corporation])
 
 
 def _issue(game: State, bundle: Bundle) -> None:
@@ -84,7 +81,7 @@ def _issue(game: State, bundle: Bundle) -> None:
     market.move(game, bundle.corporation, *trading.price_drop(game, bundle, True))
 
 
-class TrainStep(BuyTrainStep):
+class TrainStep(issuing.EmergencyIssueStep):
     """A corporation that has issued shares for a train buys it from the depot. So does a receiver, unasked."""
 
     def may_issue(self, game: State, operator: Operator) -> bool:
@@ -99,18 +96,9 @@ class TrainStep(BuyTrainStep):
         return (*usual, SellShares) if entity is operator and self.may_issue(game, operator) else usual
 
     @override
-    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
-        if isinstance(seller, Corporation):
-            return (SellShares(seller, block) for block in emergency.emergency_issuable(game, seller))
-        return super().list_sell_shares(game, seller)
-
-    @override
-    def on_sell_shares(self, game: State, action: SellShares) -> None:
-        if isinstance(issuer := action.entity, Corporation):
-            issues.issue(game, issues.one_of(game, action.shares, emergency.emergency_issuable(game, issuer)))
-            _HAS_JUST_ISSUED[game] = True
-        else:
-            super().on_sell_shares(game, action)
+    def issue(self, game: State, bundle: Bundle, allowed: Sequence[Bundle]) -> None:
+        super().issue(game, bundle, allowed)
+        _HAS_JUST_ISSUED[game] = True
 
     @override
     def other_trains(self, game: State, buyer: Operator) -> list[Train]:
@@ -130,29 +118,10 @@ class TrainStep(BuyTrainStep):
         super().skip(game)
 
 
-class LastIssueStep(BankruptStep):
-    """The corporation first issues all that it may, at a step down for each share."""
-
-    @override
-    def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
-        if isinstance(turns.waiting_step(game), TrainStep) and buying.must_buy_train(game, operator):
-            return list(self.workable(game, [Bankrupt(operator)]))
-        return []
-
-    @override
-    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
-        if isinstance(issuer := action.entity, Corporation) and (blocks := emergency.emergency_issuable(game, issuer)):
-            trading.sell(game, blocks[-1])
-            market.move(game, issuer, "left", certificates.share_count(game, blocks[-1]))
-        super().on_bankrupt(game, action)
-
-
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """The corporation closes, and may start afresh. The bankrupt's other shares all go to the market."""
     others = [each for each in game.corporations if each is not operator]
-    for corporation in market.by_share_price(game, others):
-        if sale := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, sale)
+    bankruptcy.sell_largest_blocks(game, president, others)
     for corporation in market.by_share_price(game, others):
         if certs := certificates.held(game, president, corporation):
             trading.sell(game, Bundle.of(president, *certs))
@@ -172,11 +141,3 @@ def _hold_home(game: State, operator: Operator) -> None:
         faults.SITE_FAULT[game] = f"it crashes when it looks for the home city of {operator}, which has closed"
         city = None
     stations.reserve(game, home, operator, city)
-
-
-def _has_president(game: State, entity: Entity) -> bool:
-    return not ownership.in_receivership(game, entity)
-
-
-def _receiver_withholds(game: State, operator: Operator, kinds: Sequence[str]) -> Sequence[str]:
-    return kinds if _has_president(game, operator) else ("withhold",)

@@ -1,12 +1,11 @@
 """Bankruptcy, which the game outlasts, and the corporations that it leaves with no president."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
     POOL,
     Action,
-    Bankrupt,
     Bundle,
     BuyShares,
     Corporation,
@@ -21,7 +20,6 @@ from convert18.kit import (
     certificates,
     closing,
     companies,
-    emergency,
     market,
     money,
     override,
@@ -29,28 +27,19 @@ from convert18.kit import (
     payouts,
     presidency,
     trading,
-    turns,
 )
-from convert18.mechanics import issuing
-from convert18.rules.families.g_1846.train_buying import LAST_ISSUE, TrainStep
+from convert18.mechanics import issuing, receivership
+from convert18.rules.families.g_1846.train_buying import LAST_ISSUE
 
 
 def rules(book: Rulebook) -> None:
-    book.use_steps(Bankrupt=BankruptStep, BuySellParShares=StockStep)
+    book.use_steps(Bankrupt=issuing.LastIssueBankruptStep, BuySellParShares=StockStep)
     book.adjust(bankruptcy.largest_sale, _none_in_receivership)
     book.replace(bankruptcy.wind_up, _wind_up)
     for step in ("BuyCompany", "IssueShares", "TrackAndToken"):
-        book.round("operating").only_if(step, _has_a_president)
-    book.adjust(payouts.dividend_kinds, _receiver_withholds)
+        book.round("operating").only_if(step, receivership.has_president)
+    receivership.receivers_withhold(book)
     book.after(payouts.settle, _fall_again_if_idle)
-
-
-def _has_a_president(game: State, entity: Entity) -> bool:
-    return not ownership.in_receivership(game, entity)
-
-
-def _receiver_withholds(game: State, operator: Operator, kinds: Sequence[str]) -> Sequence[str]:
-    return ("withhold",) if ownership.in_receivership(game, operator) else kinds
 
 
 def _fall_again_if_idle(game: State, operator: Operator, kind: str) -> None:
@@ -66,9 +55,7 @@ def _none_in_receivership(game: State, seller: Entity, corporation: Corporation,
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
     """The president sells everything, and the corporation gets the money."""
-    for corporation in market.by_share_price(game, game.corporations):
-        if sale := bankruptcy.largest_sale(game, president, corporation):
-            trading.sell_and_drop_price(game, sale)
+    bankruptcy.sell_largest_blocks(game, president, game.corporations)
     for corporation in market.by_share_price(game, game.corporations):
         if certs := certificates.held(game, president, corporation):
             trading.sell(game, Bundle.of(president, *certs))
@@ -83,22 +70,6 @@ def _wind_up(game: State, president: Entity, operator: Operator) -> None:
         companies.close(game, company)
     money.surrender_cash(game, president, operator)
     closing.close_worthless(game)
-
-
-class BankruptStep(bankruptcy.BankruptStep):
-    """The corporation first issues all that it may."""
-
-    @override
-    def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
-        if isinstance(turns.waiting_step(game), TrainStep) and buying.must_buy_train(game, operator):
-            return list(self.workable(game, [Bankrupt(operator)]))
-        return []
-
-    @override
-    def on_bankrupt(self, game: State, action: Bankrupt) -> None:
-        if isinstance(action.entity, Corporation) and (issues := emergency.emergency_issuable(game, action.entity)):
-            issuing.issue_in_emergency(game, max(issues, key=lambda bundle: bundle.percent))
-        super().on_bankrupt(game, action)
 
 
 class StockStep(StockTurnStep):

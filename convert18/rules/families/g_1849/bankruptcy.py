@@ -13,7 +13,6 @@ from convert18.kit import (
     Rulebook,
     State,
     Step,
-    as_operator,
     bankruptcy,
     certificates,
     closing,
@@ -22,7 +21,6 @@ from convert18.kit import (
     market,
     money,
     override,
-    refuse_if,
     trading,
 )
 from convert18.rules.families.g_1849 import prices
@@ -51,10 +49,7 @@ class ClosureStep(BankruptStep):
 
     @override
     def on_bankrupt(self, game: State, action: Bankrupt) -> None:
-        operator = as_operator(action.entity)
-        refuse_if(self.objection(game, operator))
-        president = game.owner[operator]
-        assert president
+        operator, president = self.parties(game, action)
         game.note("{} is bankrupt, and {} sells all that can be sold", operator, president)
         for corporation in market.by_share_price(game, game.corporations):
             if bundle := bankruptcy.largest_sale(game, president, corporation):

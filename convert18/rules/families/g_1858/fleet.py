@@ -94,8 +94,7 @@ def _emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:
     lacking = depot.max_price(game) - game.cash[corporation]
     if trains.counted(game, corporation) or lacking <= 0:
         return []
-    blocks = treasury_shares.fitting_in_market(game, corporation)
-    return blocks[: 1 + sum(certificates.price_of(game, block) < lacking for block in blocks)]
+    return treasury_shares.no_more_than_needed(game, treasury_shares.fitting_in_market(game, corporation), lacking)
 
 
 def _is_closing(game: State, operator: Operator) -> bool:

@@ -15,7 +15,6 @@ from convert18.kit import (
     Direction,
     Entity,
     IssueStep,
-    Offers,
     Operator,
     Pass,
     Rulebook,
@@ -34,7 +33,6 @@ from convert18.kit import (
     operators,
     override,
     payouts,
-    refuse_if,
     snapshot,
     trading,
     turns,
@@ -112,10 +110,7 @@ class RedeemStep(IssueStep):
     """Once, at any time in a turn with no issue."""
 
     blocks = False
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        return (kind for kind in super().offers(game, entity) if kind is BuyShares)
+    kinds = (BuyShares,)
 
     @override
     def finish(self, game: State) -> None:
@@ -127,11 +122,7 @@ class IssueAtEndStep(IssueStep):
     """The price falls for each share, but only once the major has issued all that it wants to."""
 
     task = "issue shares"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        can_issue = entity is self.actor(game) and isinstance(entity, Corporation) and trading.issuable(game, entity)
-        return (SellShares, Pass) if can_issue else ()
+    kinds = (SellShares,)
 
     @override
     def on_sell_shares(self, game: State, action: SellShares) -> None:
@@ -174,10 +165,7 @@ class ForfeitStep(BankruptStep):
 
     @override
     def on_bankrupt(self, game: State, action: Bankrupt) -> None:
-        operator = as_operator(action.entity)
-        refuse_if(self.objection(game, operator))
-        president = game.owner[operator]
-        assert president
+        _, president = self.parties(game, action)
         game.note("{} is bankrupt, forfeits {:$} and every presidency, and plays on", president, game.cash[president])
         money.surrender_cash(game, president)
         for corporation in game.corporations:

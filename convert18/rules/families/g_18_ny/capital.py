@@ -5,12 +5,9 @@ from collections.abc import Callable, Sequence
 from convert18.kit import (
     BANK,
     Bundle,
-    Corporation,
     Entity,
     GameVar,
     IssueStep,
-    Offers,
-    Pass,
     Rulebook,
     SellShares,
     State,
@@ -94,8 +91,4 @@ class LastIssueStep(IssueStep):
     """An issue that leaves the share price where it is."""
 
     task = "issue shares"
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        can_issue = entity is self.actor(game) and isinstance(entity, Corporation) and trading.issuable(game, entity)
-        return (SellShares, Pass) if can_issue else ()
+    kinds = (SellShares,)

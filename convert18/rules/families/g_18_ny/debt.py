@@ -38,7 +38,6 @@ from convert18.kit import (
     override,
     payouts,
     presidency,
-    refuse_if,
     trading,
     turns,
 )
@@ -181,10 +180,7 @@ class InsolvencyStep(BankruptStep):
 
     @override
     def on_bankrupt(self, game: State, action: Bankrupt) -> None:
-        operator = as_operator(action.entity)
-        refuse_if(self.objection(game, operator))
-        president = game.owner[operator]
-        assert president
+        operator, president = self.parties(game, action)
         _give_up_holdings(game, president)
         game.tell(events.PresidentContributed(president, operator, game.cash[president]))
         money.pay(game, president, game.cash[president], operator)
@@ -200,9 +196,7 @@ class InsolvencyStep(BankruptStep):
 
 def _give_up_holdings(game: State, player: Entity) -> None:
     held = [each for each in market.by_share_price(game, game.corporations) if certificates.held(game, player, each)]
-    for corporation in held:
-        if sale := bankruptcy.largest_sale(game, player, corporation):
-            trading.sell_and_drop_price(game, sale)
+    bankruptcy.sell_largest_blocks(game, player, held)
     for corporation in held:
         if rest := certificates.held(game, player, corporation):
             trading.transfer(game, Bundle.of(player, *rest), POOL)
