@@ -13,6 +13,7 @@ from convert18.engine.privates import abilities
 from convert18.engine.routes.running import LATEST_TAKINGS
 from convert18.engine.state import State
 from convert18.render import LaidTile, Marker, Position, Route, Token, map_svg
+from convert18.render.wording import words
 
 
 def board_svg(game: State) -> str:
@@ -20,19 +21,27 @@ def board_svg(game: State) -> str:
 
 
 def position_of(game: State, *, with_routes: bool = True) -> Position:
-    """Tiles, tokens, reservations, blocked hexes, markers and the last routes that were run."""
-    printed = game.rules.printed.laid
+    """Tiles, tokens, reservations, blocked hexes, markers, icons, borders and the last routes that were run."""
+    printed = game.rules.printed
     tiles = {
         hex.id: LaidTile(laid.tile.design, laid.tile.rotation)
         for hex, laid in game.laid.items()
-        if laid is not printed[hex]
+        if laid is not printed.laid[hex]
     }
+    icons = {
+        hex.id: game.icons.get(hex, ())
+        for hex, laid in game.laid.items()
+        if game.icons.get(hex, ()) != laid.tile.design.icons
+    }
+    borders = {hex.id: now for hex in game.laid if (now := game.borders.get(hex, ())) != printed.borders.get(hex, ())}
     runs = LATEST_TAKINGS[game].routes if with_routes else ()
     return Position(
         tiles,
         list(_tokens(game)),
         [*_blocks(game), *_markers(game)],
         [Route(list(track_of(game, run))) for run in runs],
+        icons,
+        borders,
     )
 
 
@@ -72,7 +81,7 @@ def _blocks(game: State) -> Iterator[Marker]:
 def _markers(game: State) -> Iterator[Marker]:
     for place, names in game.markers.items():
         if isinstance(place, Hex):
-            yield from (Marker(place.id, name, blocks=False) for name in sorted(names))
+            yield from (Marker(place.id, words(name), blocks=False) for name in sorted(names))
 
 
 def track_of(game: State, run: routes.Route) -> Iterator[tuple[str, int]]:

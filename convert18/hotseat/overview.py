@@ -13,13 +13,14 @@ from convert18.hotseat import companies, train_supply
 from convert18.hotseat.sight import Sight
 from convert18.hotseat.terminal import Terminal, filled_table
 from convert18.study import standings
+from convert18.study.figures import short_name
 
 _VARIABLE_LINES = 3
 _MOST_FIGURES_BESIDE = 2
 
 
 def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
-    """Unless it is to be whole, an operating round leaves out the unsold shares, and long variables are cut."""
+    """Unless it is to be whole, an operating round leaves out the unsold shares, and only plain variables are shown."""
     game = sight.state
     terminal.say("")
     terminal.say(f"== {standings.round_name(game)} ".ljust(min(terminal.width, 80) - 1, "="))
@@ -32,7 +33,7 @@ def show_position(terminal: Terminal, sight: Sight, *, whole: bool) -> None:
         _show_shares(terminal, game, [each.operator for each in operators])
     _show_operators(terminal, sight, operators)
     companies.show_lots(terminal, sight)
-    variables = [variable for variable in sight.variables() if whole or variable.is_simple]
+    variables = [variable for variable in sight.figures.variables() if whole or variable.is_plain]
     if variables:
         terminal.say("")
     for variable in variables:
@@ -55,7 +56,7 @@ def _phase(sight: Sight) -> str:
     facts = [f"Phase {phase.name}: {train_supply.phase_rules(phase)}."] if game.rules.setup.phases else []
     if sight.state.rules.setup.money.bank is not None:
         facts.append(f"Bank {sight.money(game.cash[BANK])}{', broken' if game.bank_broken else ''}.")
-    facts += [f"{heading} {text}." for heading, text in sight.figures_of(BANK).items()]
+    facts += [f"{heading} {text}." for heading, text in sight.figures.of(BANK).items()]
     if game.ending and not game.finished:
         facts.append(f"The end has been triggered ({game.ending.reason.replace('_', ' ')}).")
     return " ".join(facts)
@@ -63,19 +64,17 @@ def _phase(sight: Sight) -> str:
 
 def _show_players(terminal: Terminal, sight: Sight) -> None:
     game = sight.state
-    has_limit = game.rules.setup.money.cert_limit is not None
     rows: dict[Entity, list[object]] = {}
     for each in standings.players(game):
         player = each.player
-        count = f"{certificates.certificate_count(game, player):g}"
+        count = standings.certificates_text(game, player)
         held = (
             f"{corporation}{'*' if game.owner[corporation] is player else ''}:{percent}"
             for corporation in game.corporations
             if (percent := game.percent[corporation].get(player))
         )
-        limit = f"/{certificates.certificate_limit(game, player)}" if has_limit else ""
         name = f"{player} (bankrupt)" if player in game.bankrupt else player
-        rows[player] = [name, each.cash, each.worth, count + limit, " ".join(held), _privates(game, player)]
+        rows[player] = [name, each.cash, each.worth, count, " ".join(held), _privates(game, player)]
     _table_with_figures(
         terminal, sight, ["Player", "Cash", "Worth", "Certs", "Shares % (* president)", "Companies"], rows
     )
@@ -83,8 +82,9 @@ def _show_players(terminal: Terminal, sight: Sight) -> None:
 
 def _privates(game: State, holder: Entity) -> str:
     """Each with its income."""
-    incomes = ((company, game.terms[company].revenue) for company in game.privates[holder])
-    return " ".join(f"{company.id}(+{income})" if income else company.id for company, income in incomes)
+    incomes = [(short_name(company), game.terms[company].revenue) for company in game.privates[holder]]
+    separator = ", " if any(" " in name for name, _ in incomes) else " "
+    return separator.join(f"{name}(+{income})" if income else name for name, income in incomes)
 
 
 def _show_shares(terminal: Terminal, game: State, operators: Iterable[Operator]) -> None:
@@ -94,13 +94,12 @@ def _show_shares(terminal: Terminal, game: State, operators: Iterable[Operator])
     for each in corporations:
         held, offerer, par = game.percent[each], certificates.ipo_holder(game, each), market.par_cell(game, each)
         offering, treasury = held.get(offerer), None if offerer is each else held.get(each)
-        if offering or treasury or held.get(POOL):
+        if (offering or treasury or held.get(POOL)) and standings.has_shares_to_show(game, each):
             unsold = f"{offering}% at {par.price}" if offering and par else f"{offering}%" if offering else ""
             size = game.charter[each].total_shares if sizes_differ else None
             stakes = [f"{percent}%" if percent else "" for percent in (treasury, held.get(POOL))]
-            rows.append(
-                [each, size, game.price[each].price, unsold, *stakes, "" if each in game.floated else "not floated"]
-            )
+            price = game.price[each].price if each in game.price else None
+            rows.append([each, size, price, unsold, *stakes, "" if each in game.floated else "not floated"])
     filled_table(terminal, ["On offer", "Shares", "Price", "Offering", "Treasury", "Market", ""], rows)
 
 
@@ -113,15 +112,15 @@ def _show_operators(terminal: Terminal, sight: Sight, operators: Iterable[standi
     for operator in order:
         each, run = by_operator[operator], game.last_run.get(operator)
         fleet = " ".join(each.trains)
-        limit = f" /{trains.limit(game, operator)}" if operator in game.floated else ""
+        limit = standings.limit_text(trains.limit(game, operator)) if operator in game.floated else ""
         earned = run.takings.revenue if run else 0
         rows[operator] = [
             f"{operator}{'<' if operator is game.operator else ''}",
             each.president,
             each.price,
             each.cash,
-            (fleet or "-") + limit if game.rules.trains else "",
-            each.tokens_left if game.rules.hexes else "",
+            f"{fleet or '-'} {limit}".rstrip() if game.rules.trains else "",
+            each.tokens_left if game.tokens[operator] else "",
             f"{earned}{'' if run.dividend == 'payout' else run.dividend[0]}" if run and earned else "",
             _privates(game, operator),
         ]
@@ -133,8 +132,9 @@ def _table_with_figures(
     terminal: Terminal, sight: Sight, headings: list[str], rows: Mapping[Entity, list[object]]
 ) -> None:
     """The title's own figures go before the last column or, if they would crowd it, in a table of their own."""
-    own = list(dict.fromkeys(heading for entity in rows for heading in sight.figures_of(entity)))
-    cells = {entity: [sight.figures_of(entity).get(heading) for heading in own] for entity in rows}
+    figures = {entity: sight.figures.of(entity) for entity in rows}
+    own = list(dict.fromkeys(heading for each in figures.values() for heading in each))
+    cells = {entity: [each.get(heading) for heading in own] for entity, each in figures.items()}
     if len(own) <= _MOST_FIGURES_BESIDE:
         joined = [[*row[:-1], *cells[entity], row[-1]] for entity, row in rows.items()]
         filled_table(terminal, [*headings[:-1], *own, headings[-1]], joined)

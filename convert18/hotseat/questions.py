@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from convert18.engine import money, trains
@@ -34,7 +35,10 @@ from convert18.engine.trains.fleet import Train
 from convert18.hotseat import tile_art
 
 _SUMS = ("amount", "cost", "from_price", "total_price")
-_NEED_NO_LABEL = ("kind", "description", "target", "company", "corporation", "minor", "hex", "city", "train")
+_NEED_NO_LABEL = (
+    *("kind", "description", "target", "minor", "hex", "city"),
+    *("company", "companies", "corporation", "corporations", "train", "trains"),
+)
 _NOT_ASKED = ("entity", "price", "loan")  # The price comes last, and all loans are alike.
 _WORDED: Mapping[type[Action], tuple[str, ...]] = {
     Bid: ("company", "corporation", "minor"),
@@ -76,10 +80,16 @@ def choices(game: State, actions: Sequence[Action], acting: Entity | None) -> li
         written = [twin.to_dict() for twin in twins] if len(twins) > 1 else [{}]
         names = dict.fromkeys(name for each in written for name in each)
         differing = [name for name in names if any(each.get(name) != written[0].get(name) for each in written)]
-        for twin, fields in zip(twins, written, strict=True):
-            mark = ", ".join(f"{name.replace('_', ' ')} {fields.get(name)!r}" for name in differing)
+        marks = [_mark(each, differing, partial(_value, game)) for each in written]
+        if len(set(marks)) < len(marks):  # Such as 1 and "1".
+            marks = [_mark(each, differing, repr) for each in written]
+        for twin, mark in zip(twins, marks, strict=True):
             found.append(Choice(twin, (*given, Answer("Which", mark)) if mark else given))
     return found
+
+
+def _mark(fields: Mapping[str, Any], names: Sequence[str], worded: Callable[[Any], str]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {worded(fields.get(name))}" for name in names)
 
 
 def branches(left: Sequence[Choice]) -> dict[Answer, list[Choice]]:
@@ -191,7 +201,7 @@ def _value(game: State, value: Any) -> str:
             return ", ".join(f"{key} {_value(game, each)}" for key, each in value.items()) or "none"
         case tuple() | list():
             return (" to " if hasattr(value, "_fields") else ", ").join(_value(game, each) for each in value) or "none"
-    return str(value).replace("_", " ") or "none"
+    return "none" if value in (None, "") else str(value).replace("_", " ")
 
 
 def _named(entity: Entity) -> str:

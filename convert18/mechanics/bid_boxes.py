@@ -69,7 +69,7 @@ def bid_with_cubes(book: Rulebook, cubes: int, bids_a_turn: int) -> None:
 
 
 def _with_boxes(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    leading = {lot: f" at {money.as_text(game, bid.price)}" for lot, bid in leading_bids(game).items()}
+    leading = {lot: f" at {money.as_text(game, bid.price)} ({bid.bidder})" for lot, bid in leading_bids(game).items()}
     boxes = ", ".join(lot.id + leading.get(lot, "") for lot in lots(game))
     return usual | {BANK: usual.get(BANK, {}) | {"Bid boxes": boxes}} if boxes else usual
 

@@ -14,11 +14,14 @@ from convert18.render.shapes import APOTHEM, RADIUS, Frame
 from convert18.render.tiles import TileArt, border_costs, borders, draw_tile
 from convert18.title import Hex, Setup, Tile
 from convert18.title.geometry import split_coordinate
+from convert18.title.tile import Border, Icon
+from convert18.title.tile import Frame as Outline
 
 _MARGIN = 70
 _NAME_PLACE = -44j
 _TAG_PLACE, _TAG_SPACING = -48 - 42j, 42j
 _Extras = tuple[Token | Marker, ...]
+_Icons = tuple[Icon, ...] | None  # None stands for those of the tile.
 
 
 def has_map(setup: Setup) -> bool:
@@ -46,15 +49,11 @@ class MapDrawer:
         self._frame = Frame(setup.layout == "pointy")
         self._hexes = {place.id: place for place in setup.hexes if not place.empty}
         self._centres = {name: self._frame.centre(place.x, place.y) for name, place in self._hexes.items()}
-        self._arts: dict[tuple[str, LaidTile | None], TileArt] = {}
+        self._arts: dict[tuple[str, LaidTile | None, _Icons], TileArt] = {}
         self._definitions: dict[str, str] = {}
-        self._drawn: dict[tuple[str, LaidTile | None, _Extras], tuple[str, str, str]] = {}
-        self._borders = svg.markup(
-            svg.group(elements, self._centres[name])
-            for draw in (borders, border_costs)
-            for name, place in self._hexes.items()
-            if (elements := list(draw(place.tile, self._frame)))
-        )
+        self._drawn: dict[tuple[str, LaidTile | None, _Icons, _Extras], tuple[str, str, str]] = {}
+        self._printed_borders = {name: place.tile.borders for name, place in self._hexes.items() if place.tile.borders}
+        self._drawn_borders: dict[tuple[str, tuple[Border, ...]], tuple[str, str]] = {}
 
     def pieces(self, position: Position) -> list[str]:
         """The markup of a position, from the bottom layer up."""
@@ -67,11 +66,19 @@ class MapDrawer:
         placed: list[Token | Marker] = [*position.tokens, *position.markers]
         for extra in placed:
             extras[extra.hex] += (extra,)
-        for name in (*position.tiles, *extras):
+        for name in (*position.tiles, *position.icons, *position.borders, *extras):
             self._hex(name)
-        layers = [self._layers(place, position.tiles.get(name), extras[name]) for name, place in self._hexes.items()]
+        icons = {name: tuple(each) for name, each in position.icons.items()}
+        layers = [
+            self._layers(place, position.tiles.get(name), icons.get(name), extras[name])
+            for name, place in self._hexes.items()
+        ]
         under, over, top = zip(*layers, strict=True)
-        return list(filter(None, (*under, self._borders))), list(filter(None, (*over, *top)))
+        edges = [
+            self._borders(name, tuple(each)) for name, each in {**self._printed_borders, **position.borders}.items()
+        ]
+        below = (*under, *(lines for lines, _ in edges), *(costs for _, costs in edges))
+        return list(filter(None, below)), list(filter(None, (*over, *top)))
 
     def routes(self, position: Position) -> Iterator[str]:
         """A piece for each route."""
@@ -118,12 +125,23 @@ class MapDrawer:
             raise TitleError(f"{self._setup.title} has no hex {name!r}")
         return self._hexes[name]
 
-    def _art(self, place: Hex, laid: LaidTile | None) -> TileArt:
-        if (place.id, laid) not in self._arts:
+    def _art(self, place: Hex, laid: LaidTile | None, icons: _Icons = None) -> TileArt:
+        key = (place.id, laid, icons)
+        if key not in self._arts:
             tile = self._tile(laid.tile) if laid else place.tile
             number, rotation = (tile.name, laid.rotation % 6) if laid else (None, 0)
-            self._arts[place.id, laid] = draw_tile(tile, replace(self._frame, rotation=rotation), number)
-        return self._arts[place.id, laid]
+            self._arts[key] = draw_tile(
+                _as_it_lies(tile, place, icons), replace(self._frame, rotation=rotation), number
+            )
+        return self._arts[key]
+
+    def _borders(self, name: str, edges: tuple[Border, ...]) -> tuple[str, str]:
+        """A hex's borders, and the costs that go above those of all hexes."""
+        if (name, edges) not in self._drawn_borders:
+            drawn = (list(draw(edges, self._frame)) for draw in (borders, border_costs))
+            lines, costs = (svg.markup([svg.group(each, self._centres[name])]) if each else "" for each in drawn)
+            self._drawn_borders[name, edges] = (lines, costs)
+        return self._drawn_borders[name, edges]
 
     def _tile(self, tile: str | Tile) -> Tile:
         if isinstance(tile, Tile):
@@ -132,10 +150,10 @@ class MapDrawer:
             raise TitleError(f"{self._setup.title} has no tile {tile!r}.{did_you_mean(tile, self._setup.tiles)}")
         return self._setup.tiles[tile].tile
 
-    def _layers(self, place: Hex, laid: LaidTile | None, extras: _Extras) -> tuple[str, str, str]:
-        key = (place.id, laid, extras)
+    def _layers(self, place: Hex, laid: LaidTile | None, icons: _Icons, extras: _Extras) -> tuple[str, str, str]:
+        key = (place.id, laid, icons, extras)
         if key not in self._drawn:
-            art, centre = self._art(place, laid), self._centres[place.id]
+            art, centre = self._art(place, laid, icons), self._centres[place.id]
             top = list(_on_top(place, art, extras))
             top_markup = svg.markup([svg.group(top, centre)]) if top else ""
             self._drawn[key] = (self._use(art.under, centre), self._use(art.over, centre), top_markup)
@@ -167,6 +185,13 @@ class MapDrawer:
             yield from (svg.text(words, complex(x, y), 28, FAINT) for y in (low.imag + inset, high.imag - inset))
         for y, words in sorted(rows.items()):
             yield from (svg.text(words, complex(x, y), 28, FAINT) for x in (low.real + inset, high.real - inset))
+
+
+def _as_it_lies(tile: Tile, place: Hex, icons: _Icons) -> Tile:
+    """With the icons that are on its hex now, and any printed outline, which marks a region and so outlasts a tile."""
+    outline = () if tile.parts_of(Outline) else place.tile.parts_of(Outline)
+    kept = (part for part in tile.parts if icons is None or not isinstance(part, Icon))
+    return replace(tile, parts=(*kept, *outline, *(icons or ())))
 
 
 def _bounds(points: Collection[complex], margin: complex) -> tuple[complex, complex]:

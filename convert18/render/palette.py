@@ -59,7 +59,7 @@ PLAYER_COLORS = ("#0072b2", "#d55e00", "#009e73", "#b0509a", "#b8860b", "#20242b
 _NOT_IN_CSS = {"brightgreen": "#6ec037", "natural": "#fbf4de", "sand": "#e2c98f"}
 _HEX_CODE = re.compile(r"#(?:[0-9a-f]{3}){1,2}|#[0-9a-f]{8}")
 _CSS_NAMES = frozenset(webcolors.names())
-_LEGIBLE_CONTRAST = 3
+_LEGIBLE_CONTRAST, _LEGIBLE_DARK_CONTRAST = 3, 4.5
 _VISIBLE_CONTRAST = 2.2
 
 
@@ -73,7 +73,9 @@ def chip_colors(fill: object, ink: object = None) -> tuple[str, str]:
     """A background and its text. The text has the colour asked for, unless it could not be read."""
     ground, text = color(fill), color(ink, WHITE)
     ground = ground[:7] if ground.startswith("#") else ground  # Opaque.
-    if contrast(ground, text) < _LEGIBLE_CONTRAST:
+    # Dark text needs more contrast than light, to judge by black on dark green.
+    needed = _LEGIBLE_DARK_CONTRAST if _luminance(text) < _luminance(ground) else _LEGIBLE_CONTRAST
+    if contrast(ground, text) < needed:
         text = max(INK, WHITE, key=lambda each: contrast(ground, each))
     return ground, text
 

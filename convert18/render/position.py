@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from convert18.render.wording.powers import destinations
 from convert18.title import Company, Minor, Operator, Setup, Tile
+from convert18.title.tile import Border, Icon
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,10 @@ class Position:
     tokens: Sequence[Token] = ()
     markers: Sequence[Marker] = ()
     routes: Sequence[Route] = ()
+    icons: Mapping[str, Sequence[Icon]] = field(default_factory=dict)
+    """By hex, where they are not those of the tile that lies there."""
+    borders: Mapping[str, Sequence[Border]] = field(default_factory=dict)
+    """By hex, where they are no longer as printed."""
 
     @classmethod
     def opening(cls, setup: Setup) -> "Position":

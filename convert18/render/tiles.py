@@ -61,13 +61,13 @@ def tile_svg(tile: Tile, layout: str | None = "flat", rotation: int = 0) -> str:
     size = complex(APOTHEM, RADIUS) * 2 if frame.pointy else complex(RADIUS, APOTHEM) * 2
     size += 8 + 8j
     return svg.picture(
-        art.under + svg.markup(borders(tile, frame)) + art.over, -size / 2, size, f"Tile {tile.name}", 0.5
+        art.under + svg.markup(borders(tile.borders, frame)) + art.over, -size / 2, size, f"Tile {tile.name}", 0.5
     )
 
 
-def borders(tile: Tile, frame: Frame) -> Iterator[svg.Element]:
+def borders(edges: Iterable[parts.Border], frame: Frame) -> Iterator[svg.Element]:
     """Drawn apart from the tile, since they straddle two hexes and outlast it."""
-    for border in tile.borders:
+    for border in edges:
         if border.type:
             ink = color(border.color, BORDER_COLORS.get(border.type, INK))
             dashes = "4 12" if border.type == "province" else None
@@ -75,8 +75,8 @@ def borders(tile: Tile, frame: Frame) -> Iterator[svg.Element]:
             yield svg.path(side, ink, 7, stroke_linecap="round", stroke_dasharray=dashes)
 
 
-def border_costs(tile: Tile, frame: Frame) -> Iterator[svg.Element]:
-    for border in tile.borders:
+def border_costs(edges: Iterable[parts.Border], frame: Frame) -> Iterator[svg.Element]:
+    for border in edges:
         if border.cost:
             sign = signs.marker(str(border.cost), BORDER_COLORS.get(border.type or "", INK), WHITE)
             yield svg.group(sign.elements, frame.toward(border.edge) * APOTHEM)

@@ -9,6 +9,9 @@ from convert18.engine.entities import POOL, Corporation, Operator, Player
 from convert18.engine.notation.snapshot import loan_count
 from convert18.engine.play import ending
 from convert18.engine.state import State
+from convert18.engine.stock import certificates
+
+_NO_LIMIT = 99  # Titles write this, or more, where they have none.
 
 
 class PlayerStanding(NamedTuple):
@@ -82,6 +85,22 @@ def _standing(game: State, operator: Operator) -> OperatorStanding:
         loans=loan_count(game, operator),
         companies=[company.id for company in game.privates[operator]],
     )
+
+
+def has_shares_to_show(game: State, corporation: Corporation) -> bool:
+    """One that belongs to another corporation and has no price, such as a line in 1840, has shares only in name."""
+    return corporation in game.price or not isinstance(game.owner[corporation], Operator)
+
+
+def certificates_text(game: State, player: Player) -> str:
+    """How many count against the limit, and that limit if there is one."""
+    has_limit = game.rules.setup.money.cert_limit is not None
+    limit = limit_text(certificates.certificate_limit(game, player)) if has_limit else ""
+    return f"{certificates.certificate_count(game, player):g}{limit}"
+
+
+def limit_text(limit: int) -> str:
+    return f"/{limit}" if limit < _NO_LIMIT else ""
 
 
 def holdings_text(holdings: dict[str, int]) -> str:

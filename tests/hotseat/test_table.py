@@ -1,8 +1,10 @@
 import re
 import sys
 
+import digests
 import pytest
 from screens import Screen, reachable
+from spelling import positions_before_each_new_shape
 from tables import BUNDLED, act, first_operating_round, first_stock_round, play_until, second_stock_round
 
 from convert18 import Corpus
@@ -15,6 +17,7 @@ from convert18.hotseat import tile_art
 from convert18.hotseat.dialogue import Dialogue
 from convert18.hotseat.market_chart import show_market
 from convert18.hotseat.menu import Menu, Option
+from convert18.hotseat.overview import show_position
 from convert18.hotseat.questions import proposal
 from convert18.hotseat.save_file import reserved
 from convert18.hotseat.sight import Sight
@@ -232,3 +235,21 @@ def test_a_title_with_no_map_is_played_with_no_picture_and_keeps_its_deck_hidden
     assert "Trains:" not in text
     assert "CDG" not in text  # The dearest company is always in the deck.
     assert not list(tmp_path.glob("*.svg"))
+
+
+def test_a_corporation_may_operate_without_a_price():
+    game, screen = first_operating_round(), Screen()
+    sight = Sight(game, game.decider)
+    del sight.state.price[game.acting]
+    show_position(screen, sight, whole=True)
+    assert f"\n{game.acting}< | {game.decider} | " in screen.text
+
+
+@pytest.mark.parametrize("folder", ["g_1837", "g_1840", "g_1871", "g_1873", "g_rolling_stock_stars"])
+def test_each_kind_of_move_in_a_real_game_can_be_shown_and_chosen(upstream, imported, folder):
+    corpus = Corpus(imported(folder))
+    record = digests.recorded_game(upstream, digests.recorded_games(upstream, corpus, folder)[0])
+    for game in positions_before_each_new_shape(corpus, record):
+        show_position(Screen(), Sight(game, game.decider), whole=True)
+        some = game.legal_actions()[:40]
+        assert len(reachable(game, some)) == len(some)

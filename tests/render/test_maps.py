@@ -1,9 +1,12 @@
 from xml.etree import ElementTree
 
 import pytest
+from tables import first_operating_round
 
 from convert18 import TitleError
+from convert18.picture import position_of
 from convert18.render import LaidTile, MapDrawer, Position, Route, Token, map_svg
+from convert18.title.tile import Border, Icon
 
 
 def texts(picture):
@@ -71,3 +74,22 @@ def test_a_position_that_does_not_fit_is_refused(title_with, position, message):
 def test_a_title_without_a_map_says_so(title_with):
     with pytest.raises(TitleError, match="Tiny has no map"):
         map_svg(title_with({}, layout="none").setup())
+
+
+def test_icons_and_borders_are_drawn_as_they_now_are(title_with):
+    setup = title_with({"C7": "icon=image:gold;border=edge:0,type:water,cost:15"}).setup()
+    assert {"gold", "15"} <= set(texts(map_svg(setup)))
+    changed = Position(icons={"C7": [Icon("tin", "tin")]}, borders={"C7": [Border(1, "water", 25)]})
+    assert set(texts(map_svg(setup, changed))) == {"C", "7", "tin", "25"}
+
+
+def test_the_outline_of_a_region_outlasts_a_tile(title_with):
+    assert "teal" in map_svg(title_with({"A1": "frame=color:teal"}).setup(), Position({"A1": LaidTile("9")}))
+
+
+def test_a_game_is_drawn_with_the_icons_and_borders_that_play_has_left():
+    state = first_operating_round().state
+    assert (position_of(state).icons, position_of(state).borders) == ({}, {})
+    marked, river = next(iter(state.icons)), next(iter(state.borders))
+    state.icons[marked], state.borders[river] = (), ()
+    assert (position_of(state).icons, position_of(state).borders) == ({marked.id: ()}, {river.id: ()})

@@ -4,9 +4,10 @@ import json
 import re
 
 import pytest
-from tables import BUNDLED
+from tables import BUNDLED, first_operating_round
 
 from convert18 import Corpus
+from convert18.engine.notation import snapshot
 from convert18.simulation import simulate
 from convert18.study import game_report
 
@@ -120,3 +121,18 @@ def test_a_title_brings_its_own_figures(report_on):
     film, frames = film_of(report_on("g_1817", "1817/15528.json", at=150))
     assert {"Size", "Loans"} <= set(film["columns"]["operators"])
     assert dict(film["pool"][frames[0]["bank"]]).items() >= {"Loans left": "70", "Interest": "$5 a loan"}.items()
+
+
+def test_loans_escrow_and_destinations_have_columns(report_on):
+    film, _ = film_of(report_on("g_1856", "1856/hotseat005.json", at=150))
+    assert {"Loans", "Escrow", "Destination"} <= {*film["columns"]["operators"], *film["columns"]["notes"]}
+
+
+def test_figures_too_wide_for_the_table_go_below_it(visit, tmp_path, monkeypatch):
+    long = "a figure that is far too long to fit beside all of the usual columns of the table"
+    monkeypatch.setattr(snapshot, "figures", lambda game: {each: {"Lore": long} for each in game.price})
+    path = tmp_path / "game.html"
+    path.write_text(game_report([first_operating_round()]), encoding="utf-8")
+    page = visit(path.as_uri())
+    assert f"Lore {long}" in page.inner_text("#notes")
+    assert page.locator(".scroll:has(#operators)").evaluate("box => box.scrollWidth - box.clientWidth") == 0

@@ -22,6 +22,8 @@ _DEEDS = {
     "choose": "makes a choice",
     "choose_ability": "uses its power",
     "run_routes": "runs no train",
+    "destination_connection": "claims no destination",
+    "reassign_trains": "leaves its trains where they are",
 }
 
 

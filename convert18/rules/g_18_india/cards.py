@@ -180,7 +180,11 @@ def _offer(game: State, corporation: Corporation) -> list[Company]:
 
 
 def _with_rows(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    rows = {f"IPO row {number}": ", ".join(card.id for card in row) for number, row in enumerate(ROWS[game], 1) if row}
+    def short(card: Company) -> str:
+        cert = certificate_of(game, card)
+        return f"{cert.corporation} {cert.percent}%" if cert else card.id
+
+    rows = {f"IPO row {number}": ", ".join(map(short, row)) for number, row in enumerate(ROWS[game], 1) if row}
     figures = usual | ({BANK: usual.get(BANK, {}) | rows} if rows else {})
     return figures | {
         each: usual.get(each, {}) | {"Cards in hand": str(len(hand(game, each)))} for each in game.players

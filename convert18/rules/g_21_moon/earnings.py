@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from convert18.kit import (
+    BANK,
     Bonus,
     Corporation,
     Entity,
@@ -56,6 +57,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(ending.worth, lambda game, player, worth: worth + game.finished * _corner_bonus(game, player))
     book.adjust(ending.scores, _with_corners_to_come)
     book.adjust(snapshot.figures, _show_corners)
+    book.adjust(snapshot.figures, _show_minerals)
 
 
 def _deal_minerals(game: State) -> None:
@@ -64,6 +66,12 @@ def _deal_minerals(game: State) -> None:
     icons |= {game.charter[corporation].homes[0]: bases.LOCAL for corporation in game.corporations}
     for hex, name in icons.items():
         game.icons[hexes[hex]] = (Icon(constants["ICON_PREFIX"] + name, name, sticky=True),)
+
+
+def _show_minerals(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    tables = game.rules.constants["ICON_REVENUES"]
+    worth = ", ".join(f"{name} {'/'.join(map(str, table.values()))}" for name, table in tables.items())
+    return usual | {BANK: usual.get(BANK, {}) | {"Worth by tile colour": worth}}
 
 
 def _add_minerals(game: State, stop: Stop, model: TrainModel, revenue: int) -> int:

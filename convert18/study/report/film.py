@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import cycle
 from typing import Any
@@ -24,6 +24,7 @@ from convert18.study.report.reviews import Review, Run, review
 
 _BOARD = '<g data-layer="below"></g><g data-layer="routes"></g><g data-layer="above"></g><g data-layer="tags"></g>'
 _SPARE_COLORS = [palette.line_color(each) for each in (*palette.PLAYER_COLORS, *palette.ROUTE_COLORS)]
+_TABLE_WIDTH, _NARROW_COLUMN, _SEAT_COLUMN = 100, 9, 4  # In characters. The first is what fits on a laptop's screen.
 
 
 class _Pool(dict[str, int]):
@@ -50,7 +51,7 @@ class Film:
         self._frames: list[dict[str, Any]] = []
         self._comparisons: list[dict[str, Any]] = []
         self._parties: dict[str, dict[str, str]] = {}
-        self._headings: dict[str, dict[str, None]] = {"players": {}, "operators": {}}
+        self._widths: dict[str, dict[str, int]] = {"players": {}, "operators": {}}
         self._before: State | None = None
         self._board: tuple[Position | None, dict[str, int]] = (None, {})
 
@@ -77,9 +78,12 @@ class Film:
             party(player): {"name": player.name, "line": shade}
             for player, shade in zip(game.players, cycle(palette.PLAYER_COLORS), strict=False)
         }
+        usual = ("Price", *seats, *ledger.SHARE_COLUMNS, *ledger.OPERATOR_COLUMNS)
+        notes = self._crowded_out(usual, seats)
         columns = {
             "players": self._columns("players", ledger.PLAYER_COLUMNS),
-            "operators": self._columns("operators", ("Price", *seats, *ledger.SHARE_COLUMNS, *ledger.OPERATOR_COLUMNS)),
+            "operators": [each for each in self._columns("operators", usual) if each not in notes],
+            "notes": notes,
         }
         return {
             "pool": self._pool.values_in_order(),
@@ -95,9 +99,19 @@ class Film:
 
     def _columns(self, table: str, usual: Iterable[str]) -> list[str]:
         """Those that are ever filled in: the usual ones, and then the title's own."""
-        used = self._headings[table]
+        used = self._widths[table]
         ordered = dict.fromkeys([*usual, *used])
         return sorted((each for each in ordered if each in used), key=lambda each: each == ledger.LAST_COLUMN)
+
+    def _crowded_out(self, usual: Collection[str], seats: Collection[str]) -> list[str]:
+        """If the table of operators would not fit: its wide columns, which then go below it as notes."""
+        widths = {
+            heading: max(width, _SEAT_COLUMN if heading in seats else len(heading)) + 1
+            for heading, width in self._widths["operators"].items()
+        }
+        if sum(widths.values()) <= _TABLE_WIDTH:
+            return []
+        return [heading for heading, width in widths.items() if heading not in usual and width > _NARROW_COLUMN]
 
     def _add(self, game: Game) -> None:
         state, before, action = game.state, self._before, game.last_action or {}
@@ -116,7 +130,7 @@ class Film:
             {
                 "id": action.get("id"),
                 "round": number(standings.round_name(state)),
-                "status": number(f"phase {state.phase.name} · {waiting}"),
+                "status": number(f"phase {state.phase.name} · {waiting}" if self._setup.phases else waiting),
                 "acting": number([party(each) for each in (acting, decider) if each]),
                 **self._layers(board),
                 "routes": self._pool.numbers(self._drawer.routes(board) if self._drawer else ()),
@@ -145,7 +159,9 @@ class Film:
 
     def _table(self, name: str, rows: Iterable[ledger.Row]) -> int:
         filled = [row._replace(cells={key: text for key, text in row.cells.items() if text}) for row in rows]
-        self._headings[name] |= {heading: None for row in filled for heading in row.cells}
+        widths = self._widths[name]
+        for heading, text in (cell for row in filled for cell in row.cells.items()):
+            widths[heading] = max(widths.get(heading, 0), len(text))
         return self._pool.numbers(filled)
 
     def _layers(self, board: Position) -> dict[str, int]:

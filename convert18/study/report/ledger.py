@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from convert18.engine import money, secrecy, trains
-from convert18.engine.entities import Corporation, Operator, Player
+from convert18.engine import secrecy, trains
+from convert18.engine.entities import BANK, Corporation, Entity, Operator, Player
 from convert18.engine.narration import party
 from convert18.engine.play.auction import BIDS
 from convert18.engine.state import State
-from convert18.engine.stock import certificates, market
+from convert18.engine.stock import market
 from convert18.engine.trains import depot
 from convert18.engine.trains.fleet import Train
 from convert18.game import Game
-from convert18.render.wording import cash, words
+from convert18.render.wording import cash
 from convert18.study import standings
+from convert18.study.figures import Figures, short_name
 
 PLAYER_COLUMNS = ("Cash", "Worth", "Certs", "Debt")
 SHARE_COLUMNS = ("IPO", "Treas.", "Market")
@@ -36,23 +37,24 @@ class Ledger:
     def __init__(self, game: Game) -> None:
         self._state = game.state.scratch()
         self._position = game.position()
+        for variable in self._secret_variables():
+            self._position["variables"].pop(variable.name, None)
+        self._figures = Figures(self._state, self._position)
         self.task: str = self._position["round"]["task"] or "act"
         self._sizes_vary = _sizes_vary(self._state)
         self.standings = standings.players(self._state)
 
     def players(self) -> Iterator[Row]:
         """In order of priority."""
-        game, limit = self._state, self._position["cert_limit"]
+        game = self._state
         for each in self.standings:
-            count, debt = certificates.certificate_count(game, each.player), money.DEBT[game, each.player]
             cells = {
                 "Cash": self._cash(each.cash),
                 "Worth": self._cash(each.worth),
-                "Certs": f"{count:g}/{limit}" if limit else f"{count:g}",
-                "Debt": self._cash(debt) if debt else "",
-                LAST_COLUMN: "bankrupt" if each.player in game.bankrupt else ", ".join(each.companies),
+                "Certs": standings.certificates_text(game, each.player),
+                LAST_COLUMN: "bankrupt" if each.player in game.bankrupt else self._companies(each.player),
             }
-            yield Row(party(each.player), cells | self._figures(party(each.player)))
+            yield Row(party(each.player), cells | self._figures.of(each.player))
 
     def operators(self) -> Iterator[Row]:
         """Those that operate in this round, in their order; and then the rest, by share price."""
@@ -79,39 +81,32 @@ class Ledger:
         game, facts = self._state, self._position
         funds = "unlimited" if game.rules.setup.money.bank is None else self._cash(facts["bank"]["cash"])
         yield "Bank", f"{funds} (broken)" if facts["bank"]["broken"] else funds
-        yield from self._figures("bank").items()
+        yield from self._figures.of(BANK).items()
         yield from self._depot()
         if facts["bids"] and BIDS not in self._secret_variables():
             yield "Bids", ", ".join(f"{bid.bidder} {self._cash(bid.price)} on {bid.lot.id}" for bid in BIDS[game])
 
     def other_figures(self) -> Iterator[tuple[str, str]]:
-        """The numbers that the title's rules keep, under the rules' own names."""
-        secret = {variable.name for variable in self._secret_variables()}
-        names = {party(player): player.name for player in self._state.players}
-        for name, value in self._position["variables"].items():
-            label = ": ".join(map(words, name.split(".")[-2:]))
-            if name not in secret and type(value) is int:
-                yield label, str(value)
-            elif name not in secret and isinstance(value, dict):
-                if all(":" in whose and type(count) is int for whose, count in value.items()):
-                    yield label, ", ".join(f"{names.get(k) or k.partition(':')[2]} {n}" for k, n in value.items())
+        """The plain variables of the title's rules, under the rules' own names."""
+        return ((each.label, each.text) for each in self._figures.variables() if each.is_plain)
 
     def _operator(self, operator: Operator) -> Row:
         game, facts = self._state, self._position["corporations"][operator.id]
         cell, owner, run = game.price.get(operator), game.owner[operator], game.last_run.get(operator)
+        tokens = facts["tokens"]
         cells = {
             "Price": self._cash(cell.price) if cell else "",
             "Cash": self._cash(facts["cash"]),
-            "Trains": ", ".join(trains.model(game, train).name for train in game.trains[operator]),
-            "Tokens": f"{sum(not token['city'] for token in facts['tokens'])}/{len(facts['tokens'])}",
+            "Trains": ", ".join(self._train(train) for train in game.trains[operator]),
+            "Tokens": f"{sum(not token['city'] for token in tokens)}/{len(tokens)}" if tokens else "",
             "Ran": self._cash(run.takings.revenue) if run else "",
-            LAST_COLUMN: ", ".join(facts["companies"]),
+            LAST_COLUMN: self._companies(operator),
         }
-        if isinstance(operator, Corporation):
+        if isinstance(operator, Corporation) and standings.has_shares_to_show(game, operator):
             cells |= self._shares(operator, facts)
         elif isinstance(owner, Player):
             cells[party(owner)] = "owns"
-        return Row(party(operator), cells | self._figures(party(operator)), facts["owner"])
+        return Row(party(operator), cells | self._figures.of(operator), facts["owner"])
 
     def _shares(self, corporation: Corporation, facts: dict[str, Any]) -> dict[str, str]:
         charter, par = self._state.charter[corporation], self._state.par.get(corporation)
@@ -146,8 +141,11 @@ class Ledger:
     def _secret_variables(self) -> list[Any]:
         return [variable for secret in secrecy.in_force(self._state) for variable in secret.variables]
 
-    def _figures(self, whose: str) -> dict[str, str]:
-        return dict(self._position["figures"].get(whose, {}))
+    def _train(self, train: Train) -> str:
+        return trains.model(self._state, train).name + (" (obsolete)" if train in self._state.obsolete else "")
+
+    def _companies(self, holder: Entity) -> str:
+        return ", ".join(map(short_name, self._state.privates[holder]))
 
     def _cash(self, amount: int) -> str:
         return cash(self._state.rules.setup, amount)

@@ -46,6 +46,16 @@ function showFigures(list, figures) {
   list.replaceChildren(...figures.map(([name, value]) => element("div", "", element("dt", "", name), " ", element("dd", "", value))));
 }
 
+// What the table of operators has no room for.
+function showNotes(frame) {
+  showFigures(byId("notes"), pooledList(frame.operators).flatMap(([party, cells]) => {
+    const notes = film.columns.notes.filter((heading) => heading in cells).map((heading) => (
+      element("span", "", " ", element("span", "heading", heading), " ", cells[heading])
+    ));
+    return notes.length ? [[chip(party), element("span", "", ...notes)]] : [];
+  }));
+}
+
 startTable("players", "Player");
 startTable("operators", "Corp.");
 onStep((frame) => {
@@ -54,6 +64,7 @@ onStep((frame) => {
   byId("other").hidden = !pool[frame.other].length;
   showTable("players", frame, (party) => [swatch(party), parties[party].name]);
   showTable("operators", frame, (party) => [chip(party)]);
+  showNotes(frame);
   document.querySelectorAll(".market .chip").forEach((marker) => marker.remove());
   for (const [cell, party] of pool[frame.markers]) {
     const marker = chip(party);

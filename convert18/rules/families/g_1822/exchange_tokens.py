@@ -10,6 +10,12 @@ def deal(game: State) -> None:
         LEFT[game, game.rules.corporations[symbol]] = count
 
 
+def with_figures(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    return usual | {
+        major: usual.get(major, {}) | {"Exchange tokens": str(count)} for major, count in LEFT.items(game) if count
+    }
+
+
 def release(game: State, major: Operator) -> None:
     """One becomes an ordinary token, at the ordinary price."""
     LEFT[game, major] -= 1

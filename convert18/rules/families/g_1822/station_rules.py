@@ -27,6 +27,7 @@ from convert18.kit import (
     reach,
     refuse_if,
     rule,
+    snapshot,
     stations,
     tokens,
     turns,
@@ -40,6 +41,7 @@ EXTRA_SLOT_EDGE = GameVar[int | None](None)  # It marks the city of the capital 
 
 def station_rules(book: Rulebook) -> None:
     book.after(opening.prepare, exchange_tokens.deal)
+    book.adjust(snapshot.figures, exchange_tokens.with_figures)
     destination_tokens.from_the_charters(book)
     book.after(stations.place_home_token, _place_second_home)
     book.replace(tokens.slot_objection, _slot_objection)

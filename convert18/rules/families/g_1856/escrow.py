@@ -27,6 +27,7 @@ from convert18.kit import (
     override,
     progress,
     reach,
+    snapshot,
     trading,
 )
 from convert18.mechanics import moves
@@ -61,6 +62,16 @@ def escrow_until_connected(book: Rulebook, destinations: Mapping[str, Any]) -> N
     book.adjust(capitalization_for, _none_if_connected)
     book.adjust(trading.payee_for, _payee)
     book.before(trading.buy, _hold_back)
+    book.adjust(snapshot.figures, _with_escrow)
+
+
+def _with_escrow(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    figures = dict(usual)
+    for corporation, destination in DESTINATION.items(game):
+        if destination:
+            held, goals = money.as_text(game, IN_ESCROW[game, corporation]), (each.id for each in destination.goals)
+            figures[corporation] = usual.get(corporation, {}) | {"Destination": " or ".join(goals), "Escrow": held}
+    return figures
 
 
 def _read(game: State, corporation: Operator, places: Any) -> Destination:

@@ -58,6 +58,11 @@ def government_loans(book: Rulebook) -> None:
     book.adjust(money.budget, _with_a_loan)
     book.after(turns.before_skipping, _collect)
     book.adjust(ending.worth, _less_loans)
+    book.adjust(snapshot.figures, _with_loans)
+
+
+def _with_loans(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+    return usual | {each: usual.get(each, {}) | {"Loans": str(len(held))} for each, held in LOANS.items(game) if held}
 
 
 def repay(game: State, corporation: Operator, count: int) -> None:
