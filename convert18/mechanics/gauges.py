@@ -12,6 +12,7 @@ __all__ = [
     "added",
     "adds_only_narrow",
     "as_broad",
+    "at_edge",
     "tiles_join_any_gauge",
     "trains_keep_to_their_gauge",
     "under",
@@ -50,3 +51,8 @@ def added(old: Tile, new: Tile) -> set[str]:
 def adds_only_narrow(old: Tile, new: Tile) -> bool:
     """Whether a tile has track that the old one lacked, and all of that is narrow."""
     return added(old, new) == {"narrow"}
+
+
+def at_edge(tile: Tile, edge: int) -> str | None:
+    """The gauge of a tile's track at one edge, if it has any there."""
+    return next((path.track for path in tile.paths if edge in path.edges), None)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from convert18.kit import LaidTile, Rulebook, State, upgrades
+from convert18.kit import LaidTile, Rulebook, State, Tile, upgrades
 
-__all__ = ["company_tiles_stay", "upgrade_only_to"]
+__all__ = ["company_tiles_stay", "exits_objection", "upgrade_only_to"]
 
 
 def upgrade_only_to(book: Rulebook, tiles: Mapping[tuple[str, str], str]) -> None:
@@ -25,3 +25,12 @@ def company_tiles_stay(book: Rulebook, company: str) -> None:
         return () if any(laid.tile.name in ability.tiles for ability in card) else named
 
     book.adjust(upgrades.named_upgrades, look_up)
+
+
+def exits_objection(game: State, laid: LaidTile, tile: Tile) -> str | None:
+    """In place of `upgrades.rotation_objection`, for a tile that need keep only the exits and not the stops."""
+    if laid.tile.exit_mask & ~tile.exit_mask:
+        return "it must keep the exits of the old tile"
+    if not all(game.neighbors[laid.hex][edge] for edge in tile.exits):
+        return "its track would run off the map or into an impassable edge"
+    return None

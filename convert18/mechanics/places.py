@@ -1,7 +1,9 @@
 """Finding a hex by the name of its place, so that rules need hold no coordinates."""
 
+from collections.abc import Iterable
+
 from convert18.errors import UnplayableTitle
-from convert18.kit import Hex, Operator, State, stations
+from convert18.kit import Hex, Operator, State, Stop, stations
 
 __all__ = ["hex_named", "hexes_with_room"]
 
@@ -14,6 +16,7 @@ def hex_named(game: State, name: str) -> Hex:
     raise UnplayableTitle(f"the rules of {game.rules.setup.title} need a place called {name}, and its map has none")
 
 
-def hexes_with_room(game: State, operator: Operator) -> list[Hex]:
-    """For `stations.home_choices`: each hex with a city that could take an operator's token."""
-    return list({city.hex: None for city in game.slots if not stations.token_objection(game, city, operator)})
+def hexes_with_room(game: State, operator: Operator, cities: Iterable[Stop] | None = None) -> list[Hex]:
+    """For `stations.home_choices`: each hex on which one of these cities, or any, could take an operator's token."""
+    among = game.slots if cities is None else cities
+    return list({city.hex: None for city in among if not stations.token_objection(game, city, operator)})

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from convert18.kit import BANK, DEPOT, BuyTrainStep, Operator, Rulebook, State, Train, buying, trains
 
-__all__ = ["one_of_each_kind"]
+__all__ = ["done_when_nothing_is_left", "one_of_each_kind"]
 
 
 def one_of_each_kind(book: Rulebook, *, but_for: Callable[[State, Train], bool]) -> None:
@@ -17,14 +17,18 @@ def one_of_each_kind(book: Rulebook, *, but_for: Callable[[State, Train], bool])
 
     book.adjust(buying.may_buy, ration)
     book.replace(buying.spend_range, _treasury_or_president)
-    book.adjust(buying.has_done_buying, _or_nothing_is_left)
+    done_when_nothing_is_left(book)
 
 
 def _treasury_or_president(game: State, buyer: Operator, train: Train, budget: int) -> tuple[int, int]:
     return 1, game.cash[buyer] or min(trains.model(game, train).price, game.cash[game.owner[buyer] or BANK])
 
 
-def _or_nothing_is_left(game: State, buyer: Operator, usual: bool, done: bool) -> bool:
-    """Only a purchase from the depot closes the step for that reason."""
-    from_depot = game.trains[buyer][-1:] == buying.FROM_DEPOT[game][-1:]
-    return done or (from_depot and not game.round.step(BuyTrainStep).buyable_trains(game, buyer))
+def done_when_nothing_is_left(book: Rulebook) -> None:
+    """A purchase from the depot, and no other, closes the train step if it leaves nothing that may be bought."""
+
+    def is_done(game: State, buyer: Operator, usual: bool, done: bool) -> bool:
+        from_depot = game.trains[buyer][-1:] == buying.FROM_DEPOT[game][-1:]
+        return done or (from_depot and not game.round.step(BuyTrainStep).buyable_trains(game, buyer))
+
+    book.adjust(buying.has_done_buying, is_done)

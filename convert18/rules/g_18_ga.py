@@ -9,7 +9,6 @@ from convert18.kit import (
     PlaceToken,
     Rulebook,
     State,
-    Token,
     TokenPlacing,
     TokenStep,
     abilities,
@@ -58,9 +57,8 @@ def rules(book: Rulebook) -> None:
 
 
 def _set_up(game: State) -> None:
-    nobody = Operator("N")
     for name in _BORDER_CITIES:
-        stations.put(game, Token(nobody, 0, "neutral"), board.tile_on(game, name).cities[0])
+        stations.put_neutral(game, board.tile_on(game, name).cities[0])
     stations.place_home_token(game, game.rules.corporations["ACL"])  # It blocks Jacksonville from the start.
     depot.remove(game, game.rules.trains[_FREE_TRAIN])
 

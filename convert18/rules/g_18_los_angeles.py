@@ -16,6 +16,7 @@ from convert18.kit import (
     Train,
     Work,
     abilities,
+    board,
     construction,
     faults,
     markers,
@@ -25,7 +26,7 @@ from convert18.kit import (
     snapshot,
     stations,
 )
-from convert18.mechanics import draft
+from convert18.mechanics import draft, places
 from convert18.rules.families.g_1846 import removals, revenue
 from convert18.rules.families.g_1846.los_angeles import los_angeles_rules
 
@@ -75,12 +76,8 @@ def _set_out_corporations(game: State) -> None:
 
 
 def _any_open_city_on_list(game: State, operator: Operator) -> Sequence[Hex] | None:
-    hexes = (game.rules.hexes[name] for name in game.rules.constants["PER_HEXES"])
-    return [
-        hex
-        for hex in hexes
-        if any(not stations.token_objection(game, city, operator) for city in game.laid[hex].cities)
-    ]
+    cities = (city for name in game.rules.constants["PER_HEXES"] for city in board.tile_on(game, name).cities)
+    return places.hexes_with_room(game, operator, cities)
 
 
 def _count_start(game: State, corporation: Corporation) -> None:

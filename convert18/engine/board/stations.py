@@ -32,6 +32,7 @@ __all__ = [
     "place",
     "place_home_token",
     "put",
+    "put_neutral",
     "release_reservation",
     "reprice",
     "reserve",
@@ -222,6 +223,11 @@ def put(game: State, token: Token, city: Stop, *, squeeze: bool = False, beside:
         game.slots[city] = (*slots[:slot], *[None] * (slot - len(slots)), token, *slots[slot + 1 :])
     game.placed[token] = city
     game.reaches = None
+
+
+def put_neutral(game: State, city: Stop) -> None:
+    """Take up a slot with a token that is nobody's, and through which anyone may run."""
+    put(game, Token(Operator("N"), 0, "neutral"), city)
 
 
 def place(game: State, token: Token, city: Stop, *, squeeze: bool = False, beside: bool = False) -> None:

@@ -35,6 +35,7 @@ __all__ = [
     "set_held",
     "share_count",
     "shares_held",
+    "singles",
     "unit_price",
     "update_certificate_limit",
 ]
@@ -91,6 +92,12 @@ class Bundle(NamedTuple):
 def held(game: State, holder: Entity, corporation: Corporation) -> tuple[Certificate, ...]:
     """In the order in which they were acquired."""
     return game.certs[corporation].get(holder, ())
+
+
+def singles(game: State, holder: Entity, corporation: Corporation) -> list[Certificate]:
+    """A holder's certificates of one share each."""
+    unit = game.charter[corporation].share_percent
+    return [cert for cert in held(game, holder, corporation) if cert.percent == unit]
 
 
 def ipo_holder(game: State, corporation: Corporation) -> Entity:

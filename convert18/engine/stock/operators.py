@@ -18,6 +18,7 @@ __all__ = [
     "UNSTARTABLE_TYPES",
     "after_par",
     "amend",
+    "amend_unfloated",
     "can_start",
     "check_float",
     "float_corporation",
@@ -39,6 +40,13 @@ def amend(game: State, operator: Operator, **changes: Any) -> None:
     game.over_train_limit = None
     if isinstance(operator, Corporation) and operator in game.started:
         check_float(game, operator)
+
+
+def amend_unfloated(game: State, **changes: Any) -> None:
+    """Change figures on the charter of each corporation that has yet to float."""
+    for corporation in game.corporations:
+        if corporation not in game.floated:
+            amend(game, corporation, **changes)
 
 
 def separate_ipo(game: State, corporation: Corporation) -> None:

@@ -137,13 +137,7 @@ class CompanyTrackStep(CompanyStep, TrackLaying):
         ]
 
     def list_lay_tile(self, game: State, company: Entity) -> Iterator[LayTile]:
-        lays = (
-            LayTile(company, hex, tile, game.supply[tile.name][0])
-            for hex, edges in self.open_edges(game, company).items()
-            for turned in self.placements(game, company, game.laid[hex], edges)
-            for tile in turned
-        )
-        return self.workable(game, lays)
+        return self.workable(game, self.lays_on(game, company, self.open_edges(game, company)))
 
     def list_pass(self, game: State, company: Entity) -> Iterator[Pass]:
         return self.workable(game, [Pass(company)])

@@ -142,6 +142,12 @@ class TrackLaying(Step):
             return [turned for turned in found if len(turned[0].exits) == most[turned[0].color]]
         return found
 
+    def lays_on(self, game: State, layer: Entity, hexes: Mapping[Hex, int]) -> Iterator[LayTile]:
+        """A lay for each of the `placements` on hexes such as `open_edges` gives, whatever it would cost."""
+        for hex, edges in hexes.items():
+            for turned in self.placements(game, layer, game.laid[hex], edges):
+                yield from (LayTile(layer, hex, tile, game.supply[tile.name][0]) for tile in turned)
+
     def placement_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> str | None:
         """The checks that the site makes when a tile is laid, and skips when it loads a game."""
         hex, upright = laid.hex, tile.rotations[0]

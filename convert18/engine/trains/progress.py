@@ -11,7 +11,16 @@ from convert18.engine.trains.fleet import Train
 from convert18.engine.trains.phases import SEEN_TRAINS
 from convert18.engine.variables import GameVar
 
-__all__ = ["age_trains", "export", "make_obsolete", "outdated_by", "rusts", "train_enters_play", "turns_obsolete"]
+__all__ = [
+    "age_trains",
+    "export",
+    "make_obsolete",
+    "outdated_by",
+    "rust",
+    "rusts",
+    "train_enters_play",
+    "turns_obsolete",
+]
 
 _ANNOUNCED = GameVar[frozenset["Train"]](frozenset())  # Trains whose events have fired.
 
@@ -40,9 +49,14 @@ def age_trains(game: State, newcomer: Train, buyer: Operator | None) -> None:
         if turns_obsolete(game, train, newcomer):
             make_obsolete(game, train)
         if rusts(game, train, newcomer):
-            if isinstance(owner := game.train_owner.get(train), Operator):
-                game.tell(events.TrainRusted(owner, fleet.model(game, train).name))
-            depot.rust(game, train)
+            rust(game, train)
+
+
+def rust(game: State, train: Train) -> None:
+    """Take a train out of the game, and tell of it if an operator had it."""
+    if isinstance(owner := game.train_owner.get(train), Operator):
+        game.tell(events.TrainRusted(owner, fleet.model(game, train).name))
+    depot.rust(game, train)
 
 
 def make_obsolete(game: State, train: Train) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from convert18.kit import Bonus, Hex, Operator, Rulebook, State, Train, board, events, routes, trains
+from convert18.kit import Bonus, Hex, Operator, Rulebook, State, Train, board, events, progress, routes, trains
 from convert18.rules.families.g_1858 import family_rules, fleet, railways, track
 from convert18.rules.g_1858_switzerland import mountains, robot
 
@@ -42,11 +42,11 @@ def _own_line_at_gotthard(game: State, minor: Operator, hex: Hex) -> str | None:
 def _age_trains(game: State, count: int) -> None:
     if count == game.rules.constants["PHASE3_TRAINS_RUST"]:
         for train in fleet.of_phase(game, "3"):
-            fleet.rust(game, train)
+            progress.rust(game, train)
     if count == game.rules.constants["PHASE4_TRAINS_OBSOLETE"]:
         for train in fleet.of_phase(game, "4"):
             game.obsolete |= {train}
             if isinstance(owner := game.train_owner[train], Operator):
                 game.tell(events.TrainObsolete(owner, trains.model(game, train).name))
             else:
-                fleet.rust(game, train)
+                progress.rust(game, train)

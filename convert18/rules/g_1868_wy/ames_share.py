@@ -90,11 +90,6 @@ def _double(game: State) -> Bundle:
     return Bundle.of(*place)
 
 
-def _singles(game: State, owner: Entity, corporation: Corporation) -> list[Certificate]:
-    unit = game.charter[corporation].share_percent
-    return [cert for cert in certificates.held(game, owner, corporation) if cert.percent == unit]
-
-
 def _set_buyable(game: State, buyable: bool) -> None:
     double = _double(game)
     certificates.reprint(game, double.corporation, lambda c: c._replace(buyable=buyable) if c in double.certs else c)
@@ -187,7 +182,7 @@ class TradeStep(StockTurnStep):
             super().on_sell_shares(game, action)
             return
         issues.one_of(game, bundle, list(self.sellable(game, action.entity, bundle.corporation)))
-        if not _singles(game, POOL, bundle.corporation):
+        if not certificates.singles(game, POOL, bundle.corporation):
             raise IllegalAction("the market has no share to give as change")
         refuse_if(None if game.trusting else stock_turn.price_objection(game, bundle))
         stock_turn.SOLD[game, action.entity] |= {bundle.corporation}
@@ -217,14 +212,14 @@ def _with_double_alone(game: State, owner: Entity, corporation: Corporation, usu
 
 def _goes_last_from_market(game: State, buyer: Entity, bundle: Bundle) -> str | None:
     if bundle.holder is POOL and len(bundle.certs) < certificates.share_count(game, bundle):
-        if _singles(game, POOL, bundle.corporation):
+        if certificates.singles(game, POOL, bundle.corporation):
             return "the double certificate is the last to be bought from the market"
     return None
 
 
 def _sell_half(game: State, bundle: Bundle) -> None:
     railroad, seller = bundle.corporation, bundle.holder
-    change, president = _singles(game, POOL, railroad)[0], game.owner[railroad]
+    change, president = certificates.singles(game, POOL, railroad)[0], game.owner[railroad]
     price = certificates.price_of(game, bundle)
     game.tell(events.SharesSold(seller, railroad, bundle.percent, price))
     money.pay(game, BANK, price, seller)
@@ -240,7 +235,7 @@ def _sell_half(game: State, bundle: Bundle) -> None:
 
 
 def _certs_for_swap(game: State, president: Entity, corporation: Corporation) -> Sequence[Certificate]:
-    singles, double = _singles(game, president, corporation), _double(game)
+    singles, double = certificates.singles(game, president, corporation), _double(game)
     has_double = (double.holder, double.corporation) == (president, corporation)
     return double.certs if has_double and len(singles) <= 2 else singles[:2]
 
@@ -256,14 +251,14 @@ def _can_dump(game: State, bundle: Bundle, usual: bool) -> bool:
     if most < office.percent or not heirs:
         return False
     heir = min(heirs, key=lambda player: presidency.seats_apart(game, bundle.holder, player))
-    sources = (*_singles(game, POOL, railroad), *bundle.certs, *_certs_for_swap(game, heir, railroad))
+    sources = (*certificates.singles(game, POOL, railroad), *bundle.certs, *_certs_for_swap(game, heir, railroad))
     return not bundle.change_due or any(cert.percent == bundle.change_due for cert in sources)
 
 
 def _give_single_as_change(game: State, bundle: Bundle, taker: Entity) -> None:
     if bundle.change_due and (double := _double(game))[:2] == bundle[:2]:
         certificates.hand_over(game, double.certs, bundle.holder, taker)
-        certificates.hand_over(game, _singles(game, taker, bundle.corporation)[:1], taker, bundle.holder)
+        certificates.hand_over(game, certificates.singles(game, taker, bundle.corporation)[:1], taker, bundle.holder)
 
 
 def _sell(game: State, bundle: Bundle) -> None:
@@ -277,8 +272,8 @@ def _sell(game: State, bundle: Bundle) -> None:
 
 def _offer_protection(game: State, sale: Bundle, heir: Entity, old_cell: Cell) -> None:
     railroad, sold = sale.corporation, certificates.share_count(game, sale)
-    to_buy = max(0, 2 - len(_singles(game, heir, railroad)))
-    if to_buy > len(_singles(game, POOL, railroad)) or to_buy * old_cell.price > game.cash[heir]:
+    to_buy = max(0, 2 - len(certificates.singles(game, heir, railroad)))
+    if to_buy > len(certificates.singles(game, POOL, railroad)) or to_buy * old_cell.price > game.cash[heir]:
         return
     faults.SITE_FAULT[game] = "its server cannot offer the holder of the double certificate the choice to keep it"
     cell = old_cell
@@ -336,7 +331,7 @@ class ProtectStep(Step):
             game.note("{} gives the double certificate for the presidency of {}", dump.heir, railroad)
             _trade_office(game, POOL, dump.heir, _double(game).certs)
             return
-        _trade_office(game, POOL, dump.heir, _singles(game, dump.heir, railroad))
+        _trade_office(game, POOL, dump.heir, certificates.singles(game, dump.heir, railroad))
         MISCOUNT[game, dump.heir] -= dump.to_buy * game.charter[railroad].share_percent
         money.pay(game, dump.heir, cost := dump.to_buy * dump.old_price)
         game.note("{} keeps the double certificate, and pays {:$} for shares to give instead", dump.heir, cost)

@@ -8,7 +8,6 @@ from convert18.kit import (
     POOL,
     Bundle,
     BuyShares,
-    Cell,
     Corporation,
     Direction,
     Entity,
@@ -40,6 +39,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
+from convert18.mechanics import top_row
 from convert18.rules.g_1868_wy.cards import phase_number, union_pacific
 
 LATE_FLOAT_PERCENT = 60
@@ -65,7 +65,7 @@ def start_from_two_stacks(book: Rulebook) -> None:
 
 
 def share_prices(book: Rulebook) -> None:
-    book.adjust(market.next_cell, _down_and_right_under_the_top)
+    top_row.top_row_moves_right(book, and_down=True)
     book.replace(payouts.price_moves, _steps_for_dividend)
     book.adjust(certificates.bundles, lambda game, holder, corporation, usual: [priced(game, each) for each in usual])
     book.adjust(stock_turn.price_objection, _sale_price_objection)
@@ -133,14 +133,6 @@ def _join_bypassed_home(game: State, corporation: Corporation, laid: LaidTile) -
         board.exchange_with_supply(game, tile, 0, laid)
         board.lay(game, laid.hex, tile, 0)
         game.tell(events.TileLaid(corporation, corporation, tile.name, laid.hex.id, tile.rotation, 0))
-
-
-def _down_and_right_under_the_top(
-    game: State, corporation: Operator, cell: Cell, direction: Direction, usual: Cell
-) -> Cell:
-    if direction == "up" and usual is cell:
-        return game.rules.market.at(cell.row + 1, cell.column + 1) or cell
-    return usual
 
 
 def _steps_for_dividend(game: State, operator: Operator, paid_out: int) -> Sequence[tuple[Direction, int]]:

@@ -14,7 +14,6 @@ from convert18.kit import (
     State,
     Stop,
     Tile,
-    Token,
     Train,
     board,
     chance,
@@ -60,7 +59,7 @@ def _abandon_forts(game: State) -> None:
 
 def _open_walden(game: State) -> None:
     (city,) = board.tile_on(game, game.rules.constants["WALDEN_HEX"]).cities
-    stations.put(game, Token(Operator("N"), 0, "neutral"), city)
+    stations.put_neutral(game, city)
 
 
 def printed_bonus(tile: Tile) -> int:

@@ -1,6 +1,6 @@
 """The Old Prince 1871: corporations start from the market and split off branches, as the island's railway dwindles."""
 
-from convert18.kit import LayTile, Operator, Rulebook, State, Token, TrainModel, opening, routes, stations
+from convert18.kit import LayTile, Rulebook, State, TrainModel, opening, routes, stations
 from convert18.mechanics import places
 from convert18.rules.g_1871 import dividends, fleet, lines, peir, private_auction, splitting, stock, union_bank
 
@@ -28,7 +28,7 @@ def rules(book: Rulebook) -> None:
 
 
 def _place_neutral_token(game: State) -> None:
-    stations.put(game, Token(Operator("N"), 0, "neutral"), game.laid[places.hex_named(game, _NEUTRAL_CITY)].cities[0])
+    stations.put_neutral(game, game.laid[places.hex_named(game, _NEUTRAL_CITY)].cities[0])
 
 
 def _straight_track_is_reserved(game: State, lay: LayTile) -> str | None:

@@ -7,7 +7,6 @@ from convert18.kit import (
     DEPOT,
     POOL,
     Bundle,
-    BuyTrainStep,
     Company,
     Corporation,
     Entity,
@@ -36,6 +35,7 @@ from convert18.kit import (
     stations,
     trading,
 )
+from convert18.mechanics import rationed_trains
 from convert18.rules.g_1871 import lines
 
 _SYMBOL = "PEIR"
@@ -59,7 +59,7 @@ def island_railway(book: Rulebook) -> None:
     book.before(payouts.settle, _note_route)
     book.adjust(buying.must_buy_train, lambda game, buyer, usual: usual and not is_railway(buyer))
     book.adjust(buying.may_buy, _one_new_train_a_turn)
-    book.replace(buying.has_done_buying, _has_nothing_more_to_buy)
+    rationed_trains.done_when_nothing_is_left(book)
 
 
 def railway(game: State) -> Corporation:
@@ -150,9 +150,3 @@ def _note_route(game: State, operator: Operator, kind: str) -> None:
 
 def _one_new_train_a_turn(game: State, buyer: Operator, train: Train, usual: bool) -> bool:
     return usual and not (is_railway(buyer) and buying.FROM_DEPOT[game] and game.train_owner[train] is DEPOT)
-
-
-def _has_nothing_more_to_buy(game: State, buyer: Operator, usual: bool) -> bool:
-    """Only a purchase from the depot closes the step for that reason."""
-    is_new = game.trains[buyer][-1:] == buying.FROM_DEPOT[game][-1:]
-    return usual or (is_new and not game.round.step(BuyTrainStep).buyable_trains(game, buyer))

@@ -4,11 +4,9 @@ from convert18.kit import (
     Entity,
     Hex,
     LaidTile,
-    Operator,
     Rulebook,
     State,
     Tile,
-    Token,
     laying,
     opening,
     stations,
@@ -34,7 +32,7 @@ def _fill_the_ports(game: State) -> None:
     """Of the two gray cities, the dead end takes no station, and HGK has one in the other from the start."""
     ports = (city for laid in game.laid.values() if laid.tile.color == "gray" for city in laid.cities)
     dead_end, port = sorted(ports, key=lambda city: len(city.legs))
-    stations.put(game, Token(Operator("N"), 0, "neutral"), dead_end)
+    stations.put_neutral(game, dead_end)
     stations.place(game, game.tokens[game.rules.corporations[_PORT_OWNER]][0], port)
 
 

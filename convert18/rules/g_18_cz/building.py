@@ -79,9 +79,8 @@ class _HomeTileStep(TrackLaying):
         return self.rotation_objection(game, layer, laid, tile, reach.ALL_EDGES)
 
     def list_lay_tile(self, game: State, corporation: Operator) -> Iterator[LayTile]:
-        for home in (board.tile_on(game, name) for name in game.charter[corporation].homes):
-            for turned in self.placements(game, corporation, home, reach.ALL_EDGES):
-                yield from (LayTile(corporation, home.hex, tile, game.supply[tile.name][0]) for tile in turned)
+        homes = {game.rules.hexes[name]: reach.ALL_EDGES for name in game.charter[corporation].homes}
+        return self.lays_on(game, corporation, homes)
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         corporation = as_operator(action.entity)

@@ -15,8 +15,6 @@ from convert18.kit import (
     Train,
     TrainModel,
     buying,
-    depot,
-    events,
     override,
     progress,
     routes,
@@ -55,11 +53,9 @@ def rust_older(game: State, newcomer: Train, buyer: Operator | None) -> None:
     """A train outdates others by the side that is up, and an exported one by all its sides."""
     seen = SIDES_SEEN[game].union([trains.model(game, newcomer).name] if buyer else newcomer.models)
     SIDES_SEEN[game] = seen
-    for train, owner in list(game.train_owner.items()):
-        if has_rusted(game, model := trains.model(game, train)):
-            if isinstance(owner, Operator):
-                game.tell(events.TrainRusted(owner, model.name))
-            depot.rust(game, train)
+    for train in list(game.train_owner):
+        if has_rusted(game, trains.model(game, train)):
+            progress.rust(game, train)
 
 
 def _of_own_size(game: State, corporation: Operator, among: Sequence[Train]) -> list[Train]:

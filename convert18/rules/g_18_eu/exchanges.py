@@ -41,7 +41,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import merging, treasury_shares
+from convert18.mechanics import merging, places, treasury_shares
 from convert18.rules.g_18_eu.operating import lift_twin_stations
 from convert18.rules.g_18_eu.pullmans import discard_if_stranded
 
@@ -149,7 +149,7 @@ def _only_the_first_station(game: State, operator: Operator) -> None:
 def _home_choices(game: State, corporation: Operator) -> Sequence[Hex]:
     if game.minors:
         return list({_home(game, minor).hex: None for minor in minors_of(game, game.owner[corporation])})
-    return list({city.hex: None for city in game.slots if not stations.token_objection(game, city, corporation)})
+    return places.hexes_with_room(game, corporation)
 
 
 class FoundingExchangeStep(HomeTokenStep):

@@ -19,7 +19,6 @@ from convert18.kit import (
     State,
     Stop,
     TileLay,
-    Token,
     Train,
     Work,
     board,
@@ -99,7 +98,7 @@ def _consent_only_for_first_tile(game: State, action: Action, party: Entity | No
 
 
 def _keep_hamburg_open(game: State) -> None:
-    stations.put(game, Token(Operator("N"), 0, "neutral"), game.laid[hex_named(game, "Hamburg")].cities[0])
+    stations.put_neutral(game, game.laid[hex_named(game, "Hamburg")].cities[0])
 
 
 def _leave_mountain_cost(game: State, work: Work) -> None:

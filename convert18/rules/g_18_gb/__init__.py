@@ -1,6 +1,8 @@
 """18GB: five-share corporations that convert to ten, private companies whose powers begin when they close, and
 insolvent corporations that lease a train."""
 
+from functools import partial
+
 from convert18.kit import (
     DEPOT,
     Entity,
@@ -49,7 +51,7 @@ def rules(book: Rulebook) -> None:
 
     book.after(buying.complete_purchase, _note_sale)
     book.after(schedule.after_operating_round, _export_unless_one_was_sold)
-    book.on_event("float_60", _float_at_sixty)
+    book.on_event("float_60", partial(operators.amend_unfloated, float_percent=60))
     book.on_event("remove_unstarted", _remove_unfloated)
     book.set(closed_corp_tokens_removed=False)
 
@@ -65,12 +67,6 @@ def _export_unless_one_was_sold(game: State) -> None:
         ending.end_game(game, "final_train")
     elif len(game.upcoming) <= _LAST_TRAINS:
         building.end_station_building(game)
-
-
-def _float_at_sixty(game: State) -> None:
-    for corporation in game.corporations:
-        if corporation not in game.floated:
-            operators.amend(game, corporation, float_percent=60)
 
 
 def _remove_unfloated(game: State) -> None:

@@ -69,13 +69,12 @@ class HomeStep(HomeTokenStep, TrackLaying):
         return laid.hex in _towns(game) and tile.name in track.small_cities(game)
 
     def list_lay_tile(self, game: State, operator: Entity) -> Iterator[LayTile]:
-        return (
-            LayTile(operator, hex, tile, game.supply[tile.name][0])
-            for hex, edges in self.open_edges(game, operator).items()
-            for turned in self.placements(game, operator, game.laid[hex], edges)
-            for tile in turned
-            if construction.total_cost(game, Work(operator, operator, game.laid[hex], tile)) <= game.cash[operator]
-        )
+        for lay in self.lays_on(game, operator, self.open_edges(game, operator)):
+            if (
+                construction.total_cost(game, Work(operator, operator, game.laid[lay.hex], lay.tile))
+                <= game.cash[operator]
+            ):
+                yield lay
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         self.lay(game, action, action.entity)

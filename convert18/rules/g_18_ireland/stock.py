@@ -32,7 +32,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
-from convert18.mechanics import auctions, minors, treasury_shares
+from convert18.mechanics import auctions, minors, places, treasury_shares
 from convert18.mechanics.dividends import is_minor
 from convert18.rules.g_18_ireland.privates import first_minor
 
@@ -89,7 +89,7 @@ def _opener_chooses_home(game: State, entity: Entity, usual: Player) -> Player:
 
 def _cities_with_track(game: State, major: Operator) -> list[Hex]:
     cities = (city for city in game.slots if city.laid.tile.exits)
-    return list({city.hex: None for city in cities if not stations.token_objection(game, city, major)})
+    return places.hexes_with_room(game, major, cities)
 
 
 def _end_round(game: State) -> None:

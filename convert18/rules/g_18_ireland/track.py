@@ -14,14 +14,13 @@ from convert18.kit import (
     State,
     Tile,
     TileLay,
-    TrackStep,
     Work,
     as_operator,
     board,
     company_track,
     construction,
+    laying,
     lookahead,
-    override,
     reach,
     standard,
     stations,
@@ -32,7 +31,8 @@ from convert18.mechanics import gauges, minors
 
 
 def track_rules(book: Rulebook) -> None:
-    book.use_steps(Track=TwoGaugeTrackStep)
+    book.keep_standard("Track")
+    book.replace(laying.open_edges, _edges_of_either_gauge)
     book.adjust(upgrades.rotation_objection, _gauge_objection)
     book.replace(upgrades.restriction_objection, _restriction_objection)
     book.adjust(construction.terrain_cost, _narrow_track_is_free)
@@ -77,10 +77,6 @@ def _counts_as_broad(old: Tile, new: Tile) -> bool:
     )
 
 
-def _gauge_at(tile: Tile, edge: int) -> str | None:
-    return next((path.track for path in tile.paths if edge in path.edges), None)
-
-
 def _gauge_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity, usual: str | None) -> str | None:
     if usual:
         return usual
@@ -88,7 +84,8 @@ def _gauge_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity, usu
         beyond = game.neighbors[laid.hex][edge]
         if (
             beyond
-            and _gauge_at(game.laid[beyond].tile, (edge + 3) % 6) == gauges.OTHER_GAUGE[_gauge_at(tile, edge) or ""]
+            and gauges.at_edge(game.laid[beyond].tile, (edge + 3) % 6)
+            == gauges.OTHER_GAUGE[gauges.at_edge(tile, edge) or ""]
         ):
             return "its track would meet track of the other gauge"
     if isinstance(layer, Company) and any(ability.tiles for ability in game.abilities[layer]):
@@ -136,9 +133,3 @@ def _company_edges(game: State, ability: Ability, payer: Entity | None) -> Mappi
 def _company_may_replace(game: State, company: Entity, laid: LaidTile, tile: Tile, special: bool) -> bool:
     """The mail boat's tile goes to sea. All others follow the usual rules."""
     return (laid.tile.color, tile.color) == ("blue", "red") or upgrades.upgrades_to(game, laid, tile, company, False)
-
-
-class TwoGaugeTrackStep(TrackStep):
-    @override
-    def open_edges(self, game: State, layer: Entity) -> Mapping[Hex, int]:
-        return _edges_of_either_gauge(game, as_operator(layer))

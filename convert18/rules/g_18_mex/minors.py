@@ -23,7 +23,7 @@ from convert18.kit import (
     stations,
     trading,
 )
-from convert18.mechanics import dividends
+from convert18.mechanics import company_minors, dividends
 from convert18.rules.g_18_mex.national_shares import FOR_MINORS, set_buyable
 
 _AUCTION_INCOME = 15  # For a minor, and again for its owner, each time that everyone passes in the auction.
@@ -33,7 +33,7 @@ _TRADE_IN_DUE = GameVar(False)
 
 def add_to(book: Rulebook) -> None:
     book.use_steps(WaterfallAuction=WaterfallAuctionStep, Dividend=DividendStep)
-    book.after(opening.set_up, _equip)
+    book.after(opening.set_up, company_minors.equip)
     book.after(company_sales.sell_to_player, _float_with_company)
     book.after(companies.pay_revenues, _pay_during_auction)
     dividends.minors_split_revenue(book)
@@ -43,14 +43,6 @@ def add_to(book: Rulebook) -> None:
         book.adjust(progress.rusts, _spare_minors_trains)
     else:
         book.on_event("minors_closed", _trade_in_all)
-
-
-def _equip(game: State) -> None:
-    for minor in game.minors:
-        train, home = game.upcoming[0], game.rules.hexes[game.charter[minor].homes[0]]
-        depot.give(game, train, minor)
-        game.unbuyable |= {train}
-        stations.place(game, game.tokens[minor][0], game.laid[home].cities[0])
 
 
 def _float_with_company(game: State, company: Company, player: Entity, price: int) -> None:

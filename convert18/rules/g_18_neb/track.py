@@ -1,6 +1,6 @@
 """Track: towns grow into cities, one company builds bridges, and a local railway lays its own home tile."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from convert18.kit import (
     CompanyTrackStep,
@@ -14,7 +14,6 @@ from convert18.kit import (
     Rulebook,
     State,
     Tile,
-    Token,
     TrackLaying,
     TrackStep,
     Work,
@@ -29,6 +28,7 @@ from convert18.kit import (
     turns,
     upgrades,
 )
+from convert18.mechanics import named_upgrades
 from convert18.rules.g_18_neb.stock import is_local
 
 _VALENTINE = "G1"
@@ -53,7 +53,7 @@ def _home(game: State, operator: Operator) -> Hex:
 
 
 def _set_up(game: State) -> None:
-    stations.put(game, Token(Operator("N"), 0, "neutral"), board.tile_on(game, _VALENTINE).cities[0])
+    stations.put_neutral(game, board.tile_on(game, _VALENTINE).cities[0])
     for corporation in game.corporations:
         if is_local(game, corporation):
             stations.delete_reservations(game, corporation)
@@ -87,11 +87,7 @@ def _rotation_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity) 
     """Where a town becomes a city, only its exits must be kept."""
     if not (laid.tile.towns and tile.cities):
         return standard(upgrades.rotation_objection)(game, laid, tile, layer)
-    if laid.tile.exit_mask & ~tile.exit_mask:
-        return "it must keep the exits of the old tile"
-    if any(game.neighbors[laid.hex][edge] is None for edge in tile.exits):
-        return "its track would run off the map"
-    return None
+    return named_upgrades.exits_objection(game, laid, tile)
 
 
 def _terrain_cost(game: State, work: Work) -> int:
@@ -125,10 +121,8 @@ class _HomeTileStep(TrackLaying):
     def placement_objection(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> str | None:
         return self.rotation_objection(game, layer, laid, tile, self.edges_at(game, layer, laid.hex, tile))
 
-    def list_lay_tile(self, game: State, operator: Operator) -> list[LayTile]:
-        hex = _home(game, operator)
-        placements = self.placements(game, operator, game.laid[hex], reach.ALL_EDGES)
-        return [LayTile(operator, hex, tile, game.supply[tile.name][0]) for turned in placements for tile in turned]
+    def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:
+        return self.lays_on(game, operator, self.open_edges(game, operator))
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         self.lay(game, action, action.entity)

@@ -64,7 +64,7 @@ def rules(book: Rulebook) -> None:
     shares.share_rules(book)
     book.replace(emergency.emergency_issuable, issuable_for_a_train)
     for percent in (30, 40, 50, 60):
-        book.on_event(f"float_{percent}", partial(_raise_float, percent=percent))
+        book.on_event(f"float_{percent}", partial(operators.amend_unfloated, float_percent=percent))
 
     book.adjust(upgrades.stops_match, _town_may_become_two)
     book.adjust(construction.border_cost, _discounts_need_the_companys_lay)
@@ -85,12 +85,6 @@ def _draw_a_company_for_each_player(game: State) -> None:
     for company in game.companies:
         if company not in drawn:
             companies.remove_from_game(game, company)
-
-
-def _raise_float(game: State, percent: int) -> None:
-    for corporation in game.corporations:
-        if corporation not in game.floated:
-            operators.amend(game, corporation, float_percent=percent)
 
 
 def _town_may_become_two(game: State, laid: LaidTile, tile: Tile, usual: bool) -> bool:

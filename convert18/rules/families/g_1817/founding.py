@@ -39,6 +39,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
+from convert18.mechanics import places
 from convert18.mechanics.auctions import ON_THE_BLOCK, OpenAuction
 from convert18.rules.families.g_1817 import charters
 
@@ -57,7 +58,7 @@ def founding_rules(book: Rulebook) -> None:
 def open_cities(game: State, corporation: Operator) -> Sequence[Hex]:
     """The hexes on which a corporation could have its home."""
     free = (city for city, slots in game.slots.items() if None in slots)
-    return list({city.hex: None for city in free if not stations.token_objection(game, city, corporation)})
+    return places.hexes_with_room(game, corporation, free)
 
 
 # The auction

@@ -4,10 +4,8 @@ from convert18.kit import (
     BANK,
     POOL,
     Bundle,
-    Cell,
     Company,
     Corporation,
-    Direction,
     Entity,
     IssueStep,
     Offers,
@@ -28,7 +26,7 @@ from convert18.kit import (
     stock_turn,
     trading,
 )
-from convert18.mechanics import treasury_shares
+from convert18.mechanics import top_row, treasury_shares
 from convert18.rules.families.g_1822 import powers
 from convert18.rules.families.g_1822.cards import is_concession, is_major, turns_taken
 
@@ -49,7 +47,7 @@ def stock_rules(book: Rulebook) -> None:
     book.replace(trading.issuable, _issuable)
     book.replace(trading.redeemable, treasury_shares.affordable_in_market)
     book.replace(issues.issue, _issue)
-    book.adjust(market.next_cell, _down_and_right_at_the_top)
+    top_row.top_row_moves_right(book, and_down=True)
     book.adjust(ending.timing, _sooner_if_the_bank_breaks_between_sets)
 
 
@@ -159,12 +157,6 @@ class TreasuryStep(IssueStep):
         yield from super().offers(game, entity)
         if entity is self.actor(game) and powers.holds_open(game, entity, "issue"):
             yield Pass
-
-
-def _down_and_right_at_the_top(game: State, operator: Operator, cell: Cell, direction: Direction, usual: Cell) -> Cell:
-    if usual is cell and direction == "up":
-        return game.rules.market.at(cell.row + 1, cell.column + 1) or cell
-    return usual
 
 
 def _sooner_if_the_bank_breaks_between_sets(game: State, reason: str, usual: str) -> str:

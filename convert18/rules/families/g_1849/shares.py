@@ -67,11 +67,6 @@ def _is_double(game: State, cert: Certificate) -> bool:
     return not cert.president and cert.percent > game.charter[cert.corporation].share_percent
 
 
-def _singles(game: State, holder: Entity, corporation: Corporation) -> list[Certificate]:
-    unit = game.charter[corporation].share_percent
-    return [cert for cert in certificates.held(game, holder, corporation) if cert.percent == unit]
-
-
 def _doubles(game: State, holder: Entity, corporation: Corporation) -> list[Certificate]:
     return [cert for cert in certificates.held(game, holder, corporation) if _is_double(game, cert)]
 
@@ -81,7 +76,7 @@ def _bundles(game: State, holder: Entity, corporation: Corporation) -> list[Bund
     held = certificates.held(game, holder, corporation)
     if not held or corporation not in game.started:
         return []
-    singles = _singles(game, holder, corporation)
+    singles = certificates.singles(game, holder, corporation)
     larger = [((), (cert,)) for cert in held if cert not in singles]
     mixes = (
         [*singles[:count], *(cert for part in parts for cert in part)]
@@ -116,11 +111,11 @@ def _can_dump(game: State, bundle: Bundle, usual: bool) -> bool:
         return True
     trial = game.copy()
     trading.transfer(trial, bundle._replace(percent=bundle.percent + bundle.change_due), POOL)
-    return bool(_singles(trial, POOL, bundle.corporation))
+    return bool(certificates.singles(trial, POOL, bundle.corporation))
 
 
 def _double_or_two_singles(game: State, president: Entity, corporation: Corporation) -> Sequence[Certificate]:
-    return _doubles(game, president, corporation) or _singles(game, president, corporation)[:2]
+    return _doubles(game, president, corporation) or certificates.singles(game, president, corporation)[:2]
 
 
 def _settle_presidency(game: State, bundle: Bundle, taker: Entity) -> None:
@@ -128,10 +123,10 @@ def _settle_presidency(game: State, bundle: Bundle, taker: Entity) -> None:
     with_double = [player for player in game.players if _doubles(game, player, corporation)]
     standard(presidency.settle_presidency)(game, bundle._replace(percent=bundle.percent + bundle.change_due), taker)
     if bundle.change_due:
-        certificates.hand_over(game, _singles(game, taker, corporation)[:1], taker, bundle.holder)
+        certificates.hand_over(game, certificates.singles(game, taker, corporation)[:1], taker, bundle.holder)
     president = game.owner[corporation]
     if previous and president and president is not previous and president in with_double:
-        if len(_singles(game, president, corporation)) > 1:
+        if len(certificates.singles(game, president, corporation)) > 1:
             _SWAP[game] = Swap(previous, taker if bundle.presidents_cert else previous, president, corporation)
 
 
@@ -206,6 +201,6 @@ class SwapStep(Step):
         _, keeper, president, corporation = swap
         if action.choice == _SINGLES:
             certificates.hand_over(game, _doubles(game, keeper, corporation), keeper, president)
-            certificates.hand_over(game, _singles(game, president, corporation)[:2], president, keeper)
+            certificates.hand_over(game, certificates.singles(game, president, corporation)[:2], president, keeper)
         given = "two single shares" if action.choice == _SINGLES else "the double share"
         game.note("{} gives {} for the presidency of {}", president, given, corporation)

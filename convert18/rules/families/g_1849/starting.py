@@ -12,6 +12,7 @@ from convert18.kit import (
     PlaceToken,
     Rulebook,
     State,
+    board,
     chance,
     closing,
     money,
@@ -20,7 +21,7 @@ from convert18.kit import (
     snapshot,
     stations,
 )
-from convert18.mechanics import reopening
+from convert18.mechanics import places, reopening
 
 QUEUE = GameVar[tuple[Corporation, ...]](())  # All that are in the game, started or not.
 _CALLED = GameVar[frozenset[Corporation]](frozenset())  # Those whose turn to start has come.
@@ -95,12 +96,10 @@ def _begin_stock_round(game: State) -> None:
 
 
 def _free_homes(game: State, operator: Operator) -> list[Hex]:
-    hexes = (game.rules.hexes[name] for name in game.rules.constants["CORP_CHOOSES_HOME_HEXES"])
-    return [
-        hex
-        for hex in hexes
-        if any(not stations.token_objection(game, city, operator) for city in game.laid[hex].cities)
-    ]
+    cities = (
+        city for name in game.rules.constants["CORP_CHOOSES_HOME_HEXES"] for city in board.tile_on(game, name).cities
+    )
+    return places.hexes_with_room(game, operator, cities)
 
 
 def _pass_over_if_homeless(game: State, action: Action) -> None:

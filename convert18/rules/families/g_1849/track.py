@@ -35,19 +35,15 @@ def _terrain_cost(game: State, work: Work) -> int:
     return cost - cost // 2 if has_engineers else cost
 
 
-def _gauge_at(tile: Tile, edge: int) -> str | None:
-    return next((path.track for path in tile.paths if edge in path.edges), None)
-
-
 def _wrong_gauge(game: State, laid: LaidTile, tile: Tile, operator: Operator, usual: str | None) -> str | None:
     if usual or any(city.laid is laid for city in stations.cities_of(game, operator)):
         return usual
     reached = reach.of(game, operator).edges.get(laid.hex, 0)
     joints = [
-        {_gauge_at(tile, edge), theirs}
+        {gauges.at_edge(tile, edge), theirs}
         for edge in tile.exits
         if reached >> edge & 1 and (beyond := game.neighbors[laid.hex][edge])
-        if (theirs := _gauge_at(game.laid[beyond].tile, (edge + 3) % 6))
+        if (theirs := gauges.at_edge(game.laid[beyond].tile, (edge + 3) % 6))
     ]
     if joints and all(joint == {"broad", "narrow"} for joint in joints):
         return "the tile must join track of its own gauge"

@@ -32,6 +32,7 @@ from convert18.kit import (
     market,
     override,
     payouts,
+    progress,
     reach,
     routes,
     rule,
@@ -74,19 +75,13 @@ def after_gray_train(game: State, count: int) -> None:
     due = game.rules.constants["PHASE4_TRAINS_RUST"]
     if count == (due if isinstance(due, int) else due[str(game.rules.setup.players)]):
         for train in of_phase(game, "4"):
-            rust(game, train)
+            progress.rust(game, train)
 
 
 def of_phase(game: State, name: str) -> list[Train]:
     """The trains that are left of the kind which began a phase."""
     phase = next(phase for phase in game.rules.phases if phase.name == name)
     return [train for train in game.train_owner if train.symbol in phase.on]
-
-
-def rust(game: State, train: Train) -> None:
-    if isinstance(owner := game.train_owner[train], Operator):
-        game.tell(events.TrainRusted(owner, trains.model(game, train).name))
-    depot.rust(game, train)
 
 
 def _emergency_issuable(game: State, corporation: Corporation) -> list[Bundle]:

@@ -25,7 +25,7 @@ from convert18.kit import (
     stations,
     turns,
 )
-from convert18.mechanics import minors
+from convert18.mechanics import minors, places
 from convert18.mechanics.auctions import StockTurnWithBids
 from convert18.mechanics.dividends import is_minor
 
@@ -49,7 +49,7 @@ def par_at_most(game: State, corporation: Corporation, price: int) -> Cell:
 def vacant_hexes(game: State, operator: Operator) -> list[Hex]:
     """Those with a city that has no station yet, and room for this operator's."""
     cities = (city for city, slots in game.slots.items() if not any(slots))
-    return list({city.hex: None for city in cities if not stations.token_objection(game, city, operator)})
+    return places.hexes_with_room(game, operator, cities)
 
 
 def unconnected(game: State, hexes: Iterable[Hex]) -> list[Hex]:

@@ -58,7 +58,7 @@ def add_to(book: Rulebook) -> None:
     book.on_event("receive_capital", _open_second_half)
     book.after_taking(BuyShares, lambda game, action: _pay_second_half(game, action.shares.corporation))
     for percent in _FLOAT_PERCENTS:
-        book.on_event(f"float_{percent}", partial(_raise_float_percent, percent))
+        book.on_event(f"float_{percent}", partial(operators.amend_unfloated, float_percent=percent))
 
     book.on_event("communist_takeover", communists_take_over)
     book.on_event("stock_exchange_reopens", _reopen_exchange)
@@ -106,12 +106,6 @@ def _pay_second_half(game: State, corporation: Corporation) -> None:
         capital = _HALF * game.par[corporation].price
         money.pay(game, BANK, capital, corporation)
         game.note("{} has sold half of its shares, and receives {:$}", corporation, capital)
-
-
-def _raise_float_percent(percent: int, game: State) -> None:
-    for corporation in game.corporations:
-        if corporation not in game.floated:
-            operators.amend(game, corporation, float_percent=percent)
 
 
 @rule

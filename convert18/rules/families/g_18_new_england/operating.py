@@ -23,7 +23,7 @@ from convert18.kit import (
     trains,
     upgrades,
 )
-from convert18.mechanics import minors
+from convert18.mechanics import minors, named_upgrades
 
 _ANY_NUMBER = 99
 
@@ -55,11 +55,7 @@ def _rotation_objection(game: State, laid: LaidTile, tile: Tile, layer: Entity) 
     """A named upgrade need keep only the exits."""
     if not _named_upgrades(game, laid):
         return standard(upgrades.rotation_objection)(game, laid, tile, layer)
-    if laid.tile.exit_mask & ~tile.exit_mask:
-        return "it must keep the exits of the old tile"
-    if not all(game.neighbors[laid.hex][edge] for edge in tile.exits):
-        return "its track would run off the map or into an impassable edge"
-    return None
+    return named_upgrades.exits_objection(game, laid, tile)
 
 
 def _presume_routes(game: State, hex: Hex, tile: Tile, copy: int) -> None:

@@ -145,9 +145,7 @@ class _HomeTileStep(TrackLaying):
         return [tile for tile in in_supply if self.may_replace(game, layer, laid, tile, False)]
 
     def list_lay_tile(self, game: State, corporation: Entity) -> Iterator[LayTile]:
-        home = self._home(game)
-        ways = (tile for turned in self.placements(game, corporation, home, reach.ALL_EDGES) for tile in turned)
-        return self.workable(game, (LayTile(corporation, home.hex, tile, game.supply[tile.name][0]) for tile in ways))
+        return self.workable(game, self.lays_on(game, corporation, self.open_edges(game, corporation)))
 
     def on_lay_tile(self, game: State, action: LayTile) -> None:
         self.lay(game, action, action.entity)

@@ -20,7 +20,6 @@ from convert18.kit import (
     as_operator,
     companies,
     depot,
-    events,
     opening,
     override,
     payouts,
@@ -89,13 +88,7 @@ def _wear_out(game: State, train: Train) -> None:
     if train not in ABOUT_TO_RUST[game] and _may_patch(game, game.train_owner[train]):
         ABOUT_TO_RUST[game] += (train,)
     else:
-        _rust(game, train)
-
-
-def _rust(game: State, train: Train) -> None:
-    if isinstance(owner := game.train_owner.get(train), Operator):
-        game.tell(events.TrainRusted(owner, trains.model(game, train).name))
-    depot.rust(game, train)
+        progress.rust(game, train)
 
 
 def _note_run(game: State, action: RunRoutes) -> None:
@@ -120,7 +113,7 @@ def _take_off(game: State, owner: Corporation, train: Train) -> None:
     model, reached = trains.model(game, train), {phase.name for phase in game.rules.phases[: game.phase.index + 1]}
     game.note("{} has its {} train back", owner, model.name)
     if SAVED_FROM_RUST[game] or reached.intersection(model.rusts_on):
-        _rust(game, train)
+        progress.rust(game, train)
     elif reached.intersection(model.obsolete_on):
         progress.make_obsolete(game, train)
     LEFT_WITHOUT_TRAIN[game] = not game.trains[owner]
@@ -188,5 +181,5 @@ class _RescueStep(Step):
     def _rust_the_rest(self, game: State) -> None:
         for train in ABOUT_TO_RUST[game]:
             if train is not PATCHED[game]:
-                _rust(game, train)
+                progress.rust(game, train)
         ABOUT_TO_RUST[game] = ()
