@@ -120,7 +120,9 @@ def replaced_input(outputs: Iterable[Path], inputs: Iterable[Path]) -> tuple[Pat
 
 def _identity(path: Path) -> tuple[int, ...] | None:
     try:
-        status = os.fstat(0) if path == STANDARD_INPUT else Path(os.path.realpath(path)).stat()
+        status = (
+            os.fstat(0) if path == STANDARD_INPUT else (path if path.exists() else Path(os.path.realpath(path))).stat()
+        )
     except OSError:
         return None
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

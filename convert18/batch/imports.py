@@ -1,5 +1,6 @@
 """Converts many Ruby titles."""
 
+import uuid
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from convert18.batch.runner import Outcome, run_batch
 from convert18.errors import Convert18Error
 from convert18.files import spare_inputs, write_atomically
-from convert18.importer import convert
+from convert18.importer.conversion import convert_in_batch
 from convert18.title import dumps
 
 
@@ -26,7 +27,7 @@ def import_titles(
 ) -> Iterator[Outcome[Path, ImportSummary]]:
     """Convert title folders, and write each to `out/<folder>.json`."""
     written: dict[str, Path] = {}
-    for outcome in run_batch(partial(_convert, out), folders, executor):
+    for outcome in run_batch(partial(_convert, out, uuid.uuid4()), folders, executor):
         if outcome.value is None:
             yield Outcome(outcome.item, error=outcome.error)
             continue
@@ -43,7 +44,7 @@ def import_titles(
             yield Outcome(outcome.item, summary)
 
 
-def _convert(out: Path, folder: Path) -> tuple[ImportSummary, str]:
-    document = convert(folder)
+def _convert(out: Path, batch: uuid.UUID, folder: Path) -> tuple[ImportSummary, str]:
+    document = convert_in_batch(folder, batch)
     gaps = tuple(dict.fromkeys(gap["section"] for gap in document.get("gaps", ())))
     return ImportSummary(document["name"], str(out / f"{document['folder']}.json"), gaps), dumps(document)

@@ -2,7 +2,7 @@
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -67,16 +67,21 @@ def extract(folder: Path | str) -> dict[str, Any]:
 
 def convert(folder: Path | str) -> dict[str, Any]:
     """A title as a title file's JSON, checked against the schema. It shares parts with others: do not change it."""
+    return convert_in_batch(folder, object())
+
+
+def convert_in_batch(folder: Path | str, batch: Hashable) -> dict[str, Any]:
+    """As `convert`. The folders of a checkout are listed, and its engine is looked over, once for each `batch`."""
     folder = title_folder(folder)
     with reported(folder):
-        programs = read_ahead(folder)
+        programs = read_ahead(folder, batch)
         _file_as_old()  # Compiled source outlives the title, so the collection that follows need not search it.
         with suppress(Invalid):
-            document = Conversion(LoadedTitle(folder, programs=programs)).document()
+            document = Conversion(LoadedTitle(folder, programs=programs, batch=batch)).document()
             if is_valid(document):
                 return with_digest(document)
         # Knowing where each value was written is slow, so it waits until something is wrong or odd.
-        title = LoadedTitle(folder, tracing=True)
+        title = LoadedTitle(folder, tracing=True, batch=batch)
         document = Conversion(title).document()
         for fault in schema_faults(title, document):
             raise fault

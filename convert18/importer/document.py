@@ -92,6 +92,10 @@ class Conversion:
     def _lineage(self) -> Lineage:
         return Lineage(self.rule_code, str(self.name))
 
+    @cached_property
+    def _unstarted(self) -> list[Case]:
+        return [case for case in self.survey.findings[ADMISSION].cases if _is_gap(case.outcome.fault)]
+
     def document(self, *, lenient: bool = False) -> Json:
         """Wrong data raises Invalid, or with `lenient` is only a gap. The schema has yet to check the result."""
         refill()
@@ -233,7 +237,7 @@ class Conversion:
             if isinstance(fault := results[outcome][1], Invalid) and not condition.on and not lenient:
                 raise fault
         gaps = {outcome: (fault, bool(sections)) for outcome, (sections, fault) in results.items() if fault}
-        unstarted = [case for case in self.survey.findings[ADMISSION].cases if _is_gap(case.outcome.fault)]
+        unstarted = self._unstarted
         gaps |= {outcome: (outcome.fault, False) for _, outcome in unstarted if outcome.fault}
         for (fault, partial), conditions in _grouped([*found.cases, *unstarted], gaps, self.counts):
             self._place(fault, stage)

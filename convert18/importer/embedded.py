@@ -17,15 +17,17 @@ from convert18.ruby.source import Span
 from convert18.ruby.syntax.definitions import RubyMethod
 
 # A sign of tile text, or the start of a collection of coordinates, tile names or figures.
-_TILE_TEXT = rb"=(?:revenue|a|b|cost|edge|image):"
-_CLUE = re.compile(_TILE_TEXT + rb"""|[\[{]\s*['"]?[A-Z]{0,2}\d+[a-z]?['"]?(?:,|\s*=>|\s+[A-Z\d])""")
+# Each pattern begins with plain characters and only then looks behind, so that a search can skip to them.
+_TILE_KEY = rb"(?<==)(?:revenue|a|b|cost|edge|image):"
+_FIRST_ITEM = rb"""(?<!=)\s*['"]?[A-Z]{0,2}\d+[a-z]?['"]?(?:,|\s*=>|\s+[A-Z\d])"""
+_CLUE = re.compile(rb"[=\[{](?:%b|%b)" % (_TILE_KEY, _FIRST_ITEM))
 _COLLECTIONS = {"array", "hash", "string_array"}
 _LITERAL = _COLLECTIONS | {
     *("pair", "string", "chained_string", "string_content", "escape_sequence", "bare_string", "symbol_array"),
     *("bare_symbol", "simple_symbol", "hash_key_symbol", "integer", "float", "true", "false", "nil", "comment"),
 }
-_WHEN = re.compile(rb"""\bwhen(?= ['"])""")
-_NUMBERED_PLACE = re.compile(rb"""\bwhen (\d+(?:, *\d+)*)(?: then)?\s+['"]([A-Z]{1,2}\d+)['"] *\r?\n""")
+_WHEN = re.compile(rb"""when(?<!\wwhen)(?= ['"])""")
+_NUMBERED_PLACE = re.compile(rb"""when(?<!\wwhen) (\d+(?:, *\d+)*)(?: then)?\s+['"]([A-Z]{1,2}\d+)['"] *\r?\n""")
 _BLANK = re.compile(rb"#\{([a-z_]\w*(?:\[\d+\])*)\}")
 
 
@@ -48,12 +50,15 @@ def _widest_literal(node: Node | None, is_literal: Callable[[Node], bool]) -> No
 
 
 def _literals(span: Span) -> list[Any]:
+    clues = list(_CLUE.finditer(span.source.content, span.node.start_byte, span.node.end_byte))
+    if not clues:
+        return []
     found, read_to, is_literal = [], 0, cache(_is_literal)
-    for clue in _CLUE.finditer(span.source.content, span.node.start_byte, span.node.end_byte):
+    for clue in clues:
         if clue.start() < read_to:
             continue
         literal = _widest_literal(span.node.named_descendant_for_byte_range(*clue.span()), is_literal)
-        if literal and (literal.type in _COLLECTIONS or re.match(_TILE_TEXT, clue[0])):
+        if literal and (literal.type in _COLLECTIONS or clue[0].startswith(b"=")):
             read_to = literal.end_byte
             with suppress(Fault):
                 found.append(_value(literal))

@@ -1,7 +1,7 @@
 """Finds title folders, and loads one title's Ruby, with its parents', into a world of its own."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -41,10 +41,10 @@ def find_titles(source: Path | str) -> list[Path]:
     return [title_folder(source)]
 
 
-def read_ahead(folder: Path) -> dict[Path, Program]:
+def read_ahead(folder: Path, batch: Hashable) -> dict[Path, Program]:
     """A title's own files, compiled in one go. One that is refused is left out, to be reported when it is loaded."""
     programs = {}
-    for path in _ruby_files(folder):
+    for path in _ruby_files(folder, batch):
         with suppress(Refused):
             programs[path] = read_program(path)
     return programs
@@ -67,8 +67,17 @@ def _required(titles_folder: Path, asker: Path, name: str) -> tuple[Path, Path |
 class LoadedTitle:
     """Titles change each other's constants as they load, so no two share a world."""
 
-    def __init__(self, folder: Path, *, tracing: bool = False, programs: Mapping[Path, Program] | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        tracing: bool = False,
+        programs: Mapping[Path, Program] | None = None,
+        batch: Hashable = None,
+    ) -> None:
         refill()
+        self.batch = batch or object()
+        """Titles of one batch share a single look at the folders around them."""
         self._programs = programs or {}
         self.folder = folder
         self.titles_folder = folder.parent
@@ -83,7 +92,6 @@ class LoadedTitle:
         self._loaded: set[Path] = set()
         self._folders: list[Path] = []
         self._whole: set[Path] = set()
-        self._listings: dict[Path, dict[str, str]] = {}
         self._load_folder(folder)
         self._finish_folders()
         self.game = self._game_class()
@@ -157,7 +165,7 @@ class LoadedTitle:
             return
         self._whole.add(folder)
         self._begin_folder(folder)
-        for path in _ruby_files(folder):
+        for path in _ruby_files(folder, self.batch):
             self._load_file(path)
 
     def _finish_folders(self) -> None:
@@ -170,9 +178,7 @@ class LoadedTitle:
         if name in ("Game", "Meta", "Base"):
             return
         for folder in (self.titles_folder, *self._folders):
-            if folder not in self._listings:
-                self._listings[folder] = _entries(folder)
-            entry = self._listings[folder].get(_squeezed(name))
+            entry = _entries(folder, self.batch).get(_squeezed(name))
             if entry and entry.endswith(".rb"):
                 self._load_file(folder / entry)
             elif entry and folder == self.titles_folder:
@@ -206,7 +212,8 @@ class LoadedTitle:
                 raise Unevaluable(f"{name} cannot be evaluated: {unknown.fault.reason}", unknown.fault.location)
 
 
-def _ruby_files(folder: Path) -> list[Path]:
+@lru_cache(maxsize=256)
+def _ruby_files(folder: Path, _batch: Hashable) -> list[Path]:
     """A folder's own files before those of its subfolders, which may need them."""
     return [
         Path(f"{place}/{name}")
@@ -216,7 +223,8 @@ def _ruby_files(folder: Path) -> list[Path]:
     ]
 
 
-def _entries(folder: Path) -> dict[str, str]:
+@lru_cache(maxsize=32)
+def _entries(folder: Path, _batch: Hashable) -> dict[str, str]:
     """A folder's Ruby files and title folders, by the squeezed name of the constant that each would define."""
     try:
         names = sorted(os.listdir(folder), reverse=True)  # noqa: PTH208

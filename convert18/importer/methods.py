@@ -10,6 +10,7 @@ from convert18.ruby.syntax.definitions import RubyMethod
 
 _CHANGED = re.compile(r"(@\w++)(?:\[[^\]\n]*\])*\s*(?:([-+*/|&]*)=(?![=~>])|<<|,[\s\w@,]*=[^=]|&?\.\w+!)")
 _MEMO = re.compile(r"def \w+[?!]?\s+(@\w+) \|\|=")
+_BUILT_NAME = re.compile(r'send\(\s*:?"([^"\n]*#\{[^"\n]*)"')
 _STEADY_WORDS = ("@players", "@optional_rules", "players", "optional_rules", "two_player?")
 
 
@@ -69,11 +70,10 @@ class TitleMethods:
 
     def built_names(self, method: RubyMethod) -> list[str]:
         """The methods that a name put together at run time, as in `send("map_#{name}_setup")`, may be."""
-        if not method.span.mentions("send("):
+        if not (shapes := method.span.find_all(_BUILT_NAME)):
             return []
-        shapes = re.findall(r'send\(\s*:?"([^"\n]*#\{[^"\n]*)"', method.span.code)
-        patterns = [".*".join(map(re.escape, re.split(r"#\{.*?\}", shape)[:4])) for shape in shapes]
-        return [name for name in self.by_name if any(re.fullmatch(pattern, name) for pattern in patterns)]
+        patterns = (".*".join(map(re.escape, re.split(r"#\{.*?\}", shape)[:4])) for shape in shapes)
+        return list(filter(re.compile("|".join(patterns)).fullmatch, self.by_name))
 
 
 def variables_changed(methods: Iterable[RubyMethod], *, memos: bool = True) -> frozenset[str]:

@@ -7,8 +7,9 @@ only where the tree has no answer yet.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from convert18.importer.loader import LoadedTitle
@@ -28,7 +29,7 @@ class Case(NamedTuple):
     outcome: Outcome
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Finding:
     """What one stage gives."""
 
@@ -36,9 +37,9 @@ class Finding:
     most_rules: int | None = None
     """Set-ups with more optional rules than this were too many to try."""
 
-    @property
+    @cached_property
     def outcomes(self) -> list[Outcome]:
-        return list(dict.fromkeys(outcome for _, outcome in self.cases))
+        return list(dict.fromkeys(map(attrgetter("outcome"), self.cases)))
 
 
 @dataclass(slots=True)
@@ -50,9 +51,15 @@ class _Question:
 _Conditions = Callable[[int, tuple[str, ...], tuple[bool, ...]], Condition]
 
 
-def _condition(players: int, rules: tuple[str, ...], answers: tuple[bool, ...]) -> Condition:
-    on = frozenset(compress(rules, answers))
-    return Condition(frozenset([players]), on, frozenset(rules) - on)
+def _shared_conditions() -> _Conditions:
+    """Most of the stages have the same cases, and most of the player counts the same choices."""
+
+    @cache
+    def choice(rules: tuple[str, ...], answers: tuple[bool, ...]) -> tuple[frozenset[str], frozenset[str]]:
+        on = frozenset(compress(rules, answers))
+        return on, frozenset(rules) - on
+
+    return cache(lambda players, rules, answers: Condition(frozenset([players]), *choice(rules, answers)))
 
 
 class _Tree:
@@ -129,7 +136,7 @@ class Survey:
         self._needs: dict[Stage, set[Stage]] = {}
         self._writes: dict[Stage, set[object]] = {}
         self._always_written: set[object] = set()
-        self._conditions = cache(_condition)  # Most of the stages have the same cases.
+        self._conditions = _shared_conditions()
         self._branches = self._admit()
         for stage in SET_UP:
             if stage.sections or self._trials.may_write(stage):

@@ -24,6 +24,18 @@ def _plain_items(items: Iterable[Value], depth: int) -> list[Any]:
     ]
 
 
+def _plain_entries(entries: dict[Any, Value], depth: int) -> dict[Any, Any]:
+    plain = {}
+    for key, item in entries.items():
+        if type(key) is Symbol:
+            key = key.name
+        elif type(key) is not str or len(key) >= _SHORT_TEXT:
+            key = _key(key, depth)
+        is_small = len(item) < _SHORT_TEXT if type(item) is str else type(item) in _NOT_TEXT
+        plain[key] = item if is_small else to_plain(item, depth)
+    return plain
+
+
 def _key(key: Any, depth: int) -> Any:
     value = from_key(key)
     if type(value) is list and depth <= MAX_NESTING:
@@ -55,15 +67,7 @@ def to_plain(value: Value, depth: int = 0) -> Any:
         return _plain_items(value, depth)
     if isinstance(value, dict):
         spend(1 + len(value) // 4)
-        keys = [
-            key.name
-            if type(key) is Symbol
-            else key
-            if type(key) is str and len(key) < _SHORT_TEXT
-            else _key(key, depth)
-            for key in value
-        ]
-        return dict(zip(keys, _plain_items(value.values(), depth), strict=True))
+        return _plain_entries(value, depth)
     if kind is TracedSymbol:
         text = TracedText(value.name)
         text.location, text.was_symbol = value.location, True

@@ -1,8 +1,10 @@
 """A file as something to run. Those that were used lately stay parsed and compiled, for other evaluations to use."""
 
 import atexit
+from collections import deque
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from convert18.ruby import syntax
 from convert18.ruby.core import top_level
@@ -31,17 +33,28 @@ class Program:
             raise Refused("values or files are nested too deeply", Location(self.source.path, 1)) from None
 
 
-@lru_cache(maxsize=400)
-def _compiled(path: Path, content: bytes, tracing: bool) -> Program:
-    return Program(Source(path, content, tracing=tracing))
+_alive: WeakValueDictionary[tuple[Path, bytes, bool], Program] = WeakValueDictionary()
+_latest: deque[Program] = deque(maxlen=100)
+
+
+@lru_cache(maxsize=500)
+def _keep(program: Program) -> None:
+    """Few files are asked for a second time, and those that are will likely be asked for again."""
 
 
 # Left to Python's own shutdown, all this would be searched for garbage several times before it was freed.
-atexit.register(_compiled.cache_clear)
+atexit.register(_latest.clear)
+atexit.register(_keep.cache_clear)
 
 
 def read_program(path: Path, *, tracing: bool = False) -> Program:
-    return _compiled(path, read_source(path), tracing)
+    content = read_source(path)
+    if program := _alive.get((path, content, tracing)):
+        _keep(program)
+    else:
+        program = _alive[path, content, tracing] = Program(Source(path, content, tracing=tracing))
+        _latest.append(program)
+    return program
 
 
 def evaluate(code: str) -> Value:

@@ -6,13 +6,14 @@ import re
 import stat
 import string
 import threading
-from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 import tree_sitter_ruby
 from tree_sitter import Language, Node, Parser
 
+from convert18.caching import interned_property
 from convert18.ruby.errors import Location, Refused
 from convert18.ruby.limits import MAX_FILE_BYTES
 
@@ -116,7 +117,7 @@ class Span:
     def location(self) -> Location:
         return self.source.locate(self.node)
 
-    @cached_property
+    @interned_property
     def code(self) -> str:
         """The text without comments."""
         content, node = self.source.content, self.node
@@ -130,23 +131,25 @@ class Span:
         pieces.append(content[position : node.end_byte])
         return b"".join(pieces).decode()
 
-    @cached_property
+    @interned_property
     def digest(self) -> bytes:
         """The same whatever its comments, spacing and trailing commas."""
         dense = b"".join(self.code.encode().split())
         return hashlib.sha256(dense.replace(b",)", b")").replace(b",]", b"]").replace(b",}", b"}")).digest()
 
-    @cached_property
-    def _paths(self) -> set[str]:
+    @interned_property
+    def _spaced(self) -> str:
+        """The code with a space after each name, and for each mark but `::`."""
         spaced = self.code.encode().replace(b"::", b"\0").translate(_SPACES_FOR_MARKS)
-        return set(spaced.replace(b"?", b"? ").replace(b"!", b"! ").replace(b"\0", b"::").decode().split())
+        return spaced.replace(b"?", b"? ").replace(b"!", b"! ").replace(b"\0", b"::").decode()
 
-    @cached_property
+    @interned_property
     def words(self) -> frozenset[str]:
         """Every name that it mentions, in strings and symbols too."""
-        return frozenset(" ".join(self._paths).replace("::", " ").split())
+        return frozenset(self._spaced.replace("::", " ").split())
 
-    @cached_property
+    @interned_property
     def class_paths(self) -> list[str]:
         """What it mentions that looks like the name of a class or module, such as `Step::Track`."""
-        return sorted(path for path in self._paths if path[0].isupper() and not path.isupper())
+        paths = set(filterfalse(str.islower, self._spaced.split()))
+        return sorted(path for path in paths if path[0].isupper() and not path.isupper())

@@ -34,6 +34,7 @@ class Axes:
         return cls("number", "letter") if layout == "pointy" else cls("letter", "number")
 
 
+@lru_cache(maxsize=8192)
 def split_coordinate(coordinate: str) -> tuple[str, int]:
     """`AB12` is ("AB", 12). Letters run a to z backward from A, then A to Z and AA to AZ; numbers may be 0 or less."""
     letters, number = _LETTER_PART.search(coordinate), _NUMBER_PART.search(coordinate)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
@@ -16,6 +17,7 @@ from convert18.title.tile_language import KEYS, NODE_KINDS
 
 FORMAT_VERSION = 1
 _MOST_FAULTS = 100
+_POINT_ZERO, _EXPONENT = re.compile(r"\.0[],}]"), re.compile(r"\+(?<=e\+)")
 
 
 class _Fault(NamedTuple):
@@ -82,7 +84,7 @@ def with_whole_numbers(document: Any) -> Any:
 
 
 def may_have_whole_floats(json_text: str) -> bool:
-    return any(mark in json_text for mark in (".0,", ".0]", ".0}", "e+"))
+    return bool(_POINT_ZERO.search(json_text) or _EXPONENT.search(json_text))
 
 
 def whole_if_it_is(digits: str) -> int | float:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from operator import attrgetter
@@ -54,8 +54,9 @@ def _file(path: str, _size: int, _changed_at: int) -> _File:
     return _File(Path(path))
 
 
-def _files(titles_folder: Path) -> dict[str, _File]:
-    """By their paths within the engine's folder."""
+@lru_cache(maxsize=4)
+def _files(titles_folder: Path, _batch: Hashable) -> dict[str, _File]:
+    """By their paths within the engine's folder, as they were when a batch first asked."""
     found = {}
     for folder in (*_FOLDERS, *_OPTIONAL_FOLDERS):
         place = titles_folder if folder == "game" else titles_folder.parent / folder
@@ -68,7 +69,7 @@ def _files(titles_folder: Path) -> dict[str, _File]:
 
 
 def record(titles_folder: Path) -> dict[str, store.PinnedFile]:
-    files = _files(titles_folder)
+    files = _files(titles_folder, object())
     return {name: store.PinnedFile(file.digest, digests(file.pieces or ())) for name, file in files.items()}
 
 
@@ -118,7 +119,7 @@ def engine_changes(code: RuleCode, rounds: Iterable[str]) -> list[str]:
     titles_folder = code.title.titles_folder
     if not (titles_folder / "base.rb").is_file():
         return []
-    pinned, files = store.pinned().file_digests, _files(titles_folder)
+    pinned, files = store.pinned().file_digests, _files(titles_folder, code.title.batch)
     altered = {name for name, file in files.items() if file.digest != pinned.get(name)}
     if "step/base.rb" in files:
         altered |= pinned.keys() - files.keys()

@@ -70,7 +70,7 @@ def element(entries: Hash, key: Value) -> Value:
 
 @HASH.method("[]= store")
 def store(entries: Hash, key: Value, value: Value) -> Value:
-    touch(entries)[to_key(key)] = value
+    touch(entries)[key if type(key) in OWN_KEY else to_key(key)] = value
     return value
 
 
@@ -236,7 +236,7 @@ HASH.add(
 )
 HASH.add_with_block(
     {
-        "each each_pair": _each(lambda key, value: [from_key(key), value]),
+        "each each_pair": _each(lambda key, value: [key if type(key) in OWN_KEY else from_key(key), value]),
         "each_key": _each(lambda key, _: from_key(key)),
         "each_value": _each(lambda _, value: value),
         "to_h": lambda entries, block: enumerable.to_h(Live(entries), lambda pair: block(*pair)),

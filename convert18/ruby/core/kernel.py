@@ -45,10 +45,10 @@ def is_core(module: Module) -> bool:
 def is_a(value: Value, kind: Module) -> bool:
     if not isinstance(kind, Module):
         raise wrong_type(kind, "a class or module")
-    if (holder := method_holder(value)) and kind in holder.ancestors:
+    if isinstance(value, Holder) and (holder := method_holder(value)) and kind in holder.ancestors:
         return True
     own = class_name(value)
-    return kind.name == "Object" or (is_core(kind) and (kind.name == own or kind.name in CORE_KINDS.get(own, ())))
+    return kind.name == "Object" or ((kind.name == own or kind.name in CORE_KINDS.get(own, ())) and is_core(kind))
 
 
 @OBJECT.method("dup")

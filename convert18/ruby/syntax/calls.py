@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from operator import eq, ge, gt, le, lt, ne
 
 from tree_sitter import Node
 
@@ -19,17 +20,14 @@ from convert18.ruby.syntax.invocation import caller
 from convert18.ruby.syntax.literals import LITERAL_TYPES, read_literal
 from convert18.ruby.syntax.parameters import Parameters
 from convert18.ruby.syntax.scope import Code, Frame, Jump, Scope, bare, builds, constant_code, cost, field, parts
-from convert18.ruby.values import Block, DefaultHash, Keywords, Proc, Value, truthy
+from convert18.ruby.values import Block, DefaultHash, Keywords, Proc, Symbol, Value, truthy
 
 Arguments = Callable[[Frame], list[Value]]
 
 _IMPLICIT = re.compile(r"\b(?:_[1-9]|it)\b")
 _UNCHAINED = ("==", "!=", "===", "=~", "!~", "<=>")
 _NOT_ONE_VALUE = ("splat_argument", "pair", "hash_splat_argument", "block_argument")
-_ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
-    **{"==": int.__eq__, "!=": int.__ne__},
-    **{"<": int.__lt__, "<=": int.__le__, ">": int.__gt__, ">=": int.__ge__},
-}
+_COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
 def _implicit_parameters(scope: Scope, node: Node) -> tuple[str, ...]:
@@ -149,6 +147,12 @@ def _own_arguments(scope: Scope) -> Arguments:
     return lambda frame: method_scope.own_arguments(frame.up(levels)) if method_scope.own_arguments else []
 
 
+def _local_name(scope: Scope, node: Node | None) -> str | None:
+    """The name of a variable of this very scope, which can be read in place and without a call."""
+    name = scope.source.text(node) if node is not None and node.type == "identifier" else None
+    return name if name in scope.names else None
+
+
 @builds("call", "super")
 def call(scope: Scope, node: Node) -> Code:
     receiver_node, argument_node = node.child_by_field_name("receiver"), node.child_by_field_name("arguments")
@@ -161,6 +165,7 @@ def call(scope: Scope, node: Node) -> Code:
         return lambda_(scope, block_node)
 
     receiver: Code = scope.compile(receiver_node) if receiver_node else lambda frame: frame.self
+    local = _local_name(scope, receiver_node)
     given = parts(argument_node)
     passed = given.pop() if given and given[-1].type == "block_argument" else None
     arguments = _arguments(scope, given)
@@ -179,6 +184,8 @@ def call(scope: Scope, node: Node) -> Code:
 
     if block is None and all(n.type in ("simple_symbol", "integer") for n in given) and not is_super:
         fixed = [read_literal(scope.source, each, 0) for each in given]
+        if local and not skips_nil:
+            return lambda frame: invoke(frame.locals.get(local), fixed, None)
         return lambda frame: None if (target := receiver(frame)) is None and skips_nil else invoke(target, fixed, None)
     if block is None:
         return lambda frame: (
@@ -245,11 +252,13 @@ def binary(scope: Scope, node: Node) -> Code:
     invoke = caller(scope, node, "=~" if operator == "!~" else operator)
     if operator == "!~":
         return lambda frame: not truthy(invoke(left(frame), [right(frame)], None))
-    quick = _ON_INTEGERS.get(operator)
+    quick, kinds = _COMPARISONS.get(operator), (int, Symbol) if operator in ("==", "!=") else (int,)
 
     def run(frame: Frame) -> Value:
         one, other = left(frame), right(frame)
-        return quick(one, other) if quick and type(one) is int is type(other) else invoke(one, [other], None)
+        if quick and type(one) is type(other) and type(one) in kinds:
+            return quick(one, other)
+        return invoke(one, [other], None)
 
     return run
 

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from convert18.ruby.dispatch import KERNEL_FUNCTIONS, check_visible, class_name, plain_methods, send
 from convert18.ruby.errors import Fault, Location, Refused, Unevaluable
 from convert18.ruby.limits import reserve
-from convert18.ruby.objects import Instance, Native
+from convert18.ruby.objects import Holder, Instance, Native
 from convert18.ruby.syntax.scope import Scope
 from convert18.ruby.values import Block, Value
 
@@ -27,7 +27,8 @@ def caller(scope: Scope, node: Node, name: str, dispatch: Send | None = None, *,
     source, line = scope.source, node.start_point[0] + 1
     is_lookup = name in ("[]", "fetch", "dig")
     # Most calls are to a core method without a block, or to an object's own method. Both skip the general dispatch.
-    core = {} if dispatch or name in KERNEL_FUNCTIONS else plain_methods(name)
+    is_kernel_function = name in KERNEL_FUNCTIONS
+    core = {} if dispatch or is_kernel_function else plain_methods(name)
     general = dispatch or send
 
     def call(receiver: Value, args: list[Value], block: Block | None) -> Value:
@@ -42,7 +43,7 @@ def caller(scope: Scope, node: Node, name: str, dispatch: Send | None = None, *,
                 else:
                     result = method.invoke(receiver, args, block)
             else:
-                if is_outside and not dispatch:
+                if is_outside and not dispatch and (is_kernel_function or isinstance(receiver, Holder)):
                     check_visible(receiver, name)
                 result = general(receiver, name, args, block)
             if type(result) in _SIZED and len(result) > 64:
