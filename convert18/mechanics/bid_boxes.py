@@ -29,10 +29,10 @@ from convert18.kit import (
     override,
     refuse_if,
     rule,
-    snapshot,
     stock_turn,
     trading,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 __all__ = [
     "BIDS_THIS_TURN",
@@ -65,13 +65,13 @@ def bid_with_cubes(book: Rulebook, cubes: int, bids_a_turn: int) -> None:
     book.replace(turn_limit, lambda game: bids_a_turn)
     book.adjust(money.funds, uncommitted)
     book.adjust(trading.gain_objection, within_limit)
-    book.adjust(snapshot.figures, _with_boxes)
+    show_figures(book, _show_boxes)
 
 
-def _with_boxes(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_boxes(game: State) -> Figures:
     leading = {lot: f" at {money.as_text(game, bid.price)} ({bid.bidder})" for lot, bid in leading_bids(game).items()}
-    boxes = ", ".join(lot.id + leading.get(lot, "") for lot in lots(game))
-    return usual | {BANK: usual.get(BANK, {}) | {"Bid boxes": boxes}} if boxes else usual
+    if boxes := ", ".join(lot.id + leading.get(lot, "") for lot in lots(game)):
+        yield BANK, "Bid boxes", boxes
 
 
 @rule

@@ -21,11 +21,11 @@ from convert18.kit import (
     override,
     presidency,
     rule,
-    snapshot,
     stock_turn,
     trading,
 )
 from convert18.mechanics import sliding_prices
+from convert18.mechanics.figures import Figures, show_figures
 
 __all__ = [
     "BOUGHT_INTO",
@@ -55,15 +55,13 @@ def corporations_may_preside(book: Rulebook) -> None:
     """The largest holder is president, player or not. Players win ties, and then the dearest corporation."""
     book.adjust(presidency.contenders, _and_corporations)
     book.adjust(presidency.seats_apart, _players_then_dearest_corporation)
-    book.adjust(snapshot.figures, _with_holdings)
+    show_figures(book, _show_holdings)
 
 
-def _with_holdings(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    figures = dict(usual)
+def _show_holdings(game: State) -> Figures:
     for holder in game.corporations:
         if stakes := [f"{each} {game.percent[each][holder]}%" for each in holdings(game, holder)]:
-            figures[holder] = usual.get(holder, {}) | {"Holds": ", ".join(stakes)}
-    return figures
+            yield holder, "Holds", ", ".join(stakes)
 
 
 def _and_corporations(game: State, corporation: Corporation, players: dict[Entity, int]) -> dict[Entity, int]:

@@ -21,6 +21,7 @@ from convert18.kit import (
     rule,
     snapshot,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 __all__ = [
     "HELD",
@@ -68,17 +69,15 @@ def offer_loans(book: Rulebook, on_offer: LoanTerms) -> None:
     """The title also replaces `limit` and `interest_due`."""
     book.replace(terms, lambda game: on_offer)
     book.replace(snapshot.loan_count, lambda game, operator: HELD[game, operator])
-    book.adjust(snapshot.figures, _with_loans)
+    show_figures(book, _show_loans)
 
 
-def _with_loans(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    bank = {"Loans left": str(in_bank(game))}
+def _show_loans(game: State) -> Figures:
+    for corporation in filter(game.price.__contains__, game.corporations):
+        yield corporation, "Loans", f"{HELD[game, corporation]}/{limit(game, corporation)}"
+    yield BANK, "Loans left", str(in_bank(game))
     if each_loan := rate(game):
-        bank["Interest"] = f"{money.as_text(game, each_loan)} a loan"
-    own: dict[Entity, dict[str, str]] = {
-        each: {"Loans": f"{HELD[game, each]}/{limit(game, each)}"} for each in game.corporations if each in game.price
-    }
-    return usual | {whose: usual.get(whose, {}) | figures for whose, figures in (own | {BANK: bank}).items()}
+        yield BANK, "Interest", f"{money.as_text(game, each_loan)} a loan"
 
 
 def on_credit(book: Rulebook, purpose: Purpose) -> None:

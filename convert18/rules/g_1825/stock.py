@@ -28,12 +28,12 @@ from convert18.kit import (
     opening,
     operators,
     override,
-    snapshot,
     stock_turn,
     trading,
 )
 from convert18.mechanics import moves
 from convert18.mechanics.company_resale import ResaleStockStep
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.companies import SellCompany
 
 _MINORS_FOLLOW = 71  # Minors come out when the majors of this par price or more are sold.
@@ -54,7 +54,7 @@ def add_to(book: Rulebook) -> None:
     book.after_taking(Par, lambda game, action: _form(game, action.corporation))
     book.after_taking(BuyShares, lambda game, action: _form(game, action.shares.corporation))
     book.replace(operators.operating_order, _operating_order)
-    book.adjust(snapshot.figures, _with_terms)
+    show_figures(book, _show_terms)
 
 
 def is_minor(game: State, operator: Entity) -> bool:
@@ -152,16 +152,13 @@ def _operating_order(game: State) -> list[Operator]:
     return sorted(formed, key=lambda each: (is_minor(game, each), -game.par[each].price))
 
 
-def _with_terms(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    shown, pars = dict(others), _fixed_pars(game)
+def _show_terms(game: State) -> Figures:
+    pars = _fixed_pars(game)
     for each in game.corporations:
         if each not in _FORMED[game]:
             train = _own_train(game, each)
             terms = f"must buy a {train.symbol} train" if train else f"par {money.as_text(game, pars[each])}"
-            shown[each] = shown.get(each, {}) | {
-                "Terms": terms if _is_out(game, each) else f"{terms}, not yet for sale"
-            }
-    return shown
+            yield each, "Terms", terms if _is_out(game, each) else f"{terms}, not yet for sale"
 
 
 class _StockStep(ResaleStockStep):

@@ -31,6 +31,7 @@ from convert18.kit import (
     trains,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.trains import BuyTrainOnTerms, SwapTrain
 from convert18.rules.g_1828.systems import HALVES, SHELL
 
@@ -49,7 +50,7 @@ def trains_in_shells(book: Rulebook) -> None:
     # A system may still have room in one shell once it has discarded from the other.
     book.replace(buying.has_done_buying, lambda game, buyer, usual: usual and not HALVES[game, buyer])
     book.replace(buying.spend_range, _spend_range)
-    book.adjust(snapshot.figures, _with_shells)
+    show_figures(book, _show_shells)
     book.adjust(snapshot.move_words, _swap_in_words)
 
 
@@ -87,16 +88,14 @@ def _spend_range(game: State, buyer: Operator, train: Train, budget: int) -> tup
     return 1, budget if budget > face else min(face, together)
 
 
-def _with_shells(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    def worded(system: Operator) -> str:
-        names = {
-            half: " ".join(trains.model(game, each).name for each in shell)
-            for half, shell in _shells(game, system).items()
-        }
-        return ", ".join(f"{half}: {shell or 'none'}" for half, shell in names.items())
-
-    systems = (each for each in game.corporations if HALVES[game, each])
-    return usual | {system: usual.get(system, {}) | {"Shells": worded(system)} for system in systems}
+def _show_shells(game: State) -> Figures:
+    for system in game.corporations:
+        if HALVES[game, system]:
+            names = {
+                half: " ".join(trains.model(game, each).name for each in shell)
+                for half, shell in _shells(game, system).items()
+            }
+            yield system, "Shells", ", ".join(f"{half}: {shell or 'none'}" for half, shell in names.items())
 
 
 def _swap_in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

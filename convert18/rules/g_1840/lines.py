@@ -19,10 +19,10 @@ from convert18.kit import (
     market,
     money,
     opening,
-    snapshot,
     stations,
     trains,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 MOST_LINES = 3
 
@@ -35,7 +35,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(money.buying_power, lambda game, entity, power: game.cash[payer(game, entity)])
     book.adjust(money.funds, lambda game, entity, purpose, funds: game.cash[payer(game, entity)])
     book.replace(money.raise_cash, draw_on_owner)
-    book.adjust(snapshot.figures, show_lines)
+    show_figures(book, _show_lines)
 
 
 def _is(game: State, entity: Entity, kind: str) -> bool:
@@ -133,7 +133,6 @@ def restock(game: State) -> None:
     UNDRAWN[game] = ()
 
 
-def show_lines(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_lines(game: State) -> Figures:
     for owner, owned in LINES.items(game):
-        figures.setdefault(owner, {})["Lines"] = ", ".join(line.id for line in owned)
-    return figures
+        yield owner, "Lines", ", ".join(line.id for line in owned)

@@ -30,6 +30,7 @@ from convert18.kit import (
     standard,
     trains,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.trains import Assignment, ReassignTrains
 from convert18.rules.g_1840.lines import LINES
 
@@ -44,7 +45,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(buying.waits_for_trains, lambda game, owner, usual, waits: waits and _any_for_sale(game))
     book.after(buying.complete_purchase, note_newest)
     book.replace(money.lend_to_player, lend_round_sum)
-    book.adjust(snapshot.figures, show_trams)
+    show_figures(book, _show_trams)
     book.adjust(snapshot.move_words, assignment_words)
 
 
@@ -79,14 +80,13 @@ def maintenance(game: State, line: Operator) -> int:
     return -sum([effects.get(train.symbol, 0) for train in game.trains[line]])
 
 
-def show_trams(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_trams(game: State) -> Figures:
     sides = (side for train in depot.on_offer(game) for side in _sides_for_sale(game, train))
     prices = ", ".join(f"{side.name} at {money.as_text(game, side.price)}" for side in sides)
-    figures.setdefault(BANK, {})["Trams for sale"] = prices or "none"
+    yield BANK, "Trams for sale", prices or "none"
     for line in (line for _, owned in LINES.items(game) for line in owned):
         if cost := maintenance(game, line):
-            figures.setdefault(line, {})["Maintenance"] = money.as_text(game, cost)
-    return figures
+            yield line, "Maintenance", money.as_text(game, cost)
 
 
 def lend_round_sum(game: State, player: Entity, amount: int) -> None:

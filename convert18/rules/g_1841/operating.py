@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from convert18.kit import (
     Direction,
-    Entity,
     OperatingRound,
     Operator,
     Route,
@@ -19,9 +18,9 @@ from convert18.kit import (
     override,
     payouts,
     routes,
-    snapshot,
     turns,
 )
+from convert18.mechanics import receivership
 from convert18.rules.g_1841 import control
 
 
@@ -38,7 +37,7 @@ def turns_and_runs(book: Rulebook) -> None:
     book.replace(routes.route_objection, _needs_two_proper_stops)
     book.replace(routes.run_objection, _one_train_in_yellow_milano)
     book.replace(payouts.price_moves, _price_moves)
-    book.adjust(snapshot.figures, _with_frozen)
+    receivership.show_status(book, "frozen", control.is_frozen)
 
 
 class ChainedRound(OperatingRound):
@@ -86,8 +85,3 @@ def _price_moves(game: State, operator: Operator, paid_out: int) -> Sequence[tup
     if paid_out <= 0:
         return [("left", 1)]
     return [("right", 1)] if paid_out > game.price[operator].price else []
-
-
-def _with_frozen(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    frozen = (each for each in game.corporations if control.is_frozen(game, each))
-    return usual | {each: usual.get(each, {}) | {"Status": "frozen"} for each in frozen}

@@ -28,6 +28,7 @@ from convert18.kit import (
     snapshot,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import RemoveHexToken
 from convert18.rules.families.g_1858 import railways
 
@@ -47,7 +48,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(
         snapshot.token_hexes, lambda game, operator, usual: [*usual, *(h.id for h in COLLECTED[game, operator])]
     )
-    book.adjust(snapshot.figures, _show_tokens)
+    show_figures(book, _show_tokens)
 
 
 def _places(game: State) -> Iterator[tuple[Hex, str]]:
@@ -80,11 +81,13 @@ def _bonus_for_running(game: State, operator: Operator, run: Sequence[Route]) ->
     return (_bonus(game, operator) or 0) if run else 0
 
 
-def _show_tokens(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_tokens(game: State) -> Figures:
     for operator, _ in COLLECTED.items(game):
-        held = ", ".join(f"{count} {kind}" for kind, count in _held(game, operator).items())
-        others.setdefault(operator, {})["Tokens collected"] = held
-    return others
+        yield (
+            operator,
+            "Tokens collected",
+            ", ".join(f"{count} {kind}" for kind, count in _held(game, operator).items()),
+        )
 
 
 def _affordable(game: State, operator: Operator) -> dict[Hex, str]:

@@ -5,7 +5,6 @@ from convert18.kit import (
     IPO,
     POOL,
     Corporation,
-    Entity,
     GameTable,
     GameVar,
     Hex,
@@ -24,12 +23,12 @@ from convert18.kit import (
     phases,
     presumed_routes,
     reach,
-    snapshot,
     stations,
     tiles,
     turns,
     upgrades,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.token_merging import placed_tokens
 from convert18.rules.g_1862 import stale_reach
 
@@ -50,7 +49,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(opening.home_reservers, lambda game: ())
     book.after(opening.prepare, _deal)
     book.on_event("lner_trigger", _announce_lner)
-    book.adjust(snapshot.figures, _with_charters)
+    show_figures(book, _show_charters)
 
 
 def _deal(game: State) -> None:
@@ -178,12 +177,10 @@ def form_lner(game: State) -> None:
             _remove(game, corporation)
 
 
-def _with_charters(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_charters(game: State) -> Figures:
     for corporation in game.corporations:
-        figures = usual.setdefault(corporation, {})
-        figures["Permits"] = ", ".join(kind for kind in KINDS if kind in PERMITS[game, corporation])
+        yield corporation, "Permits", ", ".join(kind for kind in KINDS if kind in PERMITS[game, corporation])
         if corporation in game.started:
-            figures["Chartered"] = "yes" if is_chartered(game, corporation) else "no"
+            yield corporation, "Chartered", "yes" if is_chartered(game, corporation) else "no"
         elif phase := _FIRST_PHASE[game, corporation]:
-            figures["Starts from phase"] = phase
-    return usual
+            yield corporation, "Starts from phase", phase

@@ -37,6 +37,7 @@ from convert18.kit import (
     trains,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.trains import BuyTrainOnTerms
 from convert18.rules.g_1862 import charters, mergers
 
@@ -60,7 +61,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(trains.runnable, _with_a_permit)
     book.adjust(progress.rusts, lambda game, train, newcomer, usual: usual and not _WARRANTIES[game, train])
     book.replace(payouts.retire_obsolete_trains, _use_up_warranties)
-    book.adjust(snapshot.figures, _with_warranties)
+    show_figures(book, _show_warranties)
     book.adjust(snapshot.move_words, lambda game, move, usual: ("refinance",) if isinstance(move, Convert) else usual)
 
 
@@ -82,14 +83,11 @@ def _use_up_warranties(game: State, operator: Operator) -> None:
                 depot.rust(game, train)
 
 
-def _with_warranties(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_warranties(game: State) -> Figures:
     for corporation in game.corporations:
-        covered = [train for train in game.trains[corporation] if _WARRANTIES[game, train]]
-        if covered:
-            usual.setdefault(corporation, {})["Warranties"] = ", ".join(
-                f"{_WARRANTIES[game, train]} on {trains.model(game, train).name}" for train in covered
-            )
-    return usual
+        if covered := [train for train in game.trains[corporation] if _WARRANTIES[game, train]]:
+            terms = (f"{_WARRANTIES[game, train]} on {trains.model(game, train).name}" for train in covered)
+            yield corporation, "Warranties", ", ".join(terms)
 
 
 def _has_room(game: State, buyer: Operator) -> bool:

@@ -36,6 +36,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import moves, player_debts
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.debts import PayoffPlayerDebt
 from convert18.rules.g_1866 import finale, nations, order, regions, turn_tokens
 
@@ -54,7 +55,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(trading.price_drop, _price_drop)
     book.replace(market.next_cell, _next_cell)
     book.adjust(snapshot.holdable, lambda game, usual: (*usual, *turn_tokens.IN_PLAY[game]))
-    book.adjust(snapshot.figures, _with_tokens)
+    show_figures(book, _show_tokens)
     book.adjust(snapshot.move_words, _in_words)
 
 
@@ -226,15 +227,11 @@ def _next_cell(game: State, corporation: Operator, cell: Cell, direction: Direct
     return standard(market.next_cell)(game, corporation, cell, direction)
 
 
-def _with_tokens(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    figures = dict(usual)
+def _show_tokens(game: State) -> Figures:
     for player in game.players:
         own = [game.price[token].price for token in turn_tokens.IN_PLAY[game] if game.owner[token] is player]
-        figures[player] = usual.get(player, {}) | {
-            "Stock turn tokens": ", ".join(money.as_text(game, price) for price in own) or "none",
-            "Tokens left to buy": str(turn_tokens.left_to_buy(game, player)),
-        }
-    return figures
+        yield player, "Stock turn tokens", ", ".join(money.as_text(game, price) for price in own) or "none"
+        yield player, "Tokens left to buy", str(turn_tokens.left_to_buy(game, player))
 
 
 def _in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

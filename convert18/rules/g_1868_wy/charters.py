@@ -33,13 +33,13 @@ from convert18.kit import (
     operators,
     override,
     payouts,
-    snapshot,
     standard,
     stations,
     stock_turn,
     trading,
 )
 from convert18.mechanics import top_row
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_1868_wy.cards import phase_number, union_pacific
 
 LATE_FLOAT_PERCENT = 60
@@ -56,7 +56,7 @@ def start_from_two_stacks(book: Rulebook) -> None:
     book.adjust(operators.can_start, _is_uncovered)
     book.after(operators.after_par, _leave_stack)
     book.on_event("all_corps_available", _spread_stacks)
-    book.adjust(snapshot.figures, _with_stacks)
+    show_figures(book, _show_stacks)
     book.replace(operators.par_cells, lambda game, corporation: game.rules.market.of_type(*PAR_TYPES[game]))
     book.on_event("green_par", partial(_open_par_prices, "par_1"))
     book.on_event("brown_par", partial(_open_par_prices, "par_2"))
@@ -97,9 +97,10 @@ def _spread_stacks(game: State) -> None:
     STACKS[game] = ()
 
 
-def _with_stacks(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    stacks = (stack for stack in STACKS[game] if len(stack) > 1)
-    return figures | {stack[-1]: {"Next in its stack": ", ".join(map(str, stack[-2::-1]))} for stack in stacks}
+def _show_stacks(game: State) -> Figures:
+    for stack in STACKS[game]:
+        if len(stack) > 1:
+            yield stack[-1], "Next in its stack", ", ".join(map(str, stack[-2::-1]))
 
 
 def _open_par_prices(kind: str, game: State) -> None:

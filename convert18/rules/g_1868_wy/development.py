@@ -28,6 +28,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import RemoveHexToken
 from convert18.rules.g_1868_wy import booms, cards
 from convert18.rules.g_1868_wy.cards import holder, phase_number, player_with
@@ -67,7 +68,7 @@ def coal_and_oil(book: Rulebook) -> None:
     book.adjust(
         snapshot.token_hexes, lambda game, operator, usual: [*usual, *(w.hex.id for w in works_of(game, operator))]
     )
-    book.adjust(snapshot.figures, _with_stocks)
+    show_figures(book, _show_stocks)
 
 
 def _add_developers(book: Rulebook) -> None:
@@ -175,9 +176,9 @@ def _in_stock(game: State, developer: Entity) -> int:
     return allotted - sum(works.phase == phase_number(game) for works in placed)
 
 
-def _with_stocks(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    developers = filter(game.floated.__contains__, game.minors)
-    return figures | {each: {"Development tokens": str(_in_stock(game, each))} for each in developers}
+def _show_stocks(game: State) -> Figures:
+    for developer in filter(game.floated.__contains__, game.minors):
+        yield developer, "Development tokens", str(_in_stock(game, developer))
 
 
 def _cost(game: State, developer: Entity, hex: Hex) -> int:

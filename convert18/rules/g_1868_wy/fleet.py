@@ -45,6 +45,7 @@ from convert18.kit import (
     trains,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.trains import DoubleHeadTrains
 from convert18.rules.g_1868_wy.cards import BIG_BOY, holder
 
@@ -81,7 +82,7 @@ def big_boy(book: Rulebook) -> None:
     book.before(depot.sell, lambda game, train, buyer, price: _lose_big_boy_with(game, train))
     book.before(depot.rust, _lose_big_boy_with)
     book.before(depot.discard, _note_discarded_big_boy)
-    book.adjust(snapshot.figures, _with_big_boy_train)
+    show_figures(book, _show_big_boy_train)
     book.adjust(snapshot.move_words, _words)
 
 
@@ -257,13 +258,10 @@ def _note_discarded_big_boy(game: State, train: Train) -> None:
         faults.SITE_FAULT[game] = "a train that is discarded with the Big Boy on it has no price"
 
 
-def _with_big_boy_train(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_big_boy_train(game: State) -> Figures:
     for train, owner in game.train_owner.items():
         if train.id == BIG_BOY_TRAIN[game]:
-            return figures | {
-                owner: figures.get(owner, {}) | {"Big Boy": f"on a {trains.model(game, train).name} train"}
-            }
-    return figures
+            yield owner, "Big Boy", f"on a {trains.model(game, train).name} train"
 
 
 def _words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

@@ -22,10 +22,10 @@ from convert18.kit import (
     company_sales,
     events,
     override,
-    snapshot,
     turns,
 )
 from convert18.mechanics import moves, priority
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.companies import OfferAtAuction
 
 _PILES = RoundTable[Entity, tuple[Company, ...]](())
@@ -38,12 +38,12 @@ def offers_from_piles(book: Rulebook) -> None:
     book.use_rounds(Auction=Round)
     book.use_steps(Auction=_OfferStep)
     priority.order_after_auction(book, "least_cash")
-    book.adjust(snapshot.figures, _with_piles)
+    show_figures(book, _show_piles)
 
 
-def _with_piles(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    piles = {player: ", ".join(company.id for company in pile) for player, pile in _PILES.items(game)}
-    return usual | {player: usual.get(player, {}) | {"To offer": pile} for player, pile in piles.items()}
+def _show_piles(game: State) -> Figures:
+    for player, pile in _PILES.items(game):
+        yield player, "To offer", ", ".join(company.id for company in pile)
 
 
 def _seat(game: State, places_on: int) -> Entity:

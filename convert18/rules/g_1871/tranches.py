@@ -1,7 +1,8 @@
 """Corporations start in tranches. Each opens once all in the one before have operated or sold out."""
 
-from convert18.kit import BANK, Corporation, Entity, GameVar, Rulebook, State, operators, snapshot
+from convert18.kit import BANK, Corporation, Entity, GameVar, Rulebook, State, operators
 from convert18.mechanics import treasury_shares
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_1871 import lines
 
 _SIZES = (2, 1, 2, 3)
@@ -11,7 +12,7 @@ _STARTED = GameVar[tuple[Corporation, ...]](())  # After the mainline and the sh
 def start_in_tranches(book: Rulebook) -> None:
     book.adjust(operators.can_start, _can_start)
     book.after(operators.after_par, _take_a_place)
-    book.adjust(snapshot.figures, _with_tranches)
+    show_figures(book, _show_tranches)
 
 
 def _tranches(game: State) -> list[tuple[Corporation, ...]]:
@@ -36,6 +37,6 @@ def _take_a_place(game: State, corporation: Corporation) -> None:
     _STARTED[game] += (corporation,)
 
 
-def _with_tranches(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_tranches(game: State) -> Figures:
     rows = ([*map(str, held), *"-" * (size - len(held))] for held, size in zip(_tranches(game), _SIZES, strict=True))
-    return usual | {BANK: usual.get(BANK, {}) | {"Tranches": " | ".join(map(" ".join, rows))}}
+    yield BANK, "Tranches", " | ".join(map(" ".join, rows))

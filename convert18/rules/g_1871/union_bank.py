@@ -20,6 +20,7 @@ from convert18.kit import (
     snapshot,
     standard,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_1871 import lines
 
 _COMPANY = "UB"
@@ -34,7 +35,7 @@ def bank_invests(book: Rulebook) -> None:
     book.replace(presidency.seats_apart, _loses_ties)
     book.after(company_sales.hand_out_gifts, _write_off_face_value)
     book.adjust(ending.worth, _with_the_bank)
-    book.adjust(snapshot.figures, _with_its_books)
+    show_figures(book, _show_its_books)
 
 
 def investor(game: State) -> Player:
@@ -85,8 +86,7 @@ def _with_the_bank(game: State, player: Player, worth: int) -> int:
     return worth + ending.worth(game, investor(game)) if player is owner(game) else worth
 
 
-def _with_its_books(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_its_books(game: State) -> Figures:
     bank = investor(game)
     stakes = (f"{each} {percent}%" for each in game.corporations if (percent := game.percent[each].get(bank)))
-    books = ", ".join([money.as_text(game, game.cash[bank]), *stakes])
-    return usual | {BANK: usual.get(BANK, {}) | {bank.name: books}}
+    yield BANK, bank.name, ", ".join([money.as_text(game, game.cash[bank]), *stakes])

@@ -24,9 +24,9 @@ from convert18.kit import (
     override,
     phases,
     schedule,
-    snapshot,
     turns,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.standard_steps import NominationAuctionStep
 from convert18.rules.g_1873 import concessions, mines
 from convert18.rules.g_1873.charters import in_receivership
@@ -46,7 +46,7 @@ def premium_draft_and_concessions(book: Rulebook) -> None:
     book.replace(auction.opening_lots, lots)
     book.replace(schedule.next_round, next_round)
     book.end_when("phase_five", lambda game: phases.has_reached(game, game.rules.constants["DIESEL_PURCHASE_ON"]))
-    book.adjust(snapshot.figures, show_premium)
+    show_figures(book, _show_premium)
 
 
 def next_round(game: State) -> None:
@@ -78,10 +78,9 @@ def lots(game: State) -> Sequence[Company]:
     return [game.rules.companies[each.id] for each in due]
 
 
-def show_premium(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    if game.round.name not in ("initial", "draft") or (premium := PREMIUM[game]) is None:
-        return figures
-    return {**figures, BANK: {"Premium": money.as_text(game, premium)}}
+def _show_premium(game: State) -> Figures:
+    if game.round.name in ("initial", "draft") and (premium := PREMIUM[game]) is not None:
+        yield BANK, "Premium", money.as_text(game, premium)
 
 
 class PremiumStep(Step):

@@ -33,12 +33,12 @@ from convert18.kit import (
     opening,
     override,
     presidency,
-    snapshot,
     stations,
     trains,
     turns,
 )
 from convert18.mechanics import nationals, reserved_shares, share_register, token_merging
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_1893 import stock
 
 # The companies for which the first three certificates of each corporation are kept, and where its price starts.
@@ -67,7 +67,7 @@ def by_vote_or_by_force(book: Rulebook) -> None:
     round = MergerRound([KeepTrains(), Vote()])
     for usual in ("stock", "operating"):
         book.add_round("merger", round, after=usual, when=lambda game: bool(_unfounded(game)))
-    book.adjust(snapshot.figures, _with_ballot)
+    show_figures(book, _show_ballot)
     share_register.follow_the_register(book)
     book.adjust(presidency.contenders, _nobody_until_founded)
     book.adjust(presidency.certs_for_swap, _small_certificates_first)
@@ -145,11 +145,10 @@ def _ballot(game: State, corporation: Corporation) -> Ballot:
     return Ballot(corporation, tuple(votes.items()))
 
 
-def _with_ballot(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    if (ballot := _BALLOT[game]) is None:
-        return usual
-    standing = {f"Votes to found {ballot.corporation}": f"{ballot.in_favour}% of the {_MAJORITY}% needed"}
-    return {**usual, BANK: standing, **{voter: {"Votes": f"{percent}%"} for voter, percent in ballot.to_vote}}
+def _show_ballot(game: State) -> Figures:
+    if (ballot := _BALLOT[game]) is not None:
+        yield BANK, f"Votes to found {ballot.corporation}", f"{ballot.in_favour}% of the {_MAJORITY}% needed"
+        yield from ((voter, "Votes", f"{percent}%") for voter, percent in ballot.to_vote)
 
 
 class MergerRound(Round):

@@ -17,11 +17,11 @@ from convert18.kit import (
     markers,
     reach,
     routes,
-    snapshot,
     stations,
     trains,
 )
 from convert18.mechanics import special_steps
+from convert18.mechanics.figures import Figures, show_figures
 
 _FERRY = "Ferry marker"  # As game files name it.
 _SHIPPING_COMPANY = "LS"
@@ -36,7 +36,7 @@ def ferry_and_bonuses(book: Rulebook) -> None:
     book.replace(reach.closed_track, _no_way_through)
     book.replace(routes.route_objection, _route_objection)
     book.adjust(routes.route_bonuses, _bonuses)
-    book.adjust(snapshot.figures, _show_ferries)
+    show_figures(book, _show_ferries)
 
 
 def is_london(game: State, hex: Hex) -> bool:
@@ -68,9 +68,8 @@ def _take_ferry(game: State, buyer: Entity, ware: str, price: int) -> None:
     reach.forget(game)
 
 
-def _show_ferries(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    holders = (each for each in game.corporations if markers.is_marked(game, each, _FERRY))
-    return others | {each: others.get(each, {}) | {"London": "open by ferry"} for each in holders}
+def _show_ferries(game: State) -> Figures:
+    return ((each, "London", "open by ferry") for each in game.corporations if markers.is_marked(game, each, _FERRY))
 
 
 def _no_way_through(game: State, operator: Operator) -> Collection[Leg]:

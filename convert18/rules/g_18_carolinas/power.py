@@ -33,11 +33,11 @@ from convert18.kit import (
     ownership,
     phases,
     refuse_if,
-    snapshot,
     stations,
     turns,
 )
 from convert18.mechanics import company_resale, moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.companies import SellCompany
 from convert18.mechanics.moves.trains import BuyPower
 from convert18.rules.g_18_carolinas import stock
@@ -50,7 +50,7 @@ _FELL_SHORT = TurnVar(False)  # The corporation has had its chance to buy enough
 def add_to(book: Rulebook) -> None:
     moves.use(book, BuyPower)
     book.use_steps(BuyPower=PowerStep, Bankrupt=FailureStep)
-    book.adjust(snapshot.figures, _show_power)
+    show_figures(book, _show_power)
 
 
 def least_train(game: State) -> int:
@@ -115,17 +115,12 @@ def _count_sale(game: State, units: int) -> None:
     _SOLD_IN_PHASE[game] = (_SOLD_IN_PHASE[game] + units - 1) % game.rules.constants["MAX_PROGRESS"] + 1
 
 
-def _show_power(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_power(game: State) -> Figures:
     for corporation in filter(game.floated.__contains__, game.corporations):
-        others.setdefault(corporation, {})["Power"] = str(POWER[game, corporation])
-    others.setdefault(BANK, {}).update(
-        {
-            "Price of power": money.as_text(game, _unit_price(game)),
-            "Power sold in this phase": f"{_SOLD_IN_PHASE[game]}/{game.rules.constants['MAX_PROGRESS']}",
-            "Smallest train": str(least_train(game)),
-        }
-    )
-    return others
+        yield corporation, "Power", str(POWER[game, corporation])
+    yield BANK, "Price of power", money.as_text(game, _unit_price(game))
+    yield BANK, "Power sold in this phase", f"{_SOLD_IN_PHASE[game]}/{game.rules.constants['MAX_PROGRESS']}"
+    yield BANK, "Smallest train", str(least_train(game))
 
 
 class PowerStep(EmergencySelling):

@@ -28,12 +28,12 @@ from convert18.kit import (
     operators,
     override,
     presidency,
-    snapshot,
     stations,
     stock_turn,
     trading,
 )
 from convert18.mechanics import company_resale, moves, receivership
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.companies import SellCompany
 
 TRANCHE = GameTable[Corporation, int](0)
@@ -49,7 +49,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(operators.par_cells, _par_of_tranche)
     book.replace(presidency.can_dump, receivership.can_dump_to_market)
     book.replace(stock_turn.purchase_objection, _presidency_needs_a_share)
-    book.adjust(snapshot.figures, _show_tranches)
+    show_figures(book, _show_tranches)
 
 
 def _draw_tranches(game: State) -> None:
@@ -85,14 +85,12 @@ def _par_of_tranche(game: State, corporation: Corporation) -> list[Cell]:
     return [cell for cell in game.rules.market.par_cells if cell.price == _par_price(game, corporation)]
 
 
-def _show_tranches(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_tranches(game: State) -> Figures:
     unstarted = [each for each in game.corporations if each not in game.started]
     for tranche in sorted({TRANCHE[game, each] for each in unstarted}):
         members = [each for each in unstarted if TRANCHE[game, each] == tranche]
         terms = f"{', '.join(map(str, members))} at {money.as_text(game, _par_price(game, members[0]))}"
-        state = "" if tranche <= _open_tranche(game) else ", not yet open"
-        others.setdefault(BANK, {})[f"Tranche {tranche}"] = terms + state
-    return others
+        yield BANK, f"Tranche {tranche}", terms if tranche <= _open_tranche(game) else f"{terms}, not yet open"
 
 
 def _presidency_needs_a_share(game: State, buyer: Entity, bundle: Bundle) -> str | None:

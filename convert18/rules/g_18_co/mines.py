@@ -13,9 +13,9 @@ from convert18.kit import (
     construction,
     money,
     payouts,
-    snapshot,
 )
 from convert18.mechanics import takeovers
+from convert18.mechanics.figures import Figures, show_figures
 
 _ICON = "mine"
 _MINING_COMPANY = "IMC"  # It doubles its owner's income.
@@ -27,7 +27,7 @@ def mines_pay_the_treasury(book: Rulebook) -> None:
     book.after(payouts.settle, _pay)
     book.after(takeovers.take_assets, _hand_over)
     book.on_event("remove_mines", _close_all)
-    book.adjust(snapshot.figures, _with_mines)
+    show_figures(book, _show_mines)
 
 
 def _income(game: State, owner: Entity) -> int:
@@ -60,9 +60,7 @@ def _close_all(game: State) -> None:
         board.remove_icons(game, hex, _ICON)
 
 
-def _with_mines(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return usual | {
-        owner: usual.get(owner, {}) | {"Mines": f"{count}, for {money.as_text(game, _income(game, owner))}"}
-        for owner, count in _MINES.items(game)
-        if owner not in game.closed
-    }
+def _show_mines(game: State) -> Figures:
+    for owner, count in _MINES.items(game):
+        if owner not in game.closed:
+            yield owner, "Mines", f"{count}, for {money.as_text(game, _income(game, owner))}"

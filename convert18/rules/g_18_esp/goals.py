@@ -27,13 +27,13 @@ from convert18.kit import (
     reach,
     refuse_if,
     routes,
-    snapshot,
     stations,
     tokens,
     turns,
 )
 from convert18.mechanics import moves
 from convert18.mechanics.dividends import is_minor
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import DestinationConnection
 
 DESTINATION, _OFFBOARD, _HARBOUR = _GOALS = ("destination", "offboard", "harbour")
@@ -51,7 +51,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(operators.float_corporation, _float)
     book.after_taking(RunRoutes, _credit_the_run)
     book.on_event("float_60", _waive_goals_of_latecomers)
-    book.adjust(snapshot.figures, _show_goals)
+    show_figures(book, _show_goals)
 
 
 def _set_goals(game: State) -> None:
@@ -154,9 +154,8 @@ class DestinationStep(Step):
             turns.reopen(game, game.round.step(TrackStep))  # For the new token.
 
 
-def _show_goals(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_goals(game: State) -> Figures:
     for corporation in filter(game.started.__contains__, game.corporations):
         if left := _LEFT[game, corporation]:
             named = [_destination(game, corporation).id if goal == DESTINATION else goal for goal in left]
-            figures.setdefault(corporation, {})["Goals left"] = ", ".join(named)
-    return figures
+            yield corporation, "Goals left", ", ".join(named)

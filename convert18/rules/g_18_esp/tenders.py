@@ -34,6 +34,7 @@ from convert18.kit import (
     trains,
     turns,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_esp import fleet
 
 OWNERS = GameVar[frozenset[Entity]](frozenset())
@@ -51,7 +52,7 @@ def add_to(book: Rulebook) -> None:
     book.after(companies.close_all, _scrap_the_works)
     book.adjust(routes.running_model, _with_tender)
     book.adjust(snapshot.move_words, _word_the_attachment)
-    book.adjust(snapshot.figures, _show_tenders)
+    show_figures(book, _show_tenders)
 
 
 def give(game: State, operator: Entity) -> None:
@@ -146,7 +147,5 @@ def _word_the_attachment(game: State, action: Action, usual: tuple[str, ...]) ->
     return usual
 
 
-def _show_tenders(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    for corporation in filter(OWNERS[game].__contains__, game.corporations):
-        figures.setdefault(corporation, {})["Tender"] = "yes"
-    return figures
+def _show_tenders(game: State) -> Figures:
+    return ((each, "Tender", "yes") for each in game.corporations if each in OWNERS[game])

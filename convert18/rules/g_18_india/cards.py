@@ -33,11 +33,11 @@ from convert18.kit import (
     override,
     schedule,
     secrecy,
-    snapshot,
     trading,
     turns,
 )
 from convert18.mechanics import draft, merging, moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.companies import SelectMultipleCompanies
 from convert18.title import entities as printed
 
@@ -72,7 +72,7 @@ def dealt_and_drafted(book: Rulebook) -> None:
     book.use_steps(CertificateSelection=SelectionStep)
     book.add_round("draft", CardDraftRound([CardDraftStep()]), after="initial")
     book.round("draft").on_end(_next_to_draft_leads)
-    book.adjust(snapshot.figures, _with_rows)
+    show_figures(book, _show_rows)
 
 
 def gipr(game: State) -> Corporation:
@@ -179,16 +179,16 @@ def _offer(game: State, corporation: Corporation) -> list[Company]:
     return [card for cert, card in made.items() if not cert.president]
 
 
-def _with_rows(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_rows(game: State) -> Figures:
     def short(card: Company) -> str:
         cert = certificate_of(game, card)
         return f"{cert.corporation} {cert.percent}%" if cert else card.id
 
-    rows = {f"IPO row {number}": ", ".join(map(short, row)) for number, row in enumerate(ROWS[game], 1) if row}
-    figures = usual | ({BANK: usual.get(BANK, {}) | rows} if rows else {})
-    return figures | {
-        each: usual.get(each, {}) | {"Cards in hand": str(len(hand(game, each)))} for each in game.players
-    }
+    for number, row in enumerate(ROWS[game], 1):
+        if row:
+            yield BANK, f"IPO row {number}", ", ".join(map(short, row))
+    for player in game.players:
+        yield player, "Cards in hand", str(len(hand(game, player)))
 
 
 class SelectionStep(Step):

@@ -24,12 +24,12 @@ from convert18.kit import (
     money,
     operators,
     presidency,
-    snapshot,
     stations,
     trading,
     trains,
 )
 from convert18.mechanics import corporate_holdings, presidencies
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_india import cards
 
 _CORPORATE_LIMIT = 3
@@ -43,7 +43,7 @@ def managers_and_directors(book: Rulebook) -> None:
     book.adjust(certificates.certificate_count, _without_bonds)
     book.adjust(certificates.certificate_limit, _three_for_corporations)
     book.adjust(ending.worth, _with_book_values)
-    book.adjust(snapshot.figures, _with_assets)
+    show_figures(book, _show_assets)
 
 
 def _put_on_chart(game: State, corporation: Corporation) -> None:
@@ -94,15 +94,13 @@ def _with_book_values(game: State, player: Player, usual: int) -> int:
     return usual + sum(book_value(game, each) // 10 * certificates.shares_held(game, player, each) for each in held)
 
 
-def _with_assets(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    figures = dict(usual)
-    for corporation in filter(game.price.__contains__, game.corporations):
-        own = {"Run by": "director" if game.charter[corporation].president_percent else "manager"}
-        if stakes := [f"{each} {held}%" for each in game.corporations if (held := game.percent[each].get(corporation))]:
-            own["Holds"] = ", ".join(stakes)
-        if corporation in game.floated:
-            figures[corporation] = usual.get(corporation, {}) | own
-    return figures
+def _show_assets(game: State) -> Figures:
+    for corporation in game.corporations:
+        if corporation in game.price and corporation in game.floated:
+            yield corporation, "Run by", "director" if game.charter[corporation].president_percent else "manager"
+            stakes = [f"{each} {held}%" for each in game.corporations if (held := game.percent[each].get(corporation))]
+            if stakes:
+                yield corporation, "Holds", ", ".join(stakes)
 
 
 def appoint_first_manager(game: State, corporation: Corporation, buyer: Entity) -> None:

@@ -8,7 +8,6 @@ from convert18.kit import (
     Ability,
     Assign,
     Bonus,
-    Entity,
     GameTable,
     GameVar,
     Hex,
@@ -26,8 +25,8 @@ from convert18.kit import (
     reach,
     routes,
     running,
-    snapshot,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.places import hex_named
 
 _CLAIMS = GameTable[str, Operator | None](None)  # Whoever first delivers a commodity keeps it.
@@ -48,7 +47,7 @@ def commodities_and_variable_cities(book: Rulebook) -> None:
     book.replace(company_steps.assignable_hexes, _open_country)
     book.replace(company_steps.assignable_operators, lambda game, company: ())
     book.after_taking(Assign, _find_jewelry)
-    book.adjust(snapshot.figures, _with_claims)
+    show_figures(book, _show_claims)
 
 
 def _count_cities(game: State, operator: Operator, train: Train, model: TrainModel) -> TrainModel:
@@ -138,9 +137,7 @@ def _find_jewelry(game: State, action: Assign) -> None:
     _claim(game, as_operator(game.operator), _JEWELRY)
 
 
-def _with_claims(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    figures = dict(usual)
+def _show_claims(game: State) -> Figures:
     for corporation in game.corporations:
         if own := [commodity.lower() for commodity, holder in _CLAIMS.items(game) if holder is corporation]:
-            figures[corporation] = usual.get(corporation, {}) | {"Commodities": ", ".join(own)}
-    return figures
+            yield corporation, "Commodities", ", ".join(own)

@@ -26,7 +26,6 @@ from convert18.kit import (
     override,
     refuse_if,
     seats,
-    snapshot,
     stations,
     stock_round,
     stock_turn,
@@ -34,6 +33,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import auctions, minors, places, treasury_shares
 from convert18.mechanics.dividends import is_minor
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_ireland.privates import first_minor
 
 _MAJORS = GameVar[tuple[Corporation, ...]](())  # They come into play with the first mergers.
@@ -44,7 +44,7 @@ def stock_rules(book: Rulebook) -> None:
     book.after(opening.set_up, _line_up_minors)
     book.on_event("corporations_can_merge", _bring_in_majors)
     book.on_event("minors_cannot_start", _close_unstarted_minors)
-    book.adjust(snapshot.figures, _with_next_minors)
+    show_figures(book, _show_next_minors)
 
     book.use_rounds(Stock=StockRound)
     book.use_steps(BuySellParShares=TradeOrAuctionStep)
@@ -77,9 +77,9 @@ def _close_unstarted_minors(game: State) -> None:
         closing.close(game, minor)
 
 
-def _with_next_minors(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    queue = ", ".join(minor.id for minor in minors.unstarted(game))
-    return usual | {BANK: usual.get(BANK, {}) | {"Next minors": queue}} if queue else usual
+def _show_next_minors(game: State) -> Figures:
+    if queue := minors.unstarted(game):
+        yield BANK, "Next minors", ", ".join(minor.id for minor in queue)
 
 
 def _opener_chooses_home(game: State, entity: Entity, usual: Player) -> Player:

@@ -33,13 +33,13 @@ from convert18.kit import (
     override,
     ownership,
     routes,
-    snapshot,
     stations,
     tokens,
     turns,
     upgrades,
 )
 from convert18.mechanics import special_steps
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.two_sided_tiles import tiles_have_backs
 from convert18.rules.g_18_mag import finance
 from convert18.title.tile import FutureLabel, Partition
@@ -77,7 +77,7 @@ def add_to(book: Rulebook) -> None:
     book.after(construction.after_lay, _pass_on_fees)
     book.adjust(special_steps.wares, _with_terrain_token)
     book.after_taking(SpecialBuy, _use_terrain_token)
-    book.adjust(snapshot.figures, _with_terrain_tokens)
+    show_figures(book, _show_terrain_tokens)
 
     book.replace(faults.overtaxes_site, _adds_too_many_switches)
 
@@ -140,10 +140,8 @@ def _use_terrain_token(game: State, action: SpecialBuy) -> None:
         _TERRAIN_TOKENS_USED[game, action.entity] += 1
 
 
-def _with_terrain_tokens(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return usual | {
-        each: {"Terrain tokens": str(left)} for each in game.minors if (left := _terrain_tokens(game, each))
-    }
+def _show_terrain_tokens(game: State) -> Figures:
+    return ((each, "Terrain tokens", str(left)) for each in game.minors if (left := _terrain_tokens(game, each)))
 
 
 def _anywhere_for_corporations(game: State, operator: Operator, usual: Sequence[Stop]) -> Sequence[Stop]:

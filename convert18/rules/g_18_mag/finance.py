@@ -19,9 +19,9 @@ from convert18.kit import (
     ownership,
     payouts,
     routes,
-    snapshot,
 )
 from convert18.mechanics import dividends
+from convert18.mechanics.figures import Figures, show_figures
 
 _UNIT = 10  # Of a corporation's dividend.
 # The share price goes a step forward for each of these that a dividend passes.
@@ -35,7 +35,7 @@ def add_to(book: Rulebook) -> None:
     dividends.minors_split_revenue(book)
     dividends.price_follows_dividend(book, lambda paid_out, price: bisect_left(scale, paid_out) if paid_out else -1)
     book.replace(payouts.treasury_stake, lambda game, corporation: 0)
-    book.adjust(snapshot.figures, _with_trades)
+    show_figures(book, _show_trades)
 
 
 def earn(game: State, symbol: str, amount: int, reason: str) -> None:
@@ -45,9 +45,9 @@ def earn(game: State, symbol: str, amount: int, reason: str) -> None:
         game.note("{} earns {:$} for {}", corporation, amount, reason)
 
 
-def _with_trades(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_trades(game: State) -> Figures:
     trades = game.rules.constants["CORPORATE_POWERS_2P" if len(game.players) == 2 else "CORPORATE_POWERS"]
-    return usual | {each: {"Business": trades[each.id]} for each in game.corporations}
+    return ((each, "Business", trades[each.id]) for each in game.corporations)
 
 
 def _most(game: State, corporation: Entity) -> int:

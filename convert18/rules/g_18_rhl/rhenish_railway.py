@@ -21,9 +21,9 @@ from convert18.kit import (
     operators,
     override,
     reach,
-    snapshot,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import DestinationConnection
 from convert18.mechanics.places import hex_named
 from convert18.rules.g_18_rhl import stock
@@ -48,7 +48,7 @@ def add_to(book: Rulebook) -> None:
     )
     book.replace(operators.after_par, _hold_back_capital)
     book.use_steps(RheBonusCheck=LinkStep)
-    book.adjust(snapshot.figures, _with_capital_held_back)
+    show_figures(book, _show_capital_held_back)
 
 
 def _rhenish(game: State) -> Corporation:
@@ -72,9 +72,9 @@ def _hold_back_capital(game: State, corporation: Corporation) -> None:
         _HELD_BACK[game] = _MARKET_SHARES * game.par[corporation].price
 
 
-def _with_capital_held_back(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    due = money.as_text(game, _HELD_BACK[game])
-    return usual | {_rhenish(game): {f"Due for the link through {_MIDWAY}": due}} if _HELD_BACK[game] else usual
+def _show_capital_held_back(game: State) -> Figures:
+    if due := _HELD_BACK[game]:
+        yield _rhenish(game), f"Due for the link through {_MIDWAY}", money.as_text(game, due)
 
 
 def _is_open(game: State, end: str, corporation: Operator | None) -> bool:

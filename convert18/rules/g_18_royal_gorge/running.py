@@ -33,6 +33,7 @@ from convert18.kit import (
     routes,
     snapshot,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_royal_gorge import building, dealing, treaty
 
 _ENGINEER, _DEPOT, _MINES = "engineer", "coal_depot", "coal_mines"
@@ -58,7 +59,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(routes.is_dead_end, _gorge_is_open_to_lessee)
     book.after_taking(RunRoutes, _mine_coal)
     book.after_taking(RunRoutes, _charge_toll)
-    book.adjust(snapshot.figures, _show_coal)
+    show_figures(book, _show_coal)
     book.adjust(snapshot.move_words, _word_the_choice)
 
 
@@ -170,13 +171,12 @@ class TollStep(Step):
         _TOLL[game] = 0
 
 
-def _show_coal(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_coal(game: State) -> Figures:
     for aid, cubes in COAL.items(game):
         if owner := dealing.owner_of(game, _AIDS[aid]):
-            figures.setdefault(owner, {})[aid.replace("_", " ").capitalize()] = f"{cubes} cubes"
+            yield owner, aid.replace("_", " ").capitalize(), f"{cubes} cubes"
     if owner := dealing.owner_of(game, _HOTEL):
-        figures.setdefault(owner, {})["Hotel"] = _hotel_hex(game)
-    return figures
+        yield owner, "Hotel", _hotel_hex(game)
 
 
 def _word_the_choice(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

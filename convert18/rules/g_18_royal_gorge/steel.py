@@ -24,6 +24,7 @@ from convert18.kit import (
     snapshot,
     turns,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_royal_gorge import metals
 
 
@@ -44,7 +45,7 @@ _MARKET, _TOP_PRICE = "G18RoyalGorge::Game#init_available_steel", "G18RoyalGorge
 
 def add_to(book: Rulebook) -> None:
     book.use_steps(Track=SteelTrackStep)
-    book.adjust(snapshot.figures, _show_market)
+    show_figures(book, _show_market)
     book.adjust(snapshot.move_words, _word_the_cube)
 
 
@@ -117,11 +118,7 @@ def _word_the_cube(game: State, action: Action, usual: tuple[str, ...]) -> tuple
     return usual
 
 
-def _show_market(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    cheapest = {
-        f"{color.capitalize()} steel": ", ".join(
-            f"{column} {left[0]}" for column, left in _columns(game, color).items()
-        )
-        for color in game.phase.tiles
-    }
-    return figures | {metals.named(game, metals.STEEL): cheapest}
+def _show_market(game: State) -> Figures:
+    for color in game.phase.tiles:
+        cheapest = ", ".join(f"{column} {left[0]}" for column, left in _columns(game, color).items())
+        yield metals.named(game, metals.STEEL), f"{color.capitalize()} steel", cheapest

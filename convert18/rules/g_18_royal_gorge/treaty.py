@@ -16,10 +16,10 @@ from convert18.kit import (
     market,
     money,
     schedule,
-    snapshot,
     stations,
 )
 from convert18.mechanics import special_steps
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_royal_gorge import building, dealing, metals
 from convert18.title import entities
 
@@ -37,7 +37,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(special_steps.ability_choices, _choices)
     book.replace(special_steps.make_choice, _pay_once)
     book.after(schedule.after_operating_round, _debt_grows)
-    book.adjust(snapshot.figures, _show_debts)
+    show_figures(book, _show_debts)
 
 
 def rio_grande(game: State) -> Corporation:
@@ -109,8 +109,7 @@ def _debt_grows(game: State) -> None:
         metals.fill_to(game, marker, _price(game))
 
 
-def _show_debts(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_debts(game: State) -> Figures:
     for debtor, creditor in _CREDITOR.items(game):
         if owed := _owed(game, debtor):
-            figures.setdefault(debtor, {})["Debt"] = f"{owed} to {creditor}"
-    return figures
+            yield debtor, "Debt", f"{owed} to {creditor}"

@@ -36,13 +36,13 @@ from convert18.kit import (
     payouts,
     reach,
     schedule,
-    snapshot,
     standard,
     trading,
     trains,
     turns,
 )
 from convert18.mechanics import loans, moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import DestinationConnection
 from convert18.rules.g_18_uruguay.parties import NATIONALISED, is_railway, state_railway, the_trust
 
@@ -57,7 +57,7 @@ def add_to(book: Rulebook) -> None:
     book.use_steps(DestinationBonus=DestinationStep, TakeLoanBuyCompany=CompanyPurchaseStep)
     book.after(opening.set_up, _note_destinations)
     book.replace(operators.float_corporation, _capitalise)
-    book.adjust(snapshot.figures, _with_destinations)
+    show_figures(book, _show_destinations)
 
     constants = book.setup.constants
     loans.offer_loans(book, loans.LoanTerms(constants["LOAN_VALUE"], constants["NUMBER_OF_LOANS"]))
@@ -100,9 +100,8 @@ def _note_destinations(game: State) -> None:
             _DESTINATION[game, game.rules.corporations[card.sym]] = game.rules.hexes[name]
 
 
-def _with_destinations(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    bound = (each for each in game.corporations if _DESTINATION[game, each])
-    return usual | {each: usual.get(each, {}) | {"Destination": str(_DESTINATION[game, each])} for each in bound}
+def _show_destinations(game: State) -> Figures:
+    return ((each, "Destination", str(hex)) for each in game.corporations if (hex := _DESTINATION[game, each]))
 
 
 def _capitalise(game: State, corporation: Corporation) -> None:

@@ -37,6 +37,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics.company_minors import minors_come_with_companies
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_18_uruguay.parties import NATIONALISED, is_railway, the_trust
 
 IN_HARBOUR = GameVar(3)
@@ -55,7 +56,7 @@ def add_to(book: Rulebook) -> None:
     book.adjust(routes.route_objection, lambda game, route, usual: usual or _port_objection(game, route))
     book.replace(routes.run_objection, _too_few_goods)
     book.adjust(routes.running_model, _with_multiplier)
-    book.adjust(snapshot.figures, _with_harbour)
+    show_figures(book, _show_harbour)
     book.adjust(snapshot.move_words, _loading_in_words)
 
 
@@ -88,9 +89,9 @@ def _take_good(game: State, hex: Hex) -> str:
     return goods[0]
 
 
-def _with_harbour(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    trust = the_trust(game)
-    return usual if NATIONALISED[game] else usual | {trust: usual.get(trust, {}) | {"Goods": str(IN_HARBOUR[game])}}
+def _show_harbour(game: State) -> Figures:
+    if not NATIONALISED[game]:
+        yield the_trust(game), "Goods", str(IN_HARBOUR[game])
 
 
 def _loading_in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

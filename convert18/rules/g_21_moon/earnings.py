@@ -25,9 +25,9 @@ from convert18.kit import (
     ownership,
     payouts,
     routes,
-    snapshot,
 )
 from convert18.mechanics import dividends
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_21_moon import bases
 from convert18.rules.g_21_moon.bases import BASE
 from convert18.title.tile import Icon
@@ -56,8 +56,8 @@ def add_to(book: Rulebook) -> None:
     book.after_taking(RunRoutes, _win_corners)
     book.adjust(ending.worth, lambda game, player, worth: worth + game.finished * _corner_bonus(game, player))
     book.adjust(ending.scores, _with_corners_to_come)
-    book.adjust(snapshot.figures, _show_corners)
-    book.adjust(snapshot.figures, _show_minerals)
+    show_figures(book, _show_corners)
+    show_figures(book, _show_minerals)
 
 
 def _deal_minerals(game: State) -> None:
@@ -68,10 +68,10 @@ def _deal_minerals(game: State) -> None:
         game.icons[hexes[hex]] = (Icon(constants["ICON_PREFIX"] + name, name, sticky=True),)
 
 
-def _show_minerals(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_minerals(game: State) -> Figures:
     tables = game.rules.constants["ICON_REVENUES"]
     worth = ", ".join(f"{name} {'/'.join(map(str, table.values()))}" for name, table in tables.items())
-    return usual | {BANK: usual.get(BANK, {}) | {"Worth by tile colour": worth}}
+    yield BANK, "Worth by tile colour", worth
 
 
 def _add_minerals(game: State, stop: Stop, model: TrainModel, revenue: int) -> int:
@@ -174,7 +174,5 @@ def _with_corners_to_come(game: State, scores: dict[Player, int]) -> dict[Player
     return dict(sorted(totals.items(), key=lambda entry: -entry[1]))
 
 
-def _show_corners(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    for corporation, won in CORNERS.items(game):
-        figures.setdefault(corporation, {})["Bonus tokens"] = ", ".join(won)
-    return figures
+def _show_corners(game: State) -> Figures:
+    return ((corporation, "Bonus tokens", ", ".join(won)) for corporation, won in CORNERS.items(game))

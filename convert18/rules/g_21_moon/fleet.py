@@ -28,6 +28,7 @@ from convert18.kit import (
     turns,
 )
 from convert18.mechanics import issuing, moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.trains import BuyTrainOnTerms
 from convert18.rules.g_21_moon import bases, insolvency
 from convert18.rules.g_21_moon.bases import BASE
@@ -42,7 +43,7 @@ def add_to(book: Rulebook) -> None:
     book.replace(trains.limit, lambda game, operator: sum(_limit(game, base) for base in bases.BOTH))
     book.replace(trains.has_room, lambda game, operator: bool(_bases_that_may_buy(game, operator)))
     book.adjust(snapshot.move_words, _word_the_base)
-    book.adjust(snapshot.figures, _show_bases)
+    show_figures(book, _show_bases)
 
 
 def _limit(game: State, base: str) -> int:
@@ -146,9 +147,8 @@ def _word_the_base(game: State, action: Action, usual: tuple[str, ...]) -> tuple
     return usual
 
 
-def _show_bases(game: State, figures: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_bases(game: State) -> Figures:
     for corporation in game.corporations:
         for base in bases.BOTH:
             if fleet := bases.trains_at(game, corporation, base):
-                figures.setdefault(corporation, {})[f"{base} trains"] = ", ".join(train.symbol for train in fleet)
-    return figures
+                yield corporation, f"{base} trains", ", ".join(train.symbol for train in fleet)

@@ -1,6 +1,7 @@
 """Exchange tokens: stations that a major cannot place until it acquires a minor, or a company frees one."""
 
 from convert18.kit import Entity, GameTable, Operator, State, stations
+from convert18.mechanics.figures import Figures
 
 LEFT = GameTable[Entity, int](0)  # How many exchange tokens each major has.
 
@@ -10,10 +11,8 @@ def deal(game: State) -> None:
         LEFT[game, game.rules.corporations[symbol]] = count
 
 
-def with_figures(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return usual | {
-        major: usual.get(major, {}) | {"Exchange tokens": str(count)} for major, count in LEFT.items(game) if count
-    }
+def show(game: State) -> Figures:
+    return ((major, "Exchange tokens", str(count)) for major, count in LEFT.items(game) if count)
 
 
 def release(game: State, major: Operator) -> None:

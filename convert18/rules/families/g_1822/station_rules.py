@@ -27,12 +27,12 @@ from convert18.kit import (
     reach,
     refuse_if,
     rule,
-    snapshot,
     stations,
     tokens,
     turns,
 )
 from convert18.mechanics import destination_tokens
+from convert18.mechanics.figures import show_figures
 from convert18.rules.families.g_1822 import exchange_tokens
 from convert18.rules.families.g_1822.track import RIGHT_OF_WAY
 
@@ -41,7 +41,7 @@ EXTRA_SLOT_EDGE = GameVar[int | None](None)  # It marks the city of the capital 
 
 def station_rules(book: Rulebook) -> None:
     book.after(opening.prepare, exchange_tokens.deal)
-    book.adjust(snapshot.figures, exchange_tokens.with_figures)
+    show_figures(book, exchange_tokens.show)
     destination_tokens.from_the_charters(book)
     book.after(stations.place_home_token, _place_second_home)
     book.replace(tokens.slot_objection, _slot_objection)

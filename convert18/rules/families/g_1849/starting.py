@@ -4,7 +4,6 @@ from convert18.kit import (
     BANK,
     Action,
     Corporation,
-    Entity,
     GameVar,
     Hex,
     LayTile,
@@ -18,10 +17,10 @@ from convert18.kit import (
     money,
     opening,
     operators,
-    snapshot,
     stations,
 )
 from convert18.mechanics import places, reopening
+from convert18.mechanics.figures import Figures, show_figures
 
 QUEUE = GameVar[tuple[Corporation, ...]](())  # All that are in the game, started or not.
 _CALLED = GameVar[frozenset[Corporation]](frozenset())  # Those whose turn to start has come.
@@ -46,7 +45,7 @@ def add_to(book: Rulebook) -> None:
 
     reopening.closed_corporations_reopen(book)
     book.after(closing.close, _requeue)
-    book.adjust(snapshot.figures, _show_queue)
+    show_figures(book, _show_queue)
 
 
 def set_order(game: State, corporations: tuple[Corporation, ...]) -> None:
@@ -136,7 +135,6 @@ def _requeue(game: State, closed: Operator) -> None:
     _readmit_if_there_is_room(game)
 
 
-def _show_queue(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_queue(game: State) -> Figures:
     if waiting := [each.id for each in QUEUE[game] if each not in game.started]:
-        others.setdefault(BANK, {})["Order of starting"] = ", ".join(waiting)
-    return others
+        yield BANK, "Order of starting", ", ".join(waiting)

@@ -27,10 +27,10 @@ from convert18.kit import (
     override,
     progress,
     reach,
-    snapshot,
     trading,
 )
 from convert18.mechanics import moves
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import DestinationConnection
 from convert18.rules.families.g_1856.capital import NEW_CAPITALIZATION, capitalization_for
 
@@ -62,16 +62,14 @@ def escrow_until_connected(book: Rulebook, destinations: Mapping[str, Any]) -> N
     book.adjust(capitalization_for, _none_if_connected)
     book.adjust(trading.payee_for, _payee)
     book.before(trading.buy, _hold_back)
-    book.adjust(snapshot.figures, _with_escrow)
+    show_figures(book, _show_escrow)
 
 
-def _with_escrow(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    figures = dict(usual)
+def _show_escrow(game: State) -> Figures:
     for corporation, destination in DESTINATION.items(game):
         if destination:
-            held, goals = money.as_text(game, IN_ESCROW[game, corporation]), (each.id for each in destination.goals)
-            figures[corporation] = usual.get(corporation, {}) | {"Destination": " or ".join(goals), "Escrow": held}
-    return figures
+            yield corporation, "Destination", " or ".join(each.id for each in destination.goals)
+            yield corporation, "Escrow", money.as_text(game, IN_ESCROW[game, corporation])
 
 
 def _read(game: State, corporation: Operator, places: Any) -> Destination:

@@ -44,6 +44,7 @@ from convert18.kit import (
     snapshot,
     turns,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 LOANS = GameTable[Entity, tuple[int, ...]](())  # By the numbers that game files give them.
 HAS_PAID_INTEREST = TurnVar(False)
@@ -58,11 +59,11 @@ def government_loans(book: Rulebook) -> None:
     book.adjust(money.budget, _with_a_loan)
     book.after(turns.before_skipping, _collect)
     book.adjust(ending.worth, _less_loans)
-    book.adjust(snapshot.figures, _with_loans)
+    show_figures(book, _show_loans)
 
 
-def _with_loans(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return usual | {each: usual.get(each, {}) | {"Loans": str(len(held))} for each, held in LOANS.items(game) if held}
+def _show_loans(game: State) -> Figures:
+    return ((each, "Loans", str(len(held))) for each, held in LOANS.items(game) if held)
 
 
 def repay(game: State, corporation: Operator, count: int) -> None:

@@ -1,7 +1,8 @@
 """The 1880 family: building permits, foreign investors, and a stock round whenever a kind of train sells out."""
 
 from convert18.errors import UnplayableTitle
-from convert18.kit import BANK, Entity, Rulebook, State, money, snapshot
+from convert18.kit import BANK, Rulebook, State, money
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.families.g_1880 import (
     building,
     founding,
@@ -30,23 +31,20 @@ def shared_rules(book: Rulebook) -> None:
     building.add_to(book)
     revenue.add_to(book)
     train_buying.add_to(book)
-    book.adjust(snapshot.figures, _with_charters)
+    show_figures(book, _show_charters)
 
 
-def _with_charters(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    own: dict[Entity, dict[str, str]] = {BANK: {"Permit needed": building.permit_needed(game)}}
+def _show_charters(game: State) -> Figures:
+    yield BANK, "Permit needed", building.permit_needed(game)
     if marker := timetable.TRAIN_MARKER[game]:
-        own[BANK]["Train marker"] = marker.id
+        yield BANK, "Train marker", marker.id
     if stock.EXCHANGE_CLOSED[game]:
-        own[BANK]["Share prices"] = "frozen"
+        yield BANK, "Share prices", "frozen"
     for corporation, (cell, slot) in founding.par_chart(game):
         if corporation in game.started:
-            own[corporation] = {
-                "Permits": founding.PERMITS[game, corporation],
-                "Par slot": f"{money.as_text(game, cell.price)} #{slot + 1}",
-                "Capital": "full" if corporation in stock.FULLY_FUNDED[game] else "half",
-            }
+            yield corporation, "Permits", founding.PERMITS[game, corporation]
+            yield corporation, "Par slot", f"{money.as_text(game, cell.price)} #{slot + 1}"
+            yield corporation, "Capital", "full" if corporation in stock.FULLY_FUNDED[game] else "half"
     for investor in game.minors:
         if share := investors.share_of(game, investor):
-            own[investor] = {"Share of": share.corporation.id}
-    return usual | {whose: usual.get(whose, {}) | figures for whose, figures in own.items()}
+            yield investor, "Share of", share.corporation.id

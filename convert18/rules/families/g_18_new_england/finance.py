@@ -33,12 +33,12 @@ from convert18.kit import (
     operators,
     override,
     payouts,
-    snapshot,
     trading,
     turns,
 )
 from convert18.mechanics import dividends, treasury_shares
 from convert18.mechanics.dividends import is_minor
+from convert18.mechanics.figures import Figures, show_figures
 
 _SHARES_ISSUED = TurnVar(0)
 _HAS_REDEEMED = TurnVar(False)
@@ -58,7 +58,7 @@ def share_rules(book: Rulebook) -> None:
     book.replace(trading.redeemable, _redeemable)
     book.replace(trading.issuable, _issuable)
     book.use_steps(RedeemShares=RedeemStep, IssueShares=IssueAtEndStep)
-    book.adjust(snapshot.figures, _with_par_prices)
+    show_figures(book, _show_par_prices)
 
 
 def insolvency_rules(book: Rulebook) -> None:
@@ -88,9 +88,10 @@ def _pay_par_price(game: State, buyer: Entity, bundle: Bundle, price: int) -> No
         game.note("{} receives its par price of {:$} for the share", major, game.par[major].price)
 
 
-def _with_par_prices(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    majors = (each for each in game.corporations if each in game.par and certificates.held(game, IPO, each))
-    return usual | {each: {"Par": money.as_text(game, game.par[each].price)} for each in majors}
+def _show_par_prices(game: State) -> Figures:
+    for major in game.corporations:
+        if major in game.par and certificates.held(game, IPO, major):
+            yield major, "Par", money.as_text(game, game.par[major].price)
 
 
 def _redeemable(game: State, corporation: Corporation) -> list[Bundle]:

@@ -36,6 +36,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import draft, priority
 from convert18.mechanics.dividends import is_minor
+from convert18.mechanics.figures import Figures, show_figures
 
 _EARLY_MINORS = GameVar[tuple[Corporation, ...]](())  # The only ones that can start before the green phase.
 _SPACES_USED = GameVar[frozenset[Cell]](frozenset())  # None is freed when its minor closes.
@@ -53,7 +54,7 @@ def founding_rules(book: Rulebook) -> None:
     book.after(market.set_par, _use_space)
     book.replace(operators.float_corporation, lambda game, corporation: game.tell(events.Floated(corporation)))
     book.before(stations.place_home_token, _buy_first_train)
-    book.adjust(snapshot.figures, _with_reservations)
+    show_figures(book, _show_reservations)
     book.replace(snapshot.move_words, _word_reservation)
 
 
@@ -102,11 +103,10 @@ def _buy_first_train(game: State, minor: Operator) -> None:
         depot.sell(game, train, minor, model.price)
 
 
-def _with_reservations(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_reservations(game: State) -> Figures:
     for player in game.players:
         if reserved := _reservations(game, player):
-            usual = usual | {player: usual.get(player, {}) | {"Reserved": ", ".join(each.id for each in reserved)}}
-    return usual
+            yield player, "Reserved", ", ".join(each.id for each in reserved)
 
 
 def _word_reservation(game: State, action: Action) -> tuple[str, ...]:

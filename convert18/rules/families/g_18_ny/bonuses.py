@@ -34,9 +34,9 @@ from convert18.kit import (
     routes,
     running,
     searching,
-    snapshot,
     stations,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import ClaimHexToken
 
 _BONUS = 10
@@ -53,7 +53,7 @@ def bonus_rules(book: Rulebook) -> None:
     book.adjust(routes.run_bonuses, _claim_each_once)
     book.adjust(searching.best_run, _with_standing_income)
     book.before(depot.remove, _lose_with_last_train)
-    book.adjust(snapshot.figures, _with_bonuses)
+    show_figures(book, _show_bonuses)
 
 
 def _places(game: State, constant: str) -> list[list[Hex]]:
@@ -68,12 +68,11 @@ def _mark_places(game: State) -> None:
         markers.mark(game, last, _COAL)
 
 
-def _with_bonuses(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
+def _show_bonuses(game: State) -> Figures:
     for heading, table in (("Connections", _FOR_CONNECTIONS), ("Coal", _FOR_COAL)):
         for operator, amount in table.items(game):
             if operator not in game.closed:
-                usual = usual | {operator: usual.get(operator, {}) | {heading: money.as_text(game, amount)}}
-    return usual
+                yield operator, heading, money.as_text(game, amount)
 
 
 def _standing_income(game: State, operator: Operator) -> int:

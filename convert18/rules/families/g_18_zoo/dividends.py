@@ -17,8 +17,8 @@ from convert18.kit import (
     payouts,
     routes,
     seats,
-    snapshot,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 _NUTS_PER_COIN = 25  # When they are withheld.
 
@@ -28,7 +28,7 @@ def dividend_rules(book: Rulebook) -> None:
         payouts.withheld, lambda game, corporation, kind, nuts: ceil(nuts / _NUTS_PER_COIN) * (kind != "payout")
     )
     book.replace(payouts.share_out, _share_out)
-    book.adjust(snapshot.figures, _show_terms)
+    show_figures(book, _show_terms)
 
 
 def _printed(game: State, table: str, cell: Cell) -> int:
@@ -80,11 +80,9 @@ def _dividends(game: State, corporation: Corporation, nuts: int, subsidy: int) -
     return paid
 
 
-def _show_terms(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    shown = dict(others)
+def _show_terms(game: State) -> Figures:
     for corporation in game.price:
         threshold = _threshold(game, corporation)
         below, above = (money.as_text(game, _per_share(game, corporation, nuts)) for nuts in (0, threshold))
-        terms = {"Nuts to rise": str(threshold), "Dividend": f"{below}, or {above} on a rise"}
-        shown[corporation] = others.get(corporation, {}) | terms
-    return shown
+        yield corporation, "Nuts to rise", str(threshold)
+        yield corporation, "Dividend", f"{below}, or {above} on a rise"

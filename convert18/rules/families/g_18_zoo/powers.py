@@ -31,10 +31,10 @@ from convert18.kit import (
     opening,
     override,
     secrecy,
-    snapshot,
     turns,
 )
 from convert18.mechanics import company_prices
+from convert18.mechanics.figures import Figures, show_figures
 
 Choice: TypeAlias = dict[str, Any]  # One way to use a power, as game files write it.
 
@@ -66,7 +66,7 @@ def power_market(book: Rulebook) -> None:
     book.adjust(
         ending.worth, lambda game, player, usual: usual - sum(game.terms[each].value for each in held(game, player))
     )
-    book.adjust(snapshot.figures, _show_coming)
+    show_figures(book, _show_coming)
 
 
 def holder(game: State, power: str) -> Entity | None:
@@ -134,9 +134,9 @@ def _while_there_is_room(game: State, buyer: Entity, usual: list[Company]) -> li
     return [company for company in usual if is_power(game, company)] if has_room(game, buyer) else []
 
 
-def _show_coming(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    coming = {"Powers to come": ", ".join(map(str, COMING[game]))} if COMING[game] else {}
-    return {**others, BANK: others.get(BANK, {}) | coming} if coming else others
+def _show_coming(game: State) -> Figures:
+    if COMING[game]:
+        yield BANK, "Powers to come", ", ".join(map(str, COMING[game]))
 
 
 class _DraftStep(Step):

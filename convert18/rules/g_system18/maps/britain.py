@@ -36,6 +36,7 @@ from convert18.kit import (
     tokens,
     trains,
 )
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_system18 import incremental, parliament
 from convert18.rules.g_system18.site_memory import StationStep
 
@@ -69,7 +70,7 @@ def _shared(book: Rulebook, mine_table: str) -> None:
     income = partial(_mine_income, mine_table)
     book.replace(routes.extra_revenue, partial(_income_for_any_run, mine_table))
     book.replace(routes.extra_revenue_limit, income)
-    book.adjust(snapshot.figures, _show_mines)
+    show_figures(book, _show_mines)
     book.adjust(snapshot.move_words, _mine_words)
 
 
@@ -150,8 +151,8 @@ class StationOrMineStep(StationStep):
         game.note("{} takes the mine on {}", operator, hex)
 
 
-def _show_mines(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return others | {owner: others.get(owner, {}) | {"Mine": hex.id} for owner, hex in _MINE.items(game) if hex}
+def _show_mines(game: State) -> Figures:
+    return ((owner, "Mine", hex.id) for owner, hex in _MINE.items(game) if hex)
 
 
 def _mine_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str, ...]:

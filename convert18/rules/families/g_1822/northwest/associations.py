@@ -19,10 +19,10 @@ from convert18.kit import (
     opening,
     operators,
     override,
-    snapshot,
     standard,
 )
 from convert18.mechanics import destination_tokens, free_companies
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.families.g_1822 import acquisitions, boxes
 from convert18.rules.families.g_1822.cards import is_major, method_data
 
@@ -46,7 +46,7 @@ def association_rules(book: Rulebook) -> None:
     book.replace(boxes.settle_unsold_minors, _spare_the_minor_behind_an_empty_box)
     book.after(free_companies.acquire, _negotiate)
     book.round("operating").insert_before(free_companies.AcquireCompanyStep, NegotiationStep())
-    book.adjust(snapshot.figures, _with_associations)
+    show_figures(book, _show_associations)
 
 
 def minor_for(game: State, major: Entity) -> Corporation:
@@ -128,6 +128,7 @@ def _move_home(game: State, major: Corporation, minor: Corporation) -> None:
     operators.amend(game, major, homes=charter.homes, home_cities=charter.home_cities)
 
 
-def _with_associations(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    majors = {minor: major for minor in game.corporations if (major := MAJOR_OF[game, minor])}
-    return usual | {minor: usual.get(minor, {}) | {"Associated with": major.id} for minor, major in majors.items()}
+def _show_associations(game: State) -> Figures:
+    for minor in game.corporations:
+        if major := MAJOR_OF[game, minor]:
+            yield minor, "Associated with", major.id

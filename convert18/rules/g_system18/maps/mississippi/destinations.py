@@ -34,12 +34,12 @@ from convert18.kit import (
     override,
     payouts,
     routes,
-    snapshot,
     stations,
     trains,
 )
 from convert18.mechanics import moves
 from convert18.mechanics.connection_runs import could_connect, one_train_must_connect
+from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.moves.track import DestinationConnection
 
 _DESTINATION = GameTable[Operator, Hex | None](None)  # Until the run has been made.
@@ -57,7 +57,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(routes.route_bonuses, _destination_counts_twice)
     one_train_must_connect(book, _ends_to_connect, _connects)
     book.adjust(payouts.price_moves, _not_for_the_extra_run)
-    book.adjust(snapshot.figures, _show_destinations)
+    show_figures(book, _show_destinations)
 
 
 def _deal(game: State) -> None:
@@ -170,6 +170,5 @@ class ExtraDividendStep(DividendStep):
         game.note("{} has made its destination run, and gets another station", corporation)
 
 
-def _show_destinations(game: State, others: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    ahead = _DESTINATION.items(game)
-    return others | {each: others.get(each, {}) | {"Destination": hex.id} for each, hex in ahead if hex}
+def _show_destinations(game: State) -> Figures:
+    return ((each, "Destination", hex.id) for each, hex in _DESTINATION.items(game) if hex)
