@@ -28,6 +28,7 @@ from convert18.kit import (
     tokens,
     upgrades,
 )
+from convert18.mechanics import mazes
 from convert18.rules.families.g_1837.railways import is_national
 
 _VIENNA, _BOZEN = "W", "Bo"  # Labels.
@@ -151,4 +152,4 @@ def _too_many_switches(game: State, action: Action) -> bool:
     if not isinstance(action, PlaceToken):
         return False
     tiles = {game.laid[leg.hex] for leg in _connected_track(game, as_operator(action.entity))}
-    return sum([2 * len(laid.tile.paths) - len(laid.tile.exits) for laid in tiles if not laid.stops]) > _MOST_SWITCHES
+    return mazes.switches(laid.tile for laid in tiles) > _MOST_SWITCHES

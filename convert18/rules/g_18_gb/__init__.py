@@ -23,13 +23,14 @@ from convert18.kit import (
     progress,
     schedule,
 )
-from convert18.mechanics import dividends, insolvency, receivership
+from convert18.mechanics import dividends, insolvency, mazes, receivership
 from convert18.rules.g_18_gb import building, conversion, fleet, privates, revenue, scenarios, stock
 
 FINGERPRINT = "a91d85621e0d8245"
 
 _TRAIN_SOLD = RoundVar(False)
 _LAST_TRAINS = 2  # With no more in the depot, no more stations are placed.
+_MOST_SWITCHES = 35
 
 
 def rules(book: Rulebook) -> None:
@@ -42,6 +43,7 @@ def rules(book: Rulebook) -> None:
     receivership.trainless_shares_at_half(book)
 
     building.add_to(book)
+    mazes.built_in_player_stops_at(book, _MOST_SWITCHES)
     revenue.add_to(book)
     book.keep_standard("Dividend")
     book.replace(payouts.treasury_stake, lambda game, own: certificates.percent_held(game, own, own))

@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from convert18.kit import (
-    Action,
     Company,
     Corporation,
     Entity,
     GameTable,
     LaidTile,
-    LayTile,
     Minor,
     Offers,
     Operator,
@@ -28,7 +26,6 @@ from convert18.kit import (
     abilities,
     as_operator,
     construction,
-    faults,
     opening,
     override,
     ownership,
@@ -38,7 +35,7 @@ from convert18.kit import (
     turns,
     upgrades,
 )
-from convert18.mechanics import special_steps
+from convert18.mechanics import mazes, special_steps
 from convert18.mechanics.figures import Figures, show_figures
 from convert18.mechanics.two_sided_tiles import tiles_have_backs
 from convert18.rules.g_18_mag import finance
@@ -79,7 +76,7 @@ def add_to(book: Rulebook) -> None:
     book.after_taking(SpecialBuy, _use_terrain_token)
     show_figures(book, _show_terrain_tokens)
 
-    book.replace(faults.overtaxes_site, _adds_too_many_switches)
+    mazes.built_in_player_stops_at(book, _MOST_SWITCHES)
 
     book.use_steps(Token=StationStep)
     book.adjust(tokens.token_reach, _anywhere_for_corporations)
@@ -112,17 +109,6 @@ def _pass_on_fees(game: State, work: Work) -> None:
     if terrain := work.old.tile.cost:
         finance.earn(game, _EARNS_FOR_TERRAIN, terrain, "terrain")
         TERRAIN_IS_FREE[game] = False
-
-
-def _switches(tile: Tile) -> int:
-    return 0 if tile.nodes else 2 * len(tile.paths) - len(tile.exits)
-
-
-def _adds_too_many_switches(game: State, action: Action) -> bool:
-    """To check a tile, the site tries every way over the track, and few stations stand in its way."""
-    if not isinstance(action, LayTile) or _switches(action.tile) <= _switches(game.laid[action.hex].tile):
-        return False
-    return sum([_switches(laid.tile) for laid in game.laid.values()]) >= _MOST_SWITCHES
 
 
 def _terrain_tokens(game: State, minor: Entity) -> int:
