@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from pkgutil import resolve_name
-from typing import Annotated
+from typing import Any
 
-import typer
-
-from convert18.cli.output import say
+import click
+from typing_extensions import override
 
 _COMMANDS = {
     "import": "import_:import_sources",
@@ -17,7 +16,7 @@ _COMMANDS = {
     "new": "new:new",
     "list": "list:list_titles",
     "show": "show:show",
-    "rules": "rules:rules",
+    "rules": "rules:show_rules",
     "replay": "replay:replay",
     "simulate": "simulate:simulate",
     "routes": "routes:routes",
@@ -28,32 +27,30 @@ _COMMANDS = {
 }
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        say(f"convert18 {version('convert18')}")
-        raise typer.Exit
+_INTERRUPTED = 130
 
 
-def convert18(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Convert the Ruby titles of 18xx.games to JSON, and play them exactly in Python."""
+class _App(click.Group):
+    @override
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    @override
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
 
 
-def app_for(arguments: Sequence[str]) -> typer.Typer:
+def app_for(arguments: Sequence[str]) -> click.Group:
     """Only the command that is called for is loaded. Where none is, all are, for the help or a suggestion."""
-    app = typer.Typer(
-        callback=convert18,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 100},
+    names = [first for first in arguments[:1] if first in _COMMANDS] or _COMMANDS
+    app = _App(
+        commands={name: resolve_name(f"convert18.cli.{_COMMANDS[name]}") for name in names},
+        help="Convert the Ruby titles of 18xx.games to JSON, and play them exactly in Python.",
+        context_settings={"help_option_names": ["-h", "--help"], "terminal_width": 100, "show_default": True},
     )
-    for name in [first for first in arguments[:1] if first in _COMMANDS] or _COMMANDS:
-        app.command(name)(resolve_name(f"convert18.cli.{_COMMANDS[name]}"))
-    return app
+    return click.version_option(package_name="convert18", message="convert18 %(version)s", help="Print the version.")(
+        app
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-import typer
+import click
 
 from convert18.cli.output import progress, tell
 from convert18.errors import Convert18Error
@@ -33,10 +33,10 @@ class Batch:
 
     def executor(self, inputs: Sequence[object] = ()) -> AbstractContextManager["Executor | None"]:
         if self.scheduler and self.jobs:
-            raise typer.BadParameter("a cluster has its own workers: give --jobs or --scheduler, not both")
+            raise click.BadParameter("a cluster has its own workers: give --jobs or --scheduler, not both")
         piped = inputs.count(STANDARD_INPUT)
         if piped > 1 or (piped and self.scheduler):
-            raise typer.BadParameter("standard input can be read only once, and not by a cluster")
+            raise click.BadParameter("standard input can be read only once, and not by a cluster")
         if piped or (not self.scheduler and (self.total < 2 or self.jobs == 1)):
             return nullcontext()
         from convert18.batch.executors import dask_cluster, local_processes, usable_cores
@@ -63,8 +63,8 @@ class Batch:
         self.failures += 1
         tell(f"error: {message}")
 
-    def exit(self) -> typer.Exit:
-        return typer.Exit(1 if self.failures else 0)
+    def exit(self) -> SystemExit:
+        return SystemExit(1 if self.failures else 0)
 
 
 def json_files(paths: Iterable[Path]) -> list[Path]:

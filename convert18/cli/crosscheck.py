@@ -2,61 +2,85 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from convert18.cli.batches import Batch, json_files
 from convert18.cli.options import (
-    DEFAULT_CORPUS,
-    CorpusOption,
-    JobsOption,
-    JsonOption,
-    PlayersOption,
-    RulesOption,
-    SchedulerOption,
-    TrustOption,
+    PATH,
+    Seconds,
+    as_list,
+    corpus_option,
+    jobs_option,
+    json_option,
+    players_option,
+    rules_option,
+    scheduler_option,
+    trust_option,
 )
 from convert18.cli.output import json_array, one_line, say, tell
 from convert18.errors import SourceError
 from convert18.files import names_json_file
 
 
+@click.command()
+@click.argument(
+    "names",
+    nargs=-1,
+    callback=as_list,
+    required=True,
+    metavar="TITLE_OR_GAME...",
+    help="Title names, title files, Ruby title folders, game files, or folders.",
+)
+@click.option(
+    "--upstream",
+    type=PATH,
+    envvar="CONVERT18_UPSTREAM",
+    show_envvar=True,
+    metavar="CHECKOUT",
+    help="A checkout of tobymao/18xx. By default, the clone that `import` keeps.",
+)
+@click.option("--ruby", default="ruby", metavar="PATH", help="Ruby 3.4.")
+@click.option(
+    "--source",
+    "sources",
+    type=PATH,
+    multiple=True,
+    callback=as_list,
+    metavar="DIR",
+    help="A title's Ruby folder outside the checkout, or a folder of them.",
+)
+@players_option
+@rules_option
+@click.option(
+    "--combinations",
+    type=click.IntRange(min=0),
+    default=1,
+    metavar="N",
+    help="Compare the set-ups under every choice of up to N optional rules.",
+)
+@trust_option
+@click.option(
+    "--timeout", type=Seconds(min=0, max=86_400), default=60, metavar="SECONDS", help="How long Ruby may be silent."
+)
+@corpus_option
+@json_option
+@jobs_option
+@scheduler_option
 def crosscheck(
-    names: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="TITLE_OR_GAME...", help="Title names, title files, Ruby title folders, game files, or folders."
-        ),
-    ],
-    upstream: Annotated[
-        Path | None,
-        typer.Option(
-            envvar="CONVERT18_UPSTREAM",
-            metavar="CHECKOUT",
-            help="A checkout of tobymao/18xx. By default, the clone that `import` keeps.",
-        ),
-    ] = None,
-    ruby: Annotated[str, typer.Option(metavar="PATH", help="Ruby 3.4.")] = "ruby",
-    sources: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--source", metavar="DIR", help="A title's Ruby folder outside the checkout, or a folder of them."
-        ),
-    ] = None,
-    players: PlayersOption = None,
-    rules: RulesOption = None,
-    combinations: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Compare the set-ups under every choice of up to N optional rules.")
-    ] = 1,
-    trust: TrustOption = False,
-    timeout: Annotated[
-        float, typer.Option(min=0, max=86_400, metavar="SECONDS", help="How long Ruby may be silent.")
-    ] = 60,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
+    names: list[str],
+    upstream: Path | None,
+    ruby: str,
+    sources: list[Path] | None,
+    players: int | None,
+    rules: list[str] | None,
+    combinations: int,
+    trust: bool,
+    timeout: float,
+    corpus: Path,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Compare titles and games with the live Ruby engine.
 
@@ -96,7 +120,7 @@ def crosscheck(
     agreed = verdicts.pop(Verdict.AGREE, 0)
     if len(subjects) > 1:
         tell(", ".join([f"{agreed:,} of {len(subjects):,} agree", *(f"{n:,} {kind}" for kind, n in verdicts.items())]))
-    raise typer.Exit(1 if verdicts else 0)
+    raise SystemExit(1 if verdicts else 0)
 
 
 def _subjects(name: str) -> list[Path] | list[str]:

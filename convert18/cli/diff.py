@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from convert18.cli.batches import Batch
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
+from convert18.cli.options import corpus_option, json_option
 from convert18.cli.output import counted, one_line, print_json, progress, say, tell
 from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error
@@ -21,12 +22,12 @@ _FEW_TITLES = 10
 _HELP = "A title, its JSON file or its Ruby folder; or a corpus, or a checkout."
 
 
-def diff(
-    old: Annotated[str, typer.Argument(metavar="OLD", help=_HELP)],
-    new: Annotated[str, typer.Argument(metavar="NEW", help="Another of the same kind.")],
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@click.argument("old", metavar="OLD", help=_HELP)
+@click.argument("new", metavar="NEW", help="Another of the same kind.")
+@corpus_option
+@json_option
+def diff(old: str, new: str, corpus: Path, as_json: bool) -> None:
     """Say what differs between two titles, or two corpora. The exit status is 1 if anything does."""
     from convert18.corpus import Corpus
     from convert18.diff import diff_titles
@@ -35,9 +36,9 @@ def diff(
     known = Corpus(corpus)
     before, after = titles_in(old, known), titles_in(new, known)
     if before is not None and after is not None and (max(len(before), len(after)) > 1 or before.keys() == after.keys()):
-        raise typer.Exit(int(_diff_corpora(before, after, as_json)))
+        raise SystemExit(int(_diff_corpora(before, after, as_json)))
     if len(before or ()) > 1 or len(after or ()) > 1:
-        raise typer.BadParameter("give two titles or two corpora, not one of each")
+        raise click.BadParameter("give two titles or two corpora, not one of each")
     was, now = (
         next(iter(only.values()))() if only else open_title(subject, known).data
         for subject, only in ((old, before), (new, after))
@@ -47,7 +48,7 @@ def diff(
         print_json({"old": was.name, "new": now.name, "changes": [change.to_dict() for change in changes]})
     for change in () if as_json else changes:
         say(one_line(change))
-    raise typer.Exit(int(bool(changes)))
+    raise SystemExit(int(bool(changes)))
 
 
 def _diff_corpora(old: _Titles, new: _Titles, as_json: bool) -> bool:

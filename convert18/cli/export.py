@@ -2,12 +2,12 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from convert18.cli.batches import Batch
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption
+from convert18.cli.options import PATH, corpus_option, players_option, rules_option
 from convert18.cli.output import counted, one_line, progress, tell
 from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error
@@ -24,14 +24,23 @@ class Format(StrEnum):
     MAKER = "18xx-maker"
 
 
+@click.command()
+@click.argument("subject", metavar="TITLE", help="A title, its Ruby folder or JSON, or a corpus.")
+@click.option("--out", type=PATH, required=True, metavar="PATH", help="A file; for Ruby or a corpus, a folder.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice([form.value for form in Format]),
+    callback=lambda _context, _parameter, name: Format(name),
+    default=Format.SETUP.value,
+    help="What to write.",
+)
+@players_option
+@rules_option
+@click.option("--force", is_flag=True, help="Replace files that are not unedited exports.")
+@corpus_option
 def export(
-    subject: Annotated[str, typer.Argument(metavar="TITLE", help="A title, its Ruby folder or JSON, or a corpus.")],
-    out: Annotated[Path, typer.Option("--out", metavar="PATH", help="A file; for Ruby or a corpus, a folder.")],
-    form: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.SETUP,
-    players: PlayersOption = None,
-    rules: RulesOption = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace files that are not unedited exports.")] = False,
-    corpus: CorpusOption = DEFAULT_CORPUS,
+    subject: str, out: Path, form: Format, players: int | None, rules: list[str] | None, force: bool, corpus: Path
 ) -> None:
     """Write one set-up whole, in a form for other tools."""
     from convert18.corpus import Corpus

@@ -2,28 +2,31 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from convert18 import resources
 from convert18.cli.batches import Batch
-from convert18.cli.options import DEFAULT_CORPUS, JobsOption, JsonOption, SchedulerOption
+from convert18.cli.options import DEFAULT_CORPUS, PATH, as_list, jobs_option, json_option, scheduler_option
 from convert18.cli.output import counted, json_array, one_line, say, tell
 from convert18.errors import Convert18Error
 from convert18.files import write_atomically
 
 
-def import_sources(
-    sources: Annotated[
-        list[str],
-        typer.Argument(metavar="SOURCE...", help="A title folder, a folder of titles, a checkout or a git URL."),
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write <folder>.json.")] = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-) -> None:
+@click.command()
+@click.argument(
+    "sources",
+    nargs=-1,
+    callback=as_list,
+    required=True,
+    metavar="SOURCE...",
+    help="A title folder, a folder of titles, a checkout or a git URL.",
+)
+@click.option("--out", type=PATH, default=DEFAULT_CORPUS, metavar="DIR", help="Where to write <folder>.json.")
+@json_option
+@jobs_option
+@scheduler_option
+def import_sources(sources: list[str], out: Path, as_json: bool, jobs: int | None, scheduler: str | None) -> None:
     """Convert Ruby titles to JSON. No Ruby is run."""
     from convert18.batch import import_titles
     from convert18.importer import find_titles

@@ -1,21 +1,24 @@
 """`convert18 lint`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from convert18.cli.options import JsonOption
+from convert18.cli.options import as_list, json_option
 from convert18.cli.output import counted, json_array, one_line, progress, say, tell
 
 
-def lint(
-    sources: Annotated[
-        list[str],
-        typer.Argument(metavar="SOURCE...", help="A title folder, a folder of titles, a checkout or a git URL."),
-    ],
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@click.argument(
+    "sources",
+    nargs=-1,
+    callback=as_list,
+    required=True,
+    metavar="SOURCE...",
+    help="A title folder, a folder of titles, a checkout or a git URL.",
+)
+@json_option
+def lint(sources: list[str], as_json: bool) -> None:
     """Report mistakes in Ruby titles. Errors exit with 1, and warnings do not."""
     from convert18.importer import find_titles
     from convert18.importer.remote import fetch, is_git_url
@@ -36,7 +39,7 @@ def lint(
     errors = sum(finding.severity == "error" for finding in seen)
     totals = f"{counted(errors, 'error')} and {counted(len(seen) - errors, 'warning')}"
     tell(f"{totals} in {counted(len(folders), 'title')}")
-    raise typer.Exit(1 if errors else 0)
+    raise SystemExit(1 if errors else 0)
 
 
 def _nearby(file: Path) -> str:

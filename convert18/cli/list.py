@@ -2,11 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption
+from convert18.cli.options import DEFAULT_CORPUS, corpus_option, json_option
 from convert18.cli.output import one_line, print_json, print_table, say, tell
 from convert18.errors import TitleError
 
@@ -18,11 +18,11 @@ _UNFINISHED = "upstream has not finished it"  # Its Ruby calls it pre-alpha.
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 
 
-def list_titles(
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print a Markdown table, without the notes.")] = False,
-) -> None:
+@click.command()
+@corpus_option
+@json_option
+@click.option("--markdown", is_flag=True, help="Print a Markdown table, without the notes.")
+def list_titles(corpus: Path, as_json: bool, markdown: bool) -> None:
     """List the titles, each with its status: converted, plays or verified."""
     from convert18.cli.remembering import remembering
 
@@ -46,7 +46,7 @@ def list_titles(
             say("| " + " | ".join(_as_markdown(cell) for cell in row) + " |")
     else:
         print_table(["Title", "Folder", "Players", "Status", "Notes"], map(_row, entries))
-    raise typer.Exit(int(failed))
+    raise SystemExit(int(failed))
 
 
 def _title_files(corpus: Path) -> list[Path]:

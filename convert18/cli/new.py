@@ -2,17 +2,17 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from convert18.cli.options import PATH
 from convert18.cli.output import one_line, say, tell
 
 
-def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="What the title is called.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write its folder.")] = Path(),
-) -> None:
+@click.command()
+@click.argument("name", metavar="NAME", help="What the title is called.")
+@click.option("--out", type=PATH, default=Path(), metavar="DIR", help="Where to write its folder.")
+def new(name: str, out: Path) -> None:
     """Write a small Ruby title that plays, to start a design from. Nothing is replaced."""
     from convert18.importer.drift.store import pinned
     from convert18.scaffold import write_new_title

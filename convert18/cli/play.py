@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import count
 from os.path import realpath
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, PlayersOption, RulesOption, TrustOption
+from convert18.cli.options import PATH, as_list, corpus_option, players_option, rules_option, trust_option
 from convert18.cli.output import one_line, print_table, say, tell
 from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error, naming
@@ -49,31 +49,38 @@ class _Terminal:
             self.ask(prompt)
 
 
+@click.command()
+@click.argument("subject", metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, or a game to resume.")
+@players_option
+@click.option(
+    "--name", "names", multiple=True, callback=as_list, metavar="NAME", help="A player's name. Repeat it for each seat."
+)
+@click.option(
+    "--bot",
+    "bots",
+    type=int,
+    multiple=True,
+    callback=as_list,
+    metavar="SEAT",
+    help="Give a seat, from 1, to the heuristic player. 0 for none.",
+)
+@rules_option
+@click.option("--seed", type=click.IntRange(min=0), metavar="S", help="For the set-up. By default, a random one.")
+@click.option("--out", type=PATH, metavar="FILE", help="Where to save. By default, a new file or the resumed one.")
+@click.option("--picture", type=PATH, metavar="FILE", help="The board's picture. By default, beside the game file.")
+@trust_option
+@corpus_option
 def play(
-    subject: Annotated[
-        str,
-        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, or a game to resume."),
-    ],
-    players: PlayersOption = None,
-    names: Annotated[
-        list[str] | None, typer.Option("--name", metavar="NAME", help="A player's name. Repeat it for each seat.")
-    ] = None,
-    bots: Annotated[
-        list[int] | None,
-        typer.Option("--bot", metavar="SEAT", help="Give a seat, from 1, to the heuristic player. 0 for none."),
-    ] = None,
-    rules: RulesOption = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, metavar="S", help="For the set-up. By default, a random one.")
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to save. By default, a new file or the resumed one.")
-    ] = None,
-    picture: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The board's picture. By default, beside the game file.")
-    ] = None,
-    trust: TrustOption = False,
-    corpus: CorpusOption = DEFAULT_CORPUS,
+    subject: str,
+    players: int | None,
+    names: list[str] | None,
+    bots: list[int] | None,
+    rules: list[str] | None,
+    seed: int | None,
+    out: Path | None,
+    picture: Path | None,
+    trust: bool,
+    corpus: Path,
 ) -> None:
     """Play a hot-seat game in the terminal. It is saved after every action."""
     from secrets import randbelow
@@ -87,12 +94,12 @@ def play(
 
     titles, source = Corpus(corpus), Path(subject)
     if out == STANDARD_INPUT:
-        raise typer.BadParameter("name a file to save the game to", param_hint="--out")
+        raise click.BadParameter("name a file to save the game to", param_hint="--out")
     record, is_file = None, is_data_file(subject, titles)
     document = read_unchecked(source) if is_file else {}
     if is_file and not is_title_file(document):
         if players is not None or names or rules or seed is not None:
-            raise typer.BadParameter("a resumed game has its own players, rules and seed")
+            raise click.BadParameter("a resumed game has its own players, rules and seed")
         if source == STANDARD_INPUT or not source.is_file():  # A pipe cannot be saved to, or read twice.
             record = document
         with naming(subject):
@@ -104,7 +111,7 @@ def play(
         ).record()
     file = out or (_unused_name(title.data.folder) if record else source)
     if picture and (picture.suffix.lower() != ".svg" or realpath(picture) in (realpath(file), realpath(source))):
-        raise typer.BadParameter("the picture needs a .svg file of its own", param_hint="--picture")
+        raise click.BadParameter("the picture needs a .svg file of its own", param_hint="--picture")
 
     with reserved(file) as save_file:
         resumes_in_place = record is None and replaced_input([file], [source]) is not None
@@ -136,7 +143,7 @@ def _seats(players: int | None, names: list[str] | None) -> int | list[str] | No
     if not names:
         return players
     if players is not None and players < len(names):
-        raise typer.BadParameter(f"{len(names)} names are too many for {players} players")
+        raise click.BadParameter(f"{len(names)} names are too many for {players} players")
     return [*names, *(f"Player {seat}" for seat in range(len(names) + 1, (players or 0) + 1))]
 
 
@@ -144,7 +151,7 @@ def _bot_seats(asked: list[int] | None, saved: Any, players: int) -> set[int]:
     if not asked:
         return {seat for seat in range(1, players + 1) if isinstance(saved, list) and seat in saved}
     if not all(0 <= seat <= players for seat in asked):
-        raise typer.BadParameter(f"the seats are 1 to {players}", param_hint="--bot")
+        raise click.BadParameter(f"the seats are 1 to {players}", param_hint="--bot")
     return set(asked) - {0}
 
 

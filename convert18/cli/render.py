@@ -6,31 +6,32 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from convert18.cli.batches import Batch
-from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, PlayersOption, RulesOption, TrustOption
+from convert18.cli.options import PATH, at_option, corpus_option, players_option, rules_option, trust_option
 from convert18.cli.output import counted, progress, tell
 from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error, naming
 from convert18.files import json_files_in, spare_inputs, write_atomically
 
 
+@click.command()
+@click.argument(
+    "subject", metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, a game, a board or a corpus."
+)
+@click.option(
+    "--out", type=PATH, required=True, metavar="FILE", help="A .svg picture or a .html page; for a corpus, a folder."
+)
+@players_option
+@rules_option
+@at_option
+@trust_option
+@corpus_option
 def render(
-    subject: Annotated[
-        str,
-        typer.Argument(metavar="TITLE_OR_GAME", help="A title, its Ruby folder or JSON, a game, a board or a corpus."),
-    ],
-    out: Annotated[
-        Path, typer.Option("--out", metavar="FILE", help="A .svg picture or a .html page; for a corpus, a folder.")
-    ],
-    players: PlayersOption = None,
-    rules: RulesOption = None,
-    at: AtOption = None,
-    trust: TrustOption = False,
-    corpus: CorpusOption = DEFAULT_CORPUS,
+    subject: str, out: Path, players: int | None, rules: list[str] | None, at: int | None, trust: bool, corpus: Path
 ) -> None:
     """Draw a title's map or fact sheet, a game's board or report, or a gallery of a corpus."""
     from convert18.boards import form
@@ -41,7 +42,7 @@ def render(
     titles, path = Corpus(corpus), Path(subject)
     if is_corpus(subject, titles):
         if players is not None or rules:
-            raise typer.BadParameter("--players and --rule are for one title, not a corpus")
+            raise click.BadParameter("--players and --rule are for one title, not a corpus")
         _gallery(path, out)
         return
     kind = picture_kind(out)
@@ -50,15 +51,15 @@ def render(
     document = form.read(path) if is_file else {}
     if not is_file or is_title_file(document):
         if at is not None or trust:
-            raise typer.BadParameter("--at and --trust are for a game, not a title")
+            raise click.BadParameter("--at and --trust are for a game, not a title")
         title = (title_in(document, subject) if is_file else open_title(subject, titles)).data
         setup = title.setup(players, rules or ())
         write_atomically(out, map_svg(setup) if kind == ".svg" else fact_sheet(title, setup))
     elif players is not None or rules:
-        raise typer.BadParameter("a game or board has its own players and rules")
+        raise click.BadParameter("a game or board has its own players and rules")
     elif form.is_board(document):
         if at is not None or trust:
-            raise typer.BadParameter("--at and --trust are for a game, not a board")
+            raise click.BadParameter("--at and --trust are for a game, not a board")
         with naming(path):
             board = titles.load_board(document)
         for warning in board.warnings:
@@ -71,7 +72,7 @@ def render(
 
 def picture_kind(out: Path) -> str:
     if (kind := out.suffix.lower()) not in (".svg", ".html"):
-        raise typer.BadParameter("name a .svg or a .html file", param_hint="--out")
+        raise click.BadParameter("name a .svg or a .html file", param_hint="--out")
     return kind
 
 
@@ -119,7 +120,7 @@ def _gallery(corpus: Path, out: Path) -> None:
     from convert18.title import Library
 
     if out.suffix.lower() == ".svg":
-        raise typer.BadParameter("a gallery needs a folder, or the .html file for its index", param_hint="--out")
+        raise click.BadParameter("a gallery needs a folder, or the .html file for its index", param_hint="--out")
     if not json_files_in(corpus):
         raise Convert18Error(f"{corpus}: there are no title files in this folder; `convert18 import` writes them")
     index = out if out.suffix.lower() == ".html" else out / "index.html"

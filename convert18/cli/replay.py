@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, replace
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from convert18.cli.batches import Batch, json_files
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JobsOption, JsonOption, SchedulerOption, TrustOption
+from convert18.cli.options import PATH, as_list, corpus_option, jobs_option, json_option, scheduler_option, trust_option
 from convert18.cli.output import counted, json_array, one_line, print_table, say, tell
 from convert18.errors import Convert18Error
 from convert18.files import names_json_file, replaced_input, replacing
@@ -19,42 +18,53 @@ if TYPE_CHECKING:
     from convert18.batch import GameSummary
     from convert18.study.spreadsheets import Rows
 
-
-class TableName(StrEnum):
-    ROUNDS = "rounds"
-    EVENTS = "events"
-    PAYMENTS = "payments"
-    RUNS = "runs"
-    SEATS = "seats"
+TABLE_NAMES = ("rounds", "events", "payments", "runs", "seats")
 
 
+@click.command()
+@click.argument(
+    "games",
+    type=PATH,
+    nargs=-1,
+    callback=as_list,
+    required=True,
+    metavar="GAME...",
+    help="18xx.games game files, or folders of them.",
+)
+@trust_option
+@click.option("--csv", type=PATH, metavar="FILE", help="Write a table of the games.")
+@click.option(
+    "--table",
+    type=click.Choice(TABLE_NAMES, case_sensitive=False),
+    help="Which table --csv writes. By default, the rounds.",
+)
+@click.option("--missed", is_flag=True, help="List the runs that earned less than the best.")
+@corpus_option
+@json_option
+@jobs_option
+@scheduler_option
 def replay(
-    games: Annotated[list[Path], typer.Argument(metavar="GAME...", help="18xx.games game files, or folders of them.")],
-    trust: TrustOption = False,
-    csv: Annotated[
-        Path | None,
-        typer.Option("--csv", metavar="FILE", help="Write a table of the games."),
-    ] = None,
-    table: Annotated[
-        TableName | None, typer.Option(case_sensitive=False, help="Which table --csv writes. By default, the rounds.")
-    ] = None,
-    missed: Annotated[bool, typer.Option("--missed", help="List the runs that earned less than the best.")] = False,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
+    games: list[Path],
+    trust: bool,
+    csv: Path | None,
+    table: str | None,
+    missed: bool,
+    corpus: Path,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Replay and verify game files, and print the scores."""
     from convert18.batch import replay_games
     from convert18.corpus import Corpus
 
     if table and not csv:
-        raise typer.BadParameter(f"name a file for it, as in --csv {table}.csv", param_hint="--table")
-    table_name = (table or TableName.ROUNDS).value
+        raise click.BadParameter(f"name a file for it, as in --csv {table}.csv", param_hint="--table")
+    table_name = table or "rounds"
     files = json_files(games)
     # `--csv games/*.json`, with the table's name forgotten, must not cost the first game.
     if csv and (names_json_file(csv) or replaced_input([csv], [*files, *Corpus(corpus).library.files()])):
-        raise typer.BadParameter(f"name a file for the table, such as rounds.csv, not {csv}", param_hint="--csv")
+        raise click.BadParameter(f"name a file for the table, such as rounds.csv, not {csv}", param_hint="--csv")
     batch = Batch("Replaying", len(files), jobs, scheduler)
     warned = 0
     with (

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from convert18.cli.options import DEFAULT_CORPUS, AtOption, CorpusOption, JsonOption, TrustOption
+from convert18.cli.options import PATH, Seconds, at_option, corpus_option, json_option, trust_option
 from convert18.cli.output import one_line, print_json, print_table, say, tell
 from convert18.cli.render import picture_kind, write_board_picture
 from convert18.errors import naming
@@ -17,20 +17,28 @@ if TYPE_CHECKING:
     from convert18.solver import BestRoutes
 
 
+@click.command()
+@click.argument("file", type=PATH, metavar="GAME_OR_BOARD", help="An 18xx.games game file, or a board file.")
+@at_option
+@click.option(
+    "--time-limit", type=Seconds(min=0), default=10, metavar="SECONDS", help="When to settle for the best run so far."
+)
+@trust_option
+@corpus_option
+@json_option
+@click.option("--corporation", metavar="SYM", help="Whose run to find on a board.")
+@click.option("--out", type=PATH, metavar="FILE", help="Draw the run, as .svg or .html.")
+@click.option("--write-board", type=PATH, metavar="FILE", help="Write a game's position as a board, in place of a run.")
 def routes(
-    file: Annotated[Path, typer.Argument(metavar="GAME_OR_BOARD", help="An 18xx.games game file, or a board file.")],
-    at: AtOption = None,
-    time_limit: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="When to settle for the best run so far.")
-    ] = 10,
-    trust: TrustOption = False,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    corporation: Annotated[str | None, typer.Option(metavar="SYM", help="Whose run to find on a board.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the run, as .svg or .html.")] = None,
-    write_board: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a game's position as a board, in place of a run.")
-    ] = None,
+    file: Path,
+    at: int | None,
+    time_limit: float,
+    trust: bool,
+    corpus: Path,
+    as_json: bool,
+    corporation: str | None,
+    out: Path | None,
+    write_board: Path | None,
 ) -> None:
     """Find the best run at a position of a game, or on a board entered by hand."""
     from convert18.boards import Board, form
@@ -41,21 +49,21 @@ def routes(
     if out:
         picture_kind(out)
     if write_board and (out or as_json):
-        raise typer.BadParameter("--write-board finds no run for --out or --json")
+        raise click.BadParameter("--write-board finds no run for --out or --json")
     titles, document = Corpus(corpus), form.read(file)
     spare_inputs(filter(None, [out, write_board]), [file, *titles.library.files()])
     draw: Callable[[BestRoutes], str]
     with naming(file):
         if form.is_board(document):
             if at is not None or trust or write_board:
-                raise typer.BadParameter("--at, --trust and --write-board are for a game, not a board")
+                raise click.BadParameter("--at, --trust and --write-board are for a game, not a board")
             board = titles.load_board(document)
             title, warnings, draw = board.title, board.warnings, board.svg
             best = board.best_routes(corporation, time_limit)
         else:
             Header.of(document)
             if corporation is not None:
-                raise typer.BadParameter("--corporation is for a board; --write-board makes one of a game")
+                raise click.BadParameter("--corporation is for a board; --write-board makes one of a game")
             game = titles.load_game(document, trust=trust, at=at)
             if write_board:
                 board = Board.of(game, time_limit)

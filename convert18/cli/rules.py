@@ -1,20 +1,23 @@
 """`convert18 rules`."""
 
+from pathlib import Path
 from typing import Any
 
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, PlayersOption, RulesOption, TitleArgument
+import click
+
+from convert18.cli.options import corpus_option, json_option, players_option, rules_option, title_argument
 from convert18.cli.output import counted, print_json, print_table, say
 from convert18.cli.titles import open_title
 from convert18.errors import UnplayableTitle
 
 
-def rules(
-    name: TitleArgument,
-    players: PlayersOption = None,
-    optional_rules: RulesOption = None,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@title_argument
+@players_option
+@rules_option
+@corpus_option
+@json_option
+def show_rules(name: str, players: int | None, rules: list[str] | None, corpus: Path, as_json: bool) -> None:
     """Show what runs for a title: its rounds, steps and changed rules. Or, if it does not play, all that is missing."""
     from convert18.corpus import Corpus
     from convert18.reference.outline import missing_code, outline
@@ -22,7 +25,7 @@ def rules(
     title = open_title(name, Corpus(corpus))
     report: dict[str, Any] = {"title": title.name, "status": title.status.level, "notes": title.status.notes}
     try:
-        report |= outline(title.ruleset(players, optional_rules or ()))
+        report |= outline(title.ruleset(players, rules or ()))
     except UnplayableTitle as fault:
         report |= {"notes": [str(fault)], "missing": missing_code(title.missing_rule_code)}
     if as_json:

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from convert18.cli.list import describe, player_range
-from convert18.cli.options import DEFAULT_CORPUS, CorpusOption, JsonOption, PlayersOption, RulesOption, TitleArgument
+from convert18.cli.options import corpus_option, json_option, players_option, rules_option, title_argument
 from convert18.cli.output import print_json, print_table, say
 from convert18.cli.titles import open_title
 
@@ -14,13 +17,13 @@ if TYPE_CHECKING:
     from convert18.title import Setup, Train
 
 
-def show(
-    name: TitleArgument,
-    players: PlayersOption = None,
-    rules: RulesOption = None,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@title_argument
+@players_option
+@rules_option
+@corpus_option
+@json_option
+def show(name: str, players: int | None, rules: list[str] | None, corpus: Path, as_json: bool) -> None:
     """Show one title's set-up: money, trains, phases, market, companies, tiles and gaps."""
     from convert18.corpus import Corpus
 

@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from glob import escape
 from itertools import permutations
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import typer
+import click
 
 from convert18.cli.batches import Batch
 from convert18.cli.options import (
-    DEFAULT_CORPUS,
-    CorpusOption,
-    JobsOption,
-    JsonOption,
-    PlayersOption,
-    RulesOption,
-    SchedulerOption,
-    TitleArgument,
+    PATH,
+    as_list,
+    corpus_option,
+    jobs_option,
+    json_option,
+    players_option,
+    rules_option,
+    scheduler_option,
+    title_argument,
 )
 from convert18.cli.output import counted, print_json, say, tell
 from convert18.cli.titles import open_title
@@ -52,34 +53,53 @@ class _Side(NamedTuple):
         return {"title": self.title.name, "optional_rules": self.rules, **self.tally.to_dict()}
 
 
+@click.command()
+@title_argument
+@click.option("--games", type=click.IntRange(min=1), default=1, metavar="N", help="How many games to play.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=1, metavar="S", help="The first game's seed; the next has S + 1."
+)
+@click.option("--out", type=PATH, metavar="DIR", help="Where to write the game files.")
+@players_option
+@rules_option
+@click.option("--no-rules", is_flag=True, help="Play with no optional rule.")
+@click.option(
+    "--player",
+    multiple=True,
+    callback=as_list,
+    metavar="FILE.py:FUNCTION",
+    help="Your own player, also as MODULE:FUNCTION; builtin; or heuristic. Repeat it for each seat.",
+)
+@click.option("--against", metavar="TITLE", help="A variant to compare with, on the same seeds.")
+@click.option(
+    "--against-rule",
+    "against_rules",
+    multiple=True,
+    callback=as_list,
+    metavar="RULE",
+    help="An optional rule for the variant alone.",
+)
+@click.option("--report", "page", type=PATH, metavar="FILE.html", help="Write the balance report as a page.")
+@corpus_option
+@json_option
+@jobs_option
+@scheduler_option
 def simulate(
-    name: TitleArgument,
-    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
-    seed: Annotated[int, typer.Option(min=0, metavar="S", help="The first game's seed; the next has S + 1.")] = 1,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the game files.")] = None,
-    players: PlayersOption = None,
-    rules: RulesOption = None,
-    no_rules: Annotated[bool, typer.Option("--no-rules", help="Play with no optional rule.")] = False,
-    player: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FILE.py:FUNCTION",
-            help="Your own player, also as MODULE:FUNCTION; builtin; or heuristic. Repeat it for each seat.",
-        ),
-    ] = None,
-    against: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="A variant to compare with, on the same seeds.")
-    ] = None,
-    against_rules: Annotated[
-        list[str] | None, typer.Option("--against-rule", metavar="RULE", help="An optional rule for the variant alone.")
-    ] = None,
-    page: Annotated[
-        Path | None, typer.Option("--report", metavar="FILE.html", help="Write the balance report as a page.")
-    ] = None,
-    corpus: CorpusOption = DEFAULT_CORPUS,
-    as_json: JsonOption = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
+    name: str,
+    games: int,
+    seed: int,
+    out: Path | None,
+    players: int | None,
+    rules: list[str] | None,
+    no_rules: bool,
+    player: list[str] | None,
+    against: str | None,
+    against_rules: list[str] | None,
+    page: Path | None,
+    corpus: Path,
+    as_json: bool,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
     """Play whole games with the built-in player or your own, and report on the title's balance.
 
@@ -94,13 +114,13 @@ def simulate(
     from convert18.lookup import source_files
 
     if rules and no_rules:
-        raise typer.BadParameter("give --rule or --no-rules, not both")
+        raise click.BadParameter("give --rule or --no-rules, not both")
     if page and page.suffix.lower() != ".html":
-        raise typer.BadParameter("name a .html file", param_hint="--report")
+        raise click.BadParameter("name a .html file", param_hint="--report")
     named = player or []
     if len(named) > 1:
         if players not in (None, len(named)):
-            raise typer.BadParameter(f"give it once, or once for each of the {players} seats", param_hint="--player")
+            raise click.BadParameter(f"give it once, or once for each of the {players} seats", param_hint="--player")
         players = len(named)
 
     titles, is_comparing = Corpus(corpus), against is not None or bool(against_rules)
@@ -153,7 +173,7 @@ def simulate(
     if page:
         write_atomically(page, report.page())
         tell(f"Wrote {page}")
-    raise typer.Exit(1) if any(side.tally.stuck for side in sides) else batch.exit()
+    raise SystemExit(1) if any(side.tally.stuck for side in sides) else batch.exit()
 
 
 def _shared_count(sides: Sequence[_Side]) -> int:
@@ -167,7 +187,7 @@ def _shared_count(sides: Sequence[_Side]) -> int:
 
     counts = [count for count in sides[0].title.data.player_counts if all(suits(side, count) for side in sides)]
     if not counts:
-        raise typer.BadParameter(f"no player count suits both {sides[0].name} and {sides[1].name}")
+        raise click.BadParameter(f"no player count suits both {sides[0].name} and {sides[1].name}")
     return min(counts, key=lambda count: abs(count - usual))
 
 

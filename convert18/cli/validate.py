@@ -1,12 +1,12 @@
 """`convert18 validate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from convert18.cli.batches import json_files
-from convert18.cli.options import JsonOption
+from convert18.cli.options import PATH, as_list, json_option
 from convert18.cli.output import counted, json_array, one_line, progress, say, tell
 from convert18.errors import TitleError
 
@@ -14,10 +14,18 @@ if TYPE_CHECKING:
     from convert18.title import TitleData
 
 
-def validate(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Title files, or folders of them.")],
-    as_json: JsonOption = False,
-) -> None:
+@click.command()
+@click.argument(
+    "paths",
+    type=PATH,
+    nargs=-1,
+    callback=as_list,
+    required=True,
+    metavar="PATH...",
+    help="Title files, or folders of them.",
+)
+@json_option
+def validate(paths: list[Path], as_json: bool) -> None:
     """Check title JSON against the schema, and for mistakes. Errors exit with 1, and warnings do not."""
     files = json_files(paths)
     valid = 0
@@ -30,7 +38,7 @@ def validate(
                 say(one_line(line))
             advance()
     tell(f"{valid:,} of {counted(len(files), 'file')} valid")
-    raise typer.Exit(0 if valid == len(files) else 1)
+    raise SystemExit(0 if valid == len(files) else 1)
 
 
 def _findings(file: Path) -> tuple[list[str], list[str]]:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -22,12 +23,34 @@ def save(document, path):
     path.write_text(json.dumps(document))
 
 
+def in_new_process(*arguments):
+    """What a command prints, and the modules that it loads."""
+    program = "import sys; from convert18.cli import main; main(); print(*sys.modules, file=sys.stderr)"
+    run = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True, check=True)
+    return run.stdout, set(run.stderr.split())
+
+
+def test_replaying_one_game_loads_only_what_plays_it(cli):
+    cli("simulate", "18Lakes", "--out", ".")
+    printed, loaded = in_new_process("replay", "g_18_lakes-1.json")
+    assert "18Lakes, " in printed
+    assert not loaded & {"tree_sitter", "jinja2", "rich", "pydantic", "multiprocessing", "importlib.metadata"}
+    assert not loaded & {f"convert18.{name}" for name in ("importer", "render", "simulation", "study", "cli.show")}
+
+
+def test_an_interrupted_command_exits_with_130(cli, monkeypatch):
+    monkeypatch.setattr("convert18.cli.list._title_files", lambda _: signal.raise_signal(signal.SIGINT))
+    assert cli("list") == (130, "", "")
+
+
+def test_a_time_limit_must_be_a_number(cli):
+    run = cli("routes", "game.json", "--time-limit", "nan")
+    assert (run.status, "nan is not a number" in run.err) == (2, True)
+
+
 def test_help_loads_nothing_heavy():
-    run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "convert18", "--help"], capture_output=True, text=True, check=True
-    )
-    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert "crosscheck" in run.stdout
+    printed, loaded = in_new_process("--help")
+    assert "crosscheck" in printed
     assert not loaded & {"tree_sitter", "jsonschema", "rich", "convert18.title", "convert18.engine", "multiprocessing"}
 
 

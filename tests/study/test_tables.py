@@ -5,7 +5,6 @@ import pytest
 from tables import BUNDLED, second_stock_round
 
 from convert18.cli import main
-from convert18.cli.replay import TableName
 from convert18.records import dumps
 from convert18.simulation import simulate
 from convert18.study import event_rows, payment_rows, run_rows, seat_rows
@@ -66,7 +65,7 @@ def test_a_table_with_accents_is_marked_for_excel_and_has_no_formula(table, idle
     record["players"] = [player | {"name": f"=Zoë {player['id']}"} for player in record["players"]]
     (tmp_path / "partie-é.json").write_text(dumps(record), encoding="utf-8")
     out = tmp_path / "table.csv"
-    assert main(["replay", str(tmp_path), "--csv", str(out), "--table", TableName(table)]) == 0
+    assert main(["replay", str(tmp_path), "--csv", str(out), "--table", table]) == 0
     assert out.read_bytes().startswith(b"\xef\xbb\xbfgame,")
     with out.open(newline="", encoding="utf-8-sig") as file:
         cells = [cell for row in csv.reader(file) for cell in row]
