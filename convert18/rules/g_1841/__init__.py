@@ -5,12 +5,13 @@ from convert18.rules.g_1841 import (
     agenda,
     concessions,
     emergency,
-    history,
     mergers,
     operating,
+    secession,
     stock,
     track,
     transformation,
+    tuscany,
 )
 
 FINGERPRINT = "3b8d89f0dc952490"
@@ -25,4 +26,5 @@ def rules(book: Rulebook) -> None:
     emergency.money_comes_down_the_chain(book)
     mergers.by_choice(book)
     transformation.by_choice(book)
-    history.secession_and_tuscan_merger(book)
+    secession.ferdinandea_is_split(book)
+    tuscany.tuscan_railways_merge(book)

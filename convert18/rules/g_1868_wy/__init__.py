@@ -4,12 +4,14 @@ from convert18.kit import Rulebook
 from convert18.rules.g_1868_wy import (
     ames_share,
     bidding,
+    big_boy,
     booms,
     building,
     charters,
     credit_mobilier,
     denver_pacific,
     development,
+    double_heading,
     fleet,
     powers,
     revenue,
@@ -39,8 +41,8 @@ def rules(book: Rulebook) -> None:
     credit_mobilier.pays_for_building_west(book)
 
     fleet.train_purchases(book)
-    fleet.double_heading(book)
-    fleet.big_boy(book)
+    double_heading.trains_run_as_one(book)
+    big_boy.lengthens_a_train(book)
     revenue.forts_and_bonuses(book)
     spikes.two_spikes(book)
     site_memory.stale_reach_stands(book)

@@ -30,7 +30,7 @@ from convert18.kit import (
 )
 from convert18.mechanics import company_prices, moves
 from convert18.mechanics.moves.companies import ManualCloseCompany
-from convert18.rules.g_1868_wy import ames_share, booms, development, fleet
+from convert18.rules.g_1868_wy import ames_share, big_boy, booms, development, fleet
 from convert18.rules.g_1868_wy.cards import (
     BIG_BOY,
     BONANZA,
@@ -181,6 +181,6 @@ class CloseStep(CompanyStep):
         if symbol in development.WILDCATS:
             development.close_wildcat(game, symbol)
         elif symbol == BIG_BOY:
-            fleet.BIG_BOY_TRAIN[game] = None
+            big_boy.BIG_BOY_TRAIN[game] = None
         elif symbol == NO_BUST:
             booms.withdraw_protection(game)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from convert18.kit import Rulebook, opening, schedule
 from convert18.mechanics import priority
-from convert18.rules.g_18_eu import auction, bankruptcy, exchanges, operating, pullmans
+from convert18.rules.g_18_eu import auction, bankruptcy, exchanges, final_round, operating, pullmans
 
 FINGERPRINT = "4cc5feb0d8e11188"
 
@@ -21,6 +21,7 @@ def rules(book: Rulebook) -> None:
     operating.earning_rules(book)
     pullmans.pullman_rules(book)
     exchanges.exchange_rules(book)
+    final_round.last_minors_are_exchanged(book)
     bankruptcy.bankruptcy_rules(book)
 
 

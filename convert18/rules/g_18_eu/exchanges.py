@@ -1,4 +1,4 @@
-"""Exchanging a minor for a share: to start a corporation, before one has operated, or in the final exchange round."""
+"""Exchanging a minor for a share: to start a corporation, or before one has operated."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -8,10 +8,8 @@ from convert18.kit import (
     Action,
     Bundle,
     BuyShares,
-    CirclingRound,
     Corporation,
     Entity,
-    GameVar,
     Hex,
     HomeTokenStep,
     Minor,
@@ -26,11 +24,9 @@ from convert18.kit import (
     Step,
     StockTurnStep,
     Stop,
-    as_operator,
     certificates,
     closing,
     depot,
-    faults,
     money,
     operators,
     override,
@@ -45,7 +41,6 @@ from convert18.mechanics import merging, places, treasury_shares
 from convert18.rules.g_18_eu.operating import lift_twin_stations
 from convert18.rules.g_18_eu.pullmans import discard_if_stranded
 
-_FIRST_TO_EXCHANGE = GameVar[Entity | None](None)  # In the final round, once that is called.
 _AWAITING_TOKEN = RoundVar[tuple[Minor, Corporation] | None](None)
 
 
@@ -59,9 +54,6 @@ def exchange_rules(book: Rulebook) -> None:
     book.replace(stations.place_home_token, _only_the_first_station)
     book.replace(stations.home_choices, _home_choices)
     book.replace(snapshot.move_words, _word_exchange)
-    book.on_event("minor_exchange", _call_final_round)
-    final = FinalExchangeRound([ReplaceStationStep(), FinalExchangeStep()])
-    book.add_round("exchange", final, after="operating", when=_final_round_is_due)
 
 
 def minors_of(game: State, player: Entity | None) -> list[Minor]:
@@ -72,12 +64,12 @@ def _home(game: State, minor: Minor) -> Stop:
     return stations.cities_of(game, minor)[0]
 
 
-def _connected(game: State, minor: Minor) -> list[Corporation]:
+def connected_corporations(game: State, minor: Minor) -> list[Corporation]:
     others = merging.connected_operators(game, minor, or_same_hex=True)
     return [other for other in others if isinstance(other, Corporation)]
 
 
-def _share_of(game: State, corporation: Corporation) -> Bundle | None:
+def share_of(game: State, corporation: Corporation) -> Bundle | None:
     """From the treasury if it has any, and otherwise from the market."""
     for holder in (corporation, POOL):
         for cert in certificates.held(game, holder, corporation)[:1]:
@@ -167,7 +159,7 @@ class FoundingExchangeStep(HomeTokenStep):
     def on_place_token(self, game: State, action: PlaceToken) -> None:
         corporation = action.entity
         assert isinstance(corporation, Corporation)
-        if (minor := self.minor_in(game, corporation, action.city)) and (share := _share_of(game, corporation)):
+        if (minor := self.minor_in(game, corporation, action.city)) and (share := share_of(game, corporation)):
             _exchange(game, minor, share)
         super().on_place_token(game, action)
 
@@ -226,18 +218,18 @@ class ReplaceStationStep(Step):
         _AWAITING_TOKEN[game] = None
 
 
-def _exchanges(game: State, minor: Minor, corporations: Iterable[Corporation]) -> Iterator[BuyShares]:
-    return (BuyShares(minor, share) for each in corporations if (share := _share_of(game, each)))
+def exchanges_for(game: State, minor: Minor, corporations: Iterable[Corporation]) -> Iterator[BuyShares]:
+    return (BuyShares(minor, share) for each in corporations if (share := share_of(game, each)))
 
 
-def _take_exchange(game: State, action: BuyShares, is_open: bool) -> None:
+def take_exchange(game: State, action: BuyShares, is_open: bool) -> None:
     """Whichever certificate it names, the minor gets the first."""
     minor, corporation = action.entity, action.shares.corporation
     assert isinstance(minor, Minor)
-    share = _share_of(game, corporation)
+    share = share_of(game, corporation)
     if not is_open or corporation not in game.started or share is None or share.holder is not action.shares.holder:
         raise IllegalAction(f"{minor} cannot be exchanged for that share of {corporation}")
-    if not game.trusting and corporation not in _connected(game, minor):
+    if not game.trusting and corporation not in connected_corporations(game, minor):
         raise IllegalAction(f"{minor} is not connected to {corporation}")
     _exchange(game, minor, share)
 
@@ -263,12 +255,14 @@ class TradeOrExchangeStep(StockTurnStep):
     def list_buy_shares(self, game: State, buyer: Entity) -> Iterator[BuyShares]:
         if not isinstance(buyer, Minor):
             return super().list_buy_shares(game, buyer)
-        return _exchanges(game, buyer, (each for each in _connected(game, buyer) if each not in game.last_run))
+        return exchanges_for(
+            game, buyer, (each for each in connected_corporations(game, buyer) if each not in game.last_run)
+        )
 
     @override
     def on_buy_shares(self, game: State, action: BuyShares) -> None:
         if isinstance(action.entity, Minor):
-            _take_exchange(game, action, action.shares.corporation not in game.last_run)
+            take_exchange(game, action, action.shares.corporation not in game.last_run)
             stock_turn.TRADES[game] += (action,)
         else:
             super().on_buy_shares(game, action)
@@ -278,73 +272,3 @@ class TradeOrExchangeStep(StockTurnStep):
         """The founder needs room for the share that the minor brings too."""
         room = certificates.certificate_limit(game, player) - certificates.certificate_count(game, player)
         return super().list_par(game, player) if room > 1 or not game.minors else iter(())
-
-
-# The final round
-
-
-def _call_final_round(game: State) -> None:
-    _FIRST_TO_EXCHANGE[game] = game.owner[as_operator(game.operator)]
-
-
-def _final_round_is_due(game: State) -> bool:
-    return _FIRST_TO_EXCHANGE[game] is not None and bool(game.minors) and game.round_number == game.set_length
-
-
-class FinalExchangeRound(CirclingRound):
-    """It begins with the president who called it, and lasts until no minor is left."""
-
-    kind = "stock"
-    title = "Final exchange round"
-
-    @override
-    def begin(self, game: State) -> None:
-        seat = list[Entity | None](game.players).index(_FIRST_TO_EXCHANGE[game])  # The site counts bankrupts' seats.
-        turns.give_turn_to(game, game.order[seat % len(game.order)])
-        super().begin(game)
-
-    @override
-    def is_over(self, game: State) -> bool:
-        return not game.minors
-
-
-class FinalExchangeStep(Step):
-    """A player exchanges one minor. One whose minors could all come to nothing may pass, and so discard them."""
-
-    task = "exchange a minor"
-
-    @override
-    def candidates(self, game: State) -> Iterable[Entity]:
-        return (turns.current(game), *minors_of(game, turns.current(game)))
-
-    @override
-    def offers(self, game: State, entity: Entity) -> Offers:
-        own = minors_of(game, turns.current(game))
-        return (BuyShares,) if entity in own else (Pass,) if own and entity is turns.current(game) else ()
-
-    def list_buy_shares(self, game: State, minor: Minor) -> Iterator[BuyShares]:
-        return _exchanges(game, minor, _connected(game, minor))
-
-    def on_buy_shares(self, game: State, action: BuyShares) -> None:
-        _take_exchange(game, action, True)
-        if action.shares.holder is not POOL:  # On the site, an exchange with the market leaves the turn open.
-            self.finish(game)
-
-    def list_pass(self, game: State, player: Entity) -> Iterator[Pass]:
-        return self.workable(game, [Pass(player)])
-
-    @override
-    def on_pass(self, game: State, action: Pass) -> None:
-        own = minors_of(game, action.entity)
-        for minor in () if game.trusting else own:
-            connected = _connected(game, minor)
-            if connected and all(_share_of(game, each) for each in connected):
-                raise IllegalAction(f"minor {minor} must be exchanged")
-            others = merging.connected_operators(game, minor)
-            if not connected and any(not isinstance(other, Minor) for other in others):
-                faults.SITE_FAULT[game] = (
-                    f"it waits for minor {minor} to be exchanged with the neutral token in its reach"
-                )
-        for minor in own:
-            discard_minor(game, minor)
-        self.finish(game)

@@ -1,4 +1,4 @@
-"""In phase 4 the Ferdinandea is split at the Austrian border unless its line is built, and Tuscany's railways merge."""
+"""In phase 4 the Ferdinandea is split at the Austrian border, unless its line is built."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,9 +16,7 @@ from convert18.kit import (
     State,
     certificates,
     depot,
-    market,
     money,
-    operators,
     override,
     ownership,
     reach,
@@ -29,11 +27,9 @@ from convert18.kit import (
 )
 from convert18.mechanics import corporate_holdings, merging
 from convert18.mechanics.token_merging import placed_tokens
-from convert18.rules.g_1841 import agenda, control, mergers, succession, track
-from convert18.rules.g_1841.exchange import Merger
+from convert18.rules.g_1841 import agenda, control, succession, track
 from convert18.rules.g_1841.founding import MOST_TOKENS, TokenPurchase
 from convert18.rules.g_1841.succession import Subscription, issue, surrender, unissued
-from convert18.rules.g_1841.transformation import Transformation
 
 _LOMBARD_PART = 10  # It gets one lira in so many.
 _TWO_PRESIDENCIES = 40
@@ -45,16 +41,15 @@ class Split(NamedTuple):
     decider: Entity
 
 
-def secession_and_tuscan_merger(book: Rulebook) -> None:
+def ferdinandea_is_split(book: Rulebook) -> None:
     book.on_event("ferd_secession", _secede)
-    book.on_event("tuscan_merge", lambda game: agenda.begin(game, TuscanMerger(_buyer(game))))
 
 
-def _is_first_edition(game: State) -> bool:
+def is_first_edition(game: State) -> bool:
     return "version_1" in game.rules.setup.optional_rules
 
 
-def _buyer(game: State) -> Player:
+def train_buyer(game: State) -> Player:
     return seats.decider_for(game, turns.current(game))
 
 
@@ -68,26 +63,26 @@ def _line_is_built(game: State, old: Corporation) -> bool:
 
 def _secede(game: State) -> None:
     named = game.rules.corporations
-    old, heirs = named["IRSFF"], (named["SFV" if _is_first_edition(game) else "SB"], named["SFL"])
+    old, heirs = named["IRSFF"], (named["SFV" if is_first_edition(game) else "SB"], named["SFL"])
     if old not in game.started or _line_is_built(game, old):
         for heir in heirs:
             merging.retire(game, heir)
         return
     game.note("{} is split into {} and {}", old, *heirs)
-    split = Split(old, heirs, ownership.player_behind(game, old) or _buyer(game))
+    split = Split(old, heirs, ownership.player_behind(game, old) or train_buyer(game))
     _open_heirs(game, split)
     _divide_tokens(game, split)
     _divide_assets(game, split)
     del game.price[old]
     offers = (*(Subscription(heir, split.decider) for heir in heirs), AnotherOffer(split.decider, heirs))
-    extras = () if _is_first_edition(game) else (SpareTokens(heir, split.decider) for heir in heirs)
+    extras = () if is_first_edition(game) else (SpareTokens(heir, split.decider) for heir in heirs)
     agenda.begin(game, Presidencies(split), Singles(split), *offers, *extras, Parting(split))
 
 
 def _open_heirs(game: State, split: Split) -> None:
     """They take the old one's place in its stack, unless that is too far right for minors."""
     cell, column = game.price[split.old], game.rules.constants["RIGHTMOST_MINOR_COLUMN"]
-    capped = game.rules.market.at(cell.row, column) if _is_first_edition(game) and cell.column > column else None
+    capped = game.rules.market.at(cell.row, column) if is_first_edition(game) and cell.column > column else None
     for heir in split.heirs:
         succession.open_at(game, heir, capped or cell)
         if not capped:
@@ -95,7 +90,7 @@ def _open_heirs(game: State, split: Split) -> None:
 
 
 def _divide_tokens(game: State, split: Split) -> None:
-    most, spare = 2 if _is_first_edition(game) else MOST_TOKENS, stations.unplaced(game, split.old)
+    most, spare = 2 if is_first_edition(game) else MOST_TOKENS, stations.unplaced(game, split.old)
     for heir in split.heirs:
         game.tokens[heir] = ()
     for token in placed_tokens(game, [split.old]):
@@ -281,47 +276,3 @@ class Parting(agenda.Item):
             place = game.order.index(old)
             turns.reorder(game, (*game.order[:place], *heirs, *game.order[place + 1 :]), turns.current(game))
         succession.dissolve(game, old)
-
-
-@dataclass(frozen=True)
-class TuscanMerger(agenda.Item):
-    """It takes two of the three. The minors first become one major, which borrows a charter."""
-
-    buyer: Entity
-
-    @override
-    def settle(self, game: State) -> None:
-        named = game.rules.corporations
-        major, heir = named["SSFL"], named["SFLi"]
-        minors = [each for each in (named["SFLP"], named["SFMA"]) if each in game.started]
-        members = [*minors, major] if major in game.started else minors
-        if len(members) < 2:
-            merging.retire(game, heir)
-            return
-        decider = ownership.player_behind(game, market.by_share_price(game, members)[0]) or self.buyer
-        may_run = not _is_first_edition(game) or "sfli_run_variant" in game.rules.setup.optional_rules
-        if may_run and not any(each in game.order[: game.position + 1] for each in members):
-            agenda.do_next(game, LateTurn(heir))
-        if major not in members:
-            agenda.do_next(game, *mergers.plan_merger(Merger((minors[0], minors[1]), heir, decider, is_tuscan=True)))
-            return
-        interim = next(iter(mergers.free_majors(game)), named["Holding"])
-        agenda.do_next(game, *mergers.plan_merger(Merger((interim, major), heir, decider, is_tuscan=True)))
-        if len(minors) == 1:
-            agenda.do_next(
-                game, Transformation(minors[0], interim, decider), mergers.Completion((minors[0],), interim, 2)
-            )
-        else:
-            first = Merger((minors[0], minors[1]), interim, decider, is_tuscan=True, is_interim=True)
-            agenda.do_next(game, *mergers.plan_merger(first))
-
-
-@dataclass(frozen=True)
-class LateTurn(agenda.Item):
-    corporation: Corporation
-
-    @override
-    def settle(self, game: State) -> None:
-        control.SPENT[game] -= {self.corporation}
-        turns.reorder(game, (*game.order, self.corporation), turns.current(game))
-        operators.reorder_remaining_operators(game)
