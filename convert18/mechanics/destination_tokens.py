@@ -21,9 +21,9 @@ from convert18.kit import (
     override,
     reach,
     rule,
-    snapshot,
     stations,
 )
+from convert18.mechanics.figures import Figures, show_figures
 
 __all__ = ["DESTINATION", "KIND", "DestinationStep", "cities", "from_the_charters", "place", "station"]
 
@@ -43,11 +43,11 @@ def from_the_charters(book: Rulebook) -> None:
                 APPROACHES[game, corporation] = tuple(card.destination_exits or ())
 
     book.after(opening.prepare, note)
-    book.adjust(snapshot.figures, _with_destinations)
+    show_figures(book, _show_destinations)
 
 
-def _with_destinations(game: State, usual: dict[Entity, dict[str, str]]) -> dict[Entity, dict[str, str]]:
-    return usual | {each: usual.get(each, {}) | {"Destination": hex.id} for each, hex in DESTINATION.items(game) if hex}
+def _show_destinations(game: State) -> Figures:
+    return ((each, "Destination", hex.id) for each, hex in DESTINATION.items(game) if hex)
 
 
 def station(game: State, operator: Operator) -> Stop | None:

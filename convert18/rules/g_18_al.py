@@ -33,7 +33,7 @@ from convert18.kit import (
     stations,
     tiles,
 )
-from convert18.mechanics import bonuses, company_prices, extra_lays, named_upgrades, rusting
+from convert18.mechanics import bonuses, company_prices, extra_lays, named_upgrades, places, rusting
 from convert18.mechanics.objectives import reward_objectives
 from convert18.title.tile import Tile
 
@@ -41,8 +41,7 @@ FINGERPRINT = "d161765c62480322"
 
 _COAL_COMPANY, _COAL_BONUS = "SNAR", 10
 _OBJECTIVE_REWARD = 100
-_DECATUR = "C4"
-_NAMED_TRAINS = {frozenset({"G8", "G4"}): 20, frozenset({"Q2", "A4"}): 40}  # Each pays for joining two hexes.
+_NAMED_TRAINS = {("Atlanta", "Birmingham"): 20, ("Mobile", "Nashville"): 40}  # Each pays for joining two places.
 
 _NAMED_TRAINS_OWNER = GameVar[Entity | None](None)
 
@@ -108,9 +107,9 @@ def _named_train_bonuses(game: State, operator: Operator) -> Sequence[RunBonus]:
     return [RunBonus(amount, partial(_pay_last_route, ends, amount)) for ends, amount in _NAMED_TRAINS.items()]
 
 
-def _pay_last_route(ends: frozenset[str], amount: int, run: Sequence[Route]) -> list[int]:
+def _pay_last_route(ends: tuple[str, str], amount: int, run: Sequence[Route]) -> list[int]:
     """A bonus is paid once in a run, for the last route that joins its ends."""
-    earners = [route for route in run if ends <= {stop.hex.id for stop in route.stops}]
+    earners = [route for route in run if {*ends} <= {stop.hex.location_name for stop in route.stops}]
     return [amount if earners and route is earners[-1] else 0 for route in run]
 
 
@@ -118,7 +117,7 @@ def _move_home_to_decatur(game: State) -> None:
     """The L&N starts in Decatur, and its printed home becomes an offboard."""
     corporation = game.rules.corporations["L&N"]
     home = board.tile_on(game, game.charter[corporation].homes[0])
-    decatur = game.rules.hexes[_DECATUR]
+    decatur = places.hex_named(game, "Decatur")
     stations.delete_reservations(game, corporation)
     board.replace_tile(game, home.hex.with_tile(tiles.tile_at(_as_offboard(home.tile.design), 0), 0))
     stations.reserve(game, decatur, corporation)

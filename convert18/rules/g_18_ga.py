@@ -22,7 +22,7 @@ from convert18.kit import (
     trains,
     turns,
 )
-from convert18.mechanics import company_powers, company_prices, extra_lays, rusting
+from convert18.mechanics import company_powers, company_prices, extra_lays, places, rusting
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.several_homes import station_on_every_home
 
@@ -30,8 +30,13 @@ FINGERPRINT = "8fecac06ff6aedfe"
 
 _FREE_TRAIN = "2-5"
 _WAYCROSS_COMPANY = "W&SR"
-_BORDER_CITIES = ("E1", "J4")
-_UPGRADES = {("D10", "yellow"): "453a", ("G13", "yellow"): "454a", ("I11", "green"): "457a", ("F6", "green"): "458a"}
+_BORDER_CITIES = ("Montgomery", "Tallahassee")
+_UPGRADES = {
+    ("Augusta", "yellow"): "453a",
+    ("Savannah", "yellow"): "454a",
+    ("Brunswick", "green"): "457a",
+    ("Macon", "green"): "458a",
+}
 
 
 def rules(book: Rulebook) -> None:
@@ -41,7 +46,9 @@ def rules(book: Rulebook) -> None:
     company_powers.stations_only_through_the_company(book)
     book.after_taking(PlaceToken, _clear_waycross_if_used)
     company_prices.within_half_of_face_value(book)
-    upgrade_only_to(book, _UPGRADES)
+    upgrade_only_to(
+        book, {(places.id_named(book.setup, name), color): tile for (name, color), tile in _UPGRADES.items()}
+    )
     book.after(opening.set_up, _set_up)
     book.after(companies.sell_to_operator, _hand_over_free_train)
     book.after(companies.close_all, _clear_waycross)
@@ -58,7 +65,7 @@ def rules(book: Rulebook) -> None:
 
 def _set_up(game: State) -> None:
     for name in _BORDER_CITIES:
-        stations.put_neutral(game, board.tile_on(game, name).cities[0])
+        stations.put_neutral(game, game.laid[places.hex_named(game, name)].cities[0])
     stations.place_home_token(game, game.rules.corporations["ACL"])  # It blocks Jacksonville from the start.
     depot.remove(game, game.rules.trains[_FREE_TRAIN])
 

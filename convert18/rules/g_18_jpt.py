@@ -29,6 +29,7 @@ from convert18.kit import (
     stations,
     trains,
 )
+from convert18.mechanics import places
 from convert18.mechanics.named_upgrades import upgrade_only_to
 from convert18.mechanics.objectives import reward_objectives
 
@@ -44,7 +45,7 @@ _LAYS_EARNED = TurnVar(0)
 
 def rules(book: Rulebook) -> None:
     book.use_steps(Track=TrackStep, Token=TokenStep, BuyTrain=BuyTrainStep)
-    upgrade_only_to(book, {("F92", "green"): "611"})
+    upgrade_only_to(book, {(places.id_named(book.setup, "Kamata"), "green"): "611"})
     reward_objectives(book, _unlock_power)
     book.after(opening.set_up, _offer_tobu_in_market)
     book.after(stations.place_home_token, _place_tobus_second_home)

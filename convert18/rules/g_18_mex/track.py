@@ -29,10 +29,10 @@ from convert18.kit import (
     schedule,
     upgrades,
 )
-from convert18.mechanics import named_upgrades
+from convert18.mechanics import named_upgrades, places
 from convert18.mechanics.extra_lays import EXTRA_YELLOW
 
-_MEXICO_CITY, _PUEBLA = "O10", "P11"
+_MEXICO_CITY, _PUEBLA = "Mexico City", "Puebla"
 _OTHER_HALF = {_MEXICO_CITY: _PUEBLA, _PUEBLA: _MEXICO_CITY}
 _CANYON_COMPANY = "KCMO"
 _MINORS_LAYS = (TileLay(lay=True),)
@@ -78,7 +78,10 @@ def _forget_floats(game: State) -> None:
 def _puebla_follows_mexico_city(
     game: State, laid: LaidTile, tile: Tile, operator: Operator, usual: str | None
 ) -> str | None:
-    return None if laid.hex.id == _PUEBLA and board.tile_on(game, _MEXICO_CITY).tile.color == tile.color else usual
+    is_to_match = (
+        laid.hex.location_name == _PUEBLA and game.laid[places.hex_named(game, _MEXICO_CITY)].tile.color == tile.color
+    )
+    return None if is_to_match else usual
 
 
 def _settle_canyon_rights(game: State, action: Action) -> None:
@@ -100,14 +103,14 @@ class _DoubleHexStep(TrackStep):
     @override
     def list_lay_tile(self, game: State, operator: Operator) -> Iterator[LayTile]:
         for lay in super().list_lay_tile(game, operator):
-            yield from self.workable(game, [lay]) if lay.hex.id in _OTHER_HALF else [lay]
+            yield from self.workable(game, [lay]) if lay.hex.location_name in _OTHER_HALF else [lay]
 
     @override
     def use_ordinary_lay(self, game: State, action: LayTile, payer: Entity) -> None:
         super().use_ordinary_lay(game, action, payer)
-        if other := _OTHER_HALF.get(action.hex.id):
-            laid = board.tile_on(game, other)
+        if other := _OTHER_HALF.get(action.hex.location_name or ""):
+            laid = game.laid[places.hex_named(game, other)]
             name = f"{action.tile.name.removesuffix(action.tile.label or '')}{laid.tile.label}"
             if not game.supply.get(name):
-                raise IllegalAction(f"tile {action.tile.name} has no other half left for {other}")
+                raise IllegalAction(f"tile {action.tile.name} has no other half left for {laid.hex.id}")
             self.lay(game, LayTile(action.entity, laid.hex, game.rules.tiles[name], game.supply[name][0]), payer)

@@ -23,13 +23,14 @@ from convert18.kit import (
     reach,
     routes,
 )
+from convert18.mechanics import places
 from convert18.rules.g_18_ms import private_companies, timetable, train_finance
 
 FINGERPRINT = "a4c7038a5af2f6ae"
 
-_CHATTANOOGA, _CHATTANOOGA_APPROACH, _CHATTANOOGA_REWARD = "B12", "B10", 50
-_NEW_ORLEANS, _NEW_ORLEANS_REWARD = "I1", 100
-_NEW_ORLEANS_RUN = (Bonus(10, _NEW_ORLEANS),)
+_CHATTANOOGA, _CHATTANOOGA_APPROACH, _CHATTANOOGA_REWARD = "Chattanooga", "B10", 50
+_NEW_ORLEANS, _NEW_ORLEANS_REWARD = "New Orleans", 100
+_NEW_ORLEANS_BONUS = 10
 
 _CHATTANOOGA_REACHED = GameVar(False)
 _NEW_ORLEANS_TRADERS = GameVar[frozenset[Operator]](frozenset())
@@ -58,20 +59,21 @@ def _give_first_turn_more_lays(book: Rulebook) -> None:
 
 def _reward_first_to_chattanooga(game: State, work: Work, terrain: Sequence[str | None]) -> None:
     if work.old.hex.id == _CHATTANOOGA_APPROACH and not _CHATTANOOGA_REACHED[game]:
-        if game.rules.hexes[_CHATTANOOGA] in reach.of(game, as_operator(work.payer)).hexes:
+        if places.hex_named(game, _CHATTANOOGA) in reach.of(game, as_operator(work.payer)).hexes:
             _CHATTANOOGA_REACHED[game] = True
             _reward(game, work.payer, _CHATTANOOGA, _CHATTANOOGA_REWARD)
 
 
-def _reward(game: State, earner: Entity, hex_id: str, amount: int) -> None:
-    hex = game.rules.hexes[hex_id]
+def _reward(game: State, earner: Entity, place: str, amount: int) -> None:
+    hex = places.hex_named(game, place)
     game.icons.pop(hex, None)
     money.pay(game, BANK, amount, earner)
     game.note("{} earns {:$} for reaching {}", earner, amount, hex)
 
 
 def _new_orleans_run(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:
-    return _NEW_ORLEANS_RUN if operator in _NEW_ORLEANS_TRADERS[game] else ()
+    is_trader = operator in _NEW_ORLEANS_TRADERS[game]
+    return [Bonus(_NEW_ORLEANS_BONUS, places.hex_named(game, _NEW_ORLEANS))] if is_trader else ()
 
 
 def _end_new_orleans_trade(game: State) -> None:
@@ -80,7 +82,7 @@ def _end_new_orleans_trade(game: State) -> None:
 
 def _reward_station_in_new_orleans(game: State, action: PlaceToken) -> None:
     """Not for one that a company places."""
-    if action.city.hex.id == _NEW_ORLEANS and isinstance(action.entity, Operator):
+    if action.city.hex.location_name == _NEW_ORLEANS and isinstance(action.entity, Operator):
         _reward(game, action.entity, _NEW_ORLEANS, _NEW_ORLEANS_REWARD)
         if game.phase.name != "6":  # The site gives the route bonus again in phase D, and never ends it.
             _NEW_ORLEANS_TRADERS[game] |= {action.entity}

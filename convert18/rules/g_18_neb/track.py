@@ -28,10 +28,9 @@ from convert18.kit import (
     turns,
     upgrades,
 )
-from convert18.mechanics import named_upgrades
+from convert18.mechanics import named_upgrades, places
 from convert18.rules.g_18_neb.stock import is_local
 
-_VALENTINE = "G1"
 _GREEN_CITIES = ("X01", "X02", "X03")
 _GREEN_OMAHA = "X04"
 
@@ -53,7 +52,7 @@ def _home(game: State, operator: Operator) -> Hex:
 
 
 def _set_up(game: State) -> None:
-    stations.put_neutral(game, board.tile_on(game, _VALENTINE).cities[0])
+    stations.put_neutral(game, game.laid[places.hex_named(game, "Valentine")].cities[0])
     for corporation in game.corporations:
         if is_local(game, corporation):
             stations.delete_reservations(game, corporation)
