@@ -49,12 +49,13 @@ class Figures:
 
     def variables(self) -> Iterator[Variable]:
         """What the title keeps, less the engine's bookkeeping and what the worded figures tell of already."""
-        topics = {heading.partition(" ")[0] for each in self._position["figures"].values() for heading in each}
+        headings = {heading.casefold() for each in self._position["figures"].values() for heading in each}
+        topics = {heading.partition(" ")[0] for heading in headings}
         for name, value in self._position["variables"].items():
             if name.partition(".")[0] in _ENGINE_PARTS or holds_bids(value):
                 continue
             label = _label(name)
-            if not topics.isdisjoint({label.partition(" ")[0], label.rpartition(" ")[2].capitalize()}):
+            if label.casefold().partition(" ")[0] in topics or label.casefold().endswith(tuple(headings)):
                 continue
             if isinstance(value, dict):
                 value = {key: each for key, each in value.items() if self._is_in_play(key)}

@@ -253,3 +253,17 @@ def test_each_kind_of_move_in_a_real_game_can_be_shown_and_chosen(upstream, impo
         show_position(Screen(), Sight(game, game.decider), whole=True)
         some = game.legal_actions()[:40]
         assert len(reachable(game, some)) == len(some)
+
+
+def test_a_deck_does_not_show_in_a_seats_position_or_on_its_screen(imported):
+    game = Corpus(imported("g_rolling_stock_stars"))["Rolling Stock Stars"].new_game(3, seed=1)
+    seat = game.decider
+
+    def seen(deal):
+        screen = Screen()
+        show_position(screen, Sight(deal, seat), whole=True)
+        return screen.text, deal.position(seat)
+
+    other = game.redeal(seat, 2)
+    assert other.position() != game.position()
+    assert seen(other) == seen(game)

@@ -29,7 +29,8 @@ def test_debts_markers_and_stakes_in_others_need_no_words_from_the_title():
         ("g_1.stock.par", "100,1,3", [("Stock par", "100,1,3", False)]),
         ("g_1.stock.zones", ["par_1"], [("Stock zones", "par_1", False)]),
         ("track.construction.lays_used", 1, []),
-        ("g_1.finance.loans", 3, []),
+        ("g_1.loans.taken", 3, []),
+        ("g_1.finance.loans_left", 7, []),
     ],
 )
 def test_variables_are_shown_unless_they_are_bookkeeping_or_worded_already(name, value, expected):

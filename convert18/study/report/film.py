@@ -24,7 +24,7 @@ from convert18.study.report.reviews import Review, Run, review
 
 _BOARD = '<g data-layer="below"></g><g data-layer="routes"></g><g data-layer="above"></g><g data-layer="tags"></g>'
 _SPARE_COLORS = [palette.line_color(each) for each in (*palette.PLAYER_COLORS, *palette.ROUTE_COLORS)]
-_TABLE_WIDTH, _NARROW_COLUMN, _SEAT_COLUMN = 100, 9, 4  # In characters. The first is what fits on a laptop's screen.
+_TABLE_WIDTH, _SEAT_COLUMN = 90, 4  # In characters. The first is what fits on a laptop's screen.
 
 
 class _Pool(dict[str, int]):
@@ -104,14 +104,16 @@ class Film:
         return sorted((each for each in ordered if each in used), key=lambda each: each == ledger.LAST_COLUMN)
 
     def _crowded_out(self, usual: Collection[str], seats: Collection[str]) -> list[str]:
-        """If the table of operators would not fit: its wide columns, which then go below it as notes."""
+        """The columns that go below the table of operators as notes, from the widest down, so that the rest fit."""
         widths = {
             heading: max(width, _SEAT_COLUMN if heading in seats else len(heading)) + 1
             for heading, width in self._widths["operators"].items()
         }
-        if sum(widths.values()) <= _TABLE_WIDTH:
-            return []
-        return [heading for heading, width in widths.items() if heading not in usual and width > _NARROW_COLUMN]
+        staying = sorted((heading for heading in widths if heading not in usual), key=widths.__getitem__)
+        room = _TABLE_WIDTH - sum(widths.get(heading, 0) for heading in usual)
+        while staying and sum(widths[heading] for heading in staying) > room:
+            staying.pop()
+        return [heading for heading in widths if heading not in (*usual, *staying)]
 
     def _add(self, game: Game) -> None:
         state, before, action = game.state, self._before, game.last_action or {}
