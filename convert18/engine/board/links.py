@@ -84,17 +84,14 @@ def links_of(game: State, stop: Stop) -> list[Link]:
 
 def links_over(game: State, hexes: Sequence[Hex]) -> tuple[Link, ...]:
     """The links that run over exactly these hexes, from a stop of the first."""
-    laid_tiles, neighbors = game.laid, game.neighbors
-    return _links_over(tuple([(laid_tiles[hex], neighbors[hex]) for hex in hexes]))
+    return _links_over(tuple(map(game.laid.get, hexes)), tuple(map(game.neighbors.get, hexes)))
 
 
 @lru_cache(maxsize=4_000)  # Trains run over the same track turn after turn.
-def _links_over(way: tuple[tuple[LaidTile, _Neighbors], ...]) -> tuple[Link, ...]:
-    laid_tiles, neighbors = {laid.hex: laid for laid, _ in way}, {laid.hex: beyond for laid, beyond in way}
-    hexes = [laid.hex for laid, _ in way]
-    return tuple(
-        [link for stop in way[0][0].stops for link in _walk(laid_tiles, neighbors, stop, MOST_STEPS, hexes)[0]]
-    )
+def _links_over(way: tuple[LaidTile, ...], beside: tuple[_Neighbors, ...]) -> tuple[Link, ...]:
+    hexes = [laid.hex for laid in way]
+    laid_tiles, neighbors = dict(zip(hexes, way, strict=True)), dict(zip(hexes, beside, strict=True))
+    return tuple([link for stop in way[0].stops for link in _walk(laid_tiles, neighbors, stop, MOST_STEPS, hexes)[0]])
 
 
 def _walk(

@@ -44,6 +44,7 @@ class Tile:
         self._could_become: dict[Tile, bool] = {}
         self._fits: dict[Tile, bool] = {}
         self._ways: dict[Tile, tuple[Tile, ...]] = {}
+        self._successors: dict[Tile, tuple[int | None, ...]] = {}
         self._novelties: dict[tuple[Tile, bool], tuple[int, ...]] = {}
 
     def _turn(self, end: printed.End) -> printed.End:
@@ -154,6 +155,11 @@ class Tile:
 
     def city_successors(self, other: Tile) -> list[int | None]:
         """For each city, its place among the other tile's cities."""
+        if other not in self._successors:
+            self._successors[other] = tuple(self._match_cities(other))
+        return list(self._successors[other])
+
+    def _match_cities(self, other: Tile) -> list[int | None]:
         old = [self.exits_of(city.node) for city in self.cities]
         new = [other.exits_of(city.node) for city in other.cities]
         if len(old) == len(new) and not any(old):

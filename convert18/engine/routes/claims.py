@@ -166,8 +166,13 @@ def links_along(game: State, connection: Sequence[str]) -> list[Link]:
     """The links that fit a connection, in the order in which 18xx.games tries them."""
     if not connection:
         return []
-    first, _, pair = connection[0].partition(" ")
-    found = list(links_over(game, [_hex(game, name) for name in (first, *connection[1:])]))
+    pair = ""
+    try:
+        hexes = list(map(game.rules.hexes.__getitem__, connection))
+    except KeyError:  # Within a hex, its name is followed by the numbers of two stops.
+        first, _, pair = connection[0].partition(" ")
+        hexes = [_hex(game, name) for name in (first, *connection[1:])]
+    found = list(links_over(game, hexes))
     if len(found) > 1:
         found.sort(key=route_picking.precedence)
     return [link for link in found if pair == f"{link.start.index}.{link.end.index}"] if pair else found

@@ -9,15 +9,16 @@ from typing_extensions import override
 
 from convert18.engine import board, events, money
 from convert18.engine.actions import LayTile, Pass, PlaceToken
+from convert18.engine.board import stations
 from convert18.engine.board.graph import Hex, LaidTile
 from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.hooks import rule
+from convert18.engine.hooks import is_standard, rule
 from convert18.engine.privates import abilities, companies
 from convert18.engine.privates.ability import Ability
 from convert18.engine.state import State
 from convert18.engine.step import Offers, Step, as_operator, refuse_if
-from convert18.engine.track import construction, reach, upgrades
+from convert18.engine.track import construction, probes, reach, upgrades
 from convert18.engine.track.construction import LAID_HEXES, LAYS_USED, UPGRADES_MADE, Work
 from convert18.engine.track.tokens import TOKENED, TokenStep
 from convert18.errors import IllegalAction
@@ -157,13 +158,34 @@ class TrackLaying(Step):
             return f"{tile.color} tiles are not available in phase {game.phase.name}"
         if upright not in self.candidate_tiles(game, layer, laid):
             return f"tile {tile.name} cannot be laid on {hex.id} now"
-        edges = self.edges_at(game, layer, hex, tile)
-        if objection := self.rotation_objection(game, layer, laid, tile, edges):
-            return f"tile {tile.name} cannot lie that way on {hex.id}: {objection}"
-        if upgrades.must_use_most_exits(game, laid):
-            if not any(tile in turned for turned in self.placements(game, layer, laid, edges)):
+        if not self._plainly_fits(game, layer, laid, tile):
+            edges = self.edges_at(game, layer, hex, tile)
+            if objection := self.rotation_objection(game, layer, laid, tile, edges):
+                return f"tile {tile.name} cannot lie that way on {hex.id}: {objection}"
+            if not self._has_enough_exits(game, layer, laid, tile, edges):
                 return f"the upgrade of {hex.id} must have as many exits as will fit"
         return upgrades.restriction_objection(game, laid, tile, layer) if isinstance(layer, Operator) else None
+
+    def _plainly_fits(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> bool:
+        """Whether one trail to the hex shows that a tile may lie so, whatever other edges are open."""
+        own = type(self)
+        if own.open_edges is not TrackLaying.open_edges or own.edges_at is not TrackLaying.edges_at:
+            return False
+        if not (isinstance(layer, Operator) and is_standard(game, open_edges) and probes.are_of_use(game, layer)):
+            return False
+        if laid.cities and laid.hex in [city.hex for city in stations.cities_of(game, layer)]:
+            edges = reach.ALL_EDGES
+        elif port := probes.way_in(game, layer, laid.hex, tile.exit_mask):
+            edges = 1 << port.edge
+        else:
+            return False
+        fits = not self.rotation_objection(game, layer, laid, tile, edges)
+        return fits and self._has_enough_exits(game, layer, laid, tile, reach.ALL_EDGES)
+
+    def _has_enough_exits(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> bool:
+        if not upgrades.must_use_most_exits(game, laid):
+            return True
+        return any(tile in turned for turned in self.placements(game, layer, laid, open_edges))
 
     def edges_at(self, game: State, layer: Entity, hex: Hex, tile: Tile) -> int:
         return self.open_edges(game, layer).get(hex, 0)

@@ -11,7 +11,7 @@ from convert18.engine.board.tiles import Tile
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import is_standard
 from convert18.engine.state import State
-from convert18.engine.track import reach
+from convert18.engine.track import probes, reach
 
 __all__ = ["would_reach"]
 
@@ -25,6 +25,8 @@ def would_reach(
     if not wanted:
         return False
     if is_standard(game, reach.survey, reach.closed_track, stations.cities_of, stations.lets_through):
+        if not skip_gauge and probes.are_of_use(game, operator) and _by_one_trail(game, operator, laid, new, wanted):
+            return True
         answer = _from_the_hex_alone(game, operator, laid, new, wanted, skip_gauge)
         if answer is not None:
             return answer
@@ -35,6 +37,15 @@ def would_reach(
 
 def _reach(game: State, operator: Operator, skip_gauge: str | None) -> reach.Reach:
     return reach.traced(game, operator, skip_gauge=skip_gauge) if skip_gauge else reach.of(game, operator)
+
+
+def _by_one_trail(game: State, operator: Operator, old: LaidTile, new: LaidTile, wanted: set[Leg]) -> bool:
+    """Whether a station on the hex, or else the nearest one, gets there. False proves nothing."""
+    homes, passable = _cities_after(game, operator, old, new) or ((), ())
+    firsts: Sequence[Leg] = [leg for home in homes for leg in home.legs]
+    if not homes and (port := probes.way_in(game, operator, old.hex, new.tile.exit_mask)):
+        firsts = new.entering[port]
+    return not wanted.isdisjoint(_spread(firsts, passable, None))
 
 
 def _from_the_hex_alone(

@@ -8,12 +8,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from convert18.engine.board import stations
-from convert18.engine.board.graph import Hex, LaidTile, Leg, Node, Port, Stop
+from convert18.engine.board.graph import Hex, LaidTile, Leg, Port, Stop
 from convert18.engine.board.trails import Trails
 from convert18.engine.entities import Operator
 from convert18.engine.hooks import rule
 from convert18.engine.privates import abilities
 from convert18.engine.state import State
+from convert18.engine.track.flood import Flood, legs_after
 
 __all__ = [
     "ALL_EDGES",
@@ -43,66 +44,25 @@ class Reach:
         avoid: Collection[Leg] = (),
         from_track: Sequence[Leg] = (),
     ) -> None:
-        self.starts, self._from_track = starts, from_track
-        self.legs: dict[Leg, int] = {}  # With the bits that one way of getting there has used.
-        self.doubtful: dict[Leg, None] = {}  # What else a train could reach, if it might use track twice.
-        self.stops: dict[Stop, None] = dict.fromkeys(starts)  # Ordered, unlike a set.
+        flood = Flood(game, starts, operator, avoid)
+        self.starts = starts
+        self.stops = dict.fromkeys(flood.spread(from_track))  # Ordered, unlike a set.
+        self.legs = flood.legs  # With the bits that one way of getting there has used.
+        self.doubtful = flood.doubtful()  # What else a train could reach, if it might use track twice.
         self.approaches: dict[LaidTile, tuple[list[Port], list[Port]]] = {}  # Filled in by the look-ahead.
         self._neighbors = game.neighbors.copy()
-        if doubtful := self._flood(game, operator, avoid):
-            self._settle(game, operator, avoid, doubtful)
+        if unknown := [leg for leg in self.doubtful if leg.reverse not in self.legs]:
+            self._settle(game, operator, unknown, from_track)
 
-    def _flood(self, game: State, operator: Operator | None, avoid: Collection[Leg]) -> list[Leg]:
-        """Spread along one trail to each leg. Returns the legs that were refused only for crossing their own trail."""
-        legs, stops, starts, laid_tiles, neighbors = self.legs, self.stops, self.starts, game.laid, game.neighbors
-        doubtful: list[Leg] = []
-        frontier: list[tuple[Sequence[Leg], int, Leg | None]] = [(stop.legs, 0, None) for stop in starts]
-        if self._from_track:
-            frontier.append((self._from_track, 0, None))
-        for choices, used_before, way_back in frontier:
-            for leg in choices:
-                if leg in legs or leg is way_back or leg in avoid:
-                    continue
-                if used_before & leg.mask:
-                    doubtful.append(leg)
-                    continue
-                legs[leg] = used = used_before | leg.mask
-                node = leg.node
-                if node is None:
-                    if beyond := neighbors[leg.hex][leg.edge]:
-                        frontier.append((laid_tiles[beyond].entering[leg.port], used, None))
-                    continue
-                if type(node) is Stop:
-                    stops[node] = None
-                    if leg.terminal or node in starts or stations.blocks(game, node, operator):
-                        continue
-                if used & node.bit:
-                    doubtful += [each for each in node.legs if each is not leg.reverse and each not in avoid]
-                else:
-                    frontier.append((node.legs, used | node.bit, leg.reverse))
-        return [leg for leg in doubtful if leg not in legs]
-
-    def _settle(self, game: State, operator: Operator | None, avoid: Collection[Leg], doubtful: list[Leg]) -> None:
+    def _settle(self, game: State, operator: Operator | None, unknown: list[Leg], from_track: Sequence[Leg]) -> None:
         """Decide exactly the track that lies only beyond doubtful legs: another trail may get there."""
-        possible = self.doubtful = dict.fromkeys(doubtful)
-        for leg in doubtful:
-            for onward in legs_after(game, leg, operator):
-                if (
-                    onward not in possible
-                    and onward not in self.legs
-                    and onward not in avoid
-                    and leg.node not in self.starts
-                ):
-                    possible[onward] = None
-                    doubtful.append(onward)
-        if unknown := [leg for leg in possible if leg.reverse not in self.legs]:
-            network = {leg: legs_after(game, leg, operator) for leg in (*self.legs, *possible)}
-            trails = Trails(network, self.starts, self._from_track)
-            for leg in unknown:
-                if trails.lead_to(leg):
-                    self.legs[leg] = -1
-                    if isinstance(leg.node, Stop):
-                        self.stops[leg.node] = None
+        network = {leg: legs_after(game, leg, operator) for leg in (*self.legs, *self.doubtful)}
+        trails = Trails(network, self.starts, from_track)
+        for leg in unknown:
+            if trails.lead_to(leg):
+                self.legs[leg] = -1
+                if isinstance(leg.node, Stop):
+                    self.stops[leg.node] = None
 
     @cached_property
     def hexes(self) -> Collection[Hex]:
@@ -123,17 +83,6 @@ class Reach:
     def includes(self, leg: Leg) -> bool:
         """Whether a path is reached, from either end."""
         return leg in self.legs or leg.reverse in self.legs
-
-
-def legs_after(game: State, leg: Leg, operator: Operator | None) -> Sequence[Leg]:
-    """Where a train may go next."""
-    node = leg.node
-    if node is None:
-        beyond = game.neighbors[leg.hex][leg.edge]
-        return game.laid[beyond].entering[leg.port] if beyond else ()
-    if leg.terminal or (isinstance(node, Stop) and stations.blocks(game, node, operator)):
-        return ()
-    return [onward for onward in node.legs if onward is not leg.reverse]
 
 
 def of(game: State, operator: Operator) -> Reach:
@@ -248,25 +197,13 @@ def needs_train(game: State, operator: Operator) -> bool:
 
 def _has_route(game: State, operator: Operator, second_stop: Collection[str]) -> bool:
     homes, avoid = stations.cities_of(game, operator), closed_track(game, operator)
-    if not avoid and any(home.printed.route == "mandatory" and _has_stop_in_sight(game, home) for home in homes):
-        return True
+    for home in homes:  # Usually the nearest stop proves it.
+        if home.printed.route == "mandatory":
+            for stop in Flood(game, (home,), operator, avoid).spread():
+                if stop is not home and stop.printed.route in second_stop:
+                    return True
     for home in homes:
         routes = [stop.printed.route for stop in Reach(game, [home], operator, avoid).stops]
         if "mandatory" in routes and sum(route in second_stop for route in routes) > 1:
             return True
-    return False
-
-
-def _has_stop_in_sight(game: State, home: Node) -> bool:
-    """The quick and usual proof of a route: keep to the first branch until a stop comes."""
-    for first in home.legs:
-        used = 0
-        ahead: Iterable[Leg] = (first,)
-        while leg := next((each for each in ahead if not each.mask & used), None):
-            if isinstance(leg.node, Stop):
-                if leg.node is not home and leg.node.printed.route == "mandatory":
-                    return True
-                break
-            used |= leg.mask
-            ahead = legs_after(game, leg, None)
     return False

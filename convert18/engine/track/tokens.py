@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from typing_extensions import override
@@ -13,13 +13,13 @@ from convert18.engine.board import stations
 from convert18.engine.board.graph import Stop
 from convert18.engine.board.stations import PENDING, Token
 from convert18.engine.entities import Company, Entity, Operator
-from convert18.engine.hooks import rule
+from convert18.engine.hooks import is_standard, rule
 from convert18.engine.privates import abilities, companies
 from convert18.engine.privates.ability import Ability
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.engine.state import State
 from convert18.engine.step import CompanyStep, Offers, Step, as_operator, refuse_if
-from convert18.engine.track import reach
+from convert18.engine.track import probes, reach
 from convert18.engine.variables import RoundVar, TurnVar
 from convert18.errors import IllegalAction
 
@@ -70,7 +70,18 @@ def token_reach(game: State, operator: Operator) -> Sequence[Stop]:
 @rule
 def has_free_city(game: State, operator: Operator) -> bool:
     """Whether a city within an operator's reach could take its token."""
-    return any(not stations.token_objection(game, city, operator) for city in token_reach(game, operator))
+
+    def is_free(stop: Stop) -> bool:
+        return stop.is_city and not stations.token_objection(game, stop, operator)
+
+    return _any_in_reach(game, operator, is_free)
+
+
+def _any_in_reach(game: State, operator: Operator, is_wanted: Callable[[Stop], bool]) -> bool:
+    """Whether `token_reach` has such a city. Other stops are asked about too."""
+    if not is_standard(game, token_reach):
+        return any(map(is_wanted, token_reach(game, operator)))
+    return probes.any_stop(game, operator, is_wanted) or any(map(is_wanted, reach.teleport_cities(game, operator)))
 
 
 @rule
@@ -223,7 +234,7 @@ class TokenStep(TokenPlacing):
         self.after_placing(game, operator)
 
     def is_connected(self, game: State, operator: Operator, city: Stop) -> bool:
-        return city in token_reach(game, operator)
+        return _any_in_reach(game, operator, lambda stop: stop is city)
 
     def after_placing(self, game: State, operator: Operator) -> None:
         self.finish(game)
