@@ -20,11 +20,13 @@ from convert18.engine.routes import claims
 from convert18.engine.routes.running import LATEST_TAKINGS, runner
 from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
+from convert18.garbage import collection_paused
 from convert18.playout import MAX_ACTIONS, random_move
 from convert18.records import Header
 from convert18.records.age import finish_time
 from convert18.records.limits import check_action
-from convert18.solver import BestRoutes, BestRunAction, best_routes
+from convert18.solver import BestRoutes, best_routes
+from convert18.solver.best import with_best_run
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
@@ -56,8 +58,9 @@ class Game:
         )
         """The engine's state, to read. An action replaces it with a new one, so copies of the game can share it."""
         self._warn_of_site_fault()
-        for action, trust in past:
-            self._play(self.state, action, trust)  # No copy: nobody has seen this state, and a refusal discards it.
+        with collection_paused():
+            for action, trust in past:
+                self._play(self.state, action, trust)  # No copy: nobody has seen it, and a refusal discards it.
 
     def _warn_of_site_fault(self) -> None:
         fault = SITE_FAULT[self.state]
@@ -186,14 +189,7 @@ class Game:
         for _ in range(MAX_ACTIONS):
             if state.finished or (action := random_move(state, random)) is None:
                 break
-            if state.rules.notation.reads_back_unchanged(action):
-                state.rounds_just_ended = ()
-                flow.perform(state, action)
-                journal.close_chapter(state)
-                twin._history, twin._listed = (twin._history, action, False), None
-            else:
-                twin._play(state, action.to_dict(), False)
-        twin._warn_of_site_fault()
+            take_in_place(twin, action)
         if not state.finished:
             abandon(twin)
         return twin
@@ -267,6 +263,24 @@ def abandon(game: Game) -> None:
     game.apply(EndGame(game.players[0]))
 
 
+def take_in_place(game: Game, listed: Action) -> None:
+    """As `Game.apply`, for a listed action in a game whose state nobody else has seen."""
+    state = game.state
+    if state.rules.notation.reads_back_unchanged(listed):
+        state.rounds_just_ended = ()
+        flow.perform(state, listed)
+        journal.close_chapter(state)
+        game._history, game._listed = (game._history, listed, False), None
+        game._warn_of_site_fault()
+    else:
+        game._play(state, listed.to_dict(), False)
+
+
+def offered_actions(game: Game) -> Sequence[Action] | None:
+    """The actions to which `Game.offering` has narrowed a game, if it has."""
+    return game._listed
+
+
 def reloaded_on_trust(game: Game) -> Game:
     """The game played again from its own actions, with the checks that the site makes as it loads."""
     return Game(game.title, game._header, past=[(action, True) for action, _ in game._actions()])
@@ -320,8 +334,7 @@ def _concealed(action: Mapping[str, Any], secret_kinds: set[str], viewer: Player
 
 
 def _list_actions(state: State) -> list[Action]:
-    moves = state.round.moves(state)
-    listed = [BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in moves]
+    listed = [with_best_run(state, move) for move in state.round.moves(state)]
     seats.mark_deals(state, listed)
     return listed
 
@@ -345,6 +358,8 @@ def _take(state: State, written: Any) -> dict[str, Any]:
         written = {**written, "cost": action.cost}
     if isinstance(action, SellShares) and action.shares.share_price is not None:  # The same.
         written = {**written, "share_price": action.shares.share_price}
+    if list not in map(type, written.values()):
+        return dict(written)
     return {key: value.copy() if type(value) is list else value for key, value in written.items()}
 
 

@@ -134,6 +134,18 @@ class Round:
             if step is waiting:
                 return
 
+    def awaited_openings(self, game: State) -> Iterator[Opening]:
+        """Those of `openings` that the waiting step would take."""
+        if (waiting := turns.waiting_step(game)) is None or not waiting.is_active(game):
+            return
+        for entity in dict.fromkeys(waiting.candidates(game)):
+            for kind in dict.fromkeys(waiting.offers(game, entity)):
+                for step in self._takers.get((kind, waiting)) or self._find_takers(kind, waiting):
+                    if step is waiting:
+                        yield step, entity, kind
+                    elif step.is_active(game) and kind in step.offers(game, entity):
+                        break
+
     def moves(self, game: State) -> Iterator[Action]:
         """Every distinct choice, for every entity that may act."""
         for step, entity, kind in self.openings(game):

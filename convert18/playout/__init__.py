@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from random import Random
 from typing import TypeVar
@@ -38,11 +38,22 @@ _COSTLY_TO_LIST = (BuyShares, BuyTrain, PlaceToken, SellShares)  # At other time
 
 def random_move(game: State, random: Random) -> Action | None:
     """A legal action that needs nobody's consent, or None if there is no action. Nobody else may be reading `game`."""
-    variables = game.game_vars, game.round_vars, game.turn_vars  # A rule may take notes as it answers.
+    return chosen_without_trace(game, _move, random)
+
+
+def chosen_without_trace(
+    game: State, choose: Callable[[State, Random], Action | None], random: Random
+) -> Action | None:
+    """Choose a move with no copy of the state. A rule may take notes as it answers, and those are thrown away."""
+    variables = game.game_vars, game.round_vars, game.turn_vars
     game.game_vars, game.round_vars, game.turn_vars = map(dict.copy, variables)
-    move = (random.random() > _THOROUGHNESS and _awaited_move(game, random)) or _any_move(game, random)
+    move = choose(game, random)
     game.game_vars, game.round_vars, game.turn_vars = variables
     return move
+
+
+def _move(game: State, random: Random) -> Action | None:
+    return (random.random() > _THOROUGHNESS and _awaited_move(game, random)) or _any_move(game, random)
 
 
 def _awaited_move(game: State, random: Random) -> Action | None:
@@ -83,7 +94,7 @@ def _one_of(game: State, kind: type[Action], choices: Iterable[Action], random: 
 
 def _choices(game: State, step: Step, entity: Entity, kind: type[Action], random: Random) -> Iterable[Action]:
     """All the choices of a kind; but of tiles, one, and of runs, a good one."""
-    if kind is LayTile and isinstance(step, TrackStep) and _lists_as_usual(step):
+    if kind is LayTile and isinstance(step, TrackStep) and step.lists_hex_by_hex:
         return islice(allowed(game, kind, _lays(game, step, as_operator(entity), random)), 1)
     choices = allowed(game, kind, step.choices(game, entity, kind))
     if kind is RunRoutes:
@@ -91,13 +102,9 @@ def _choices(game: State, step: Step, entity: Entity, kind: type[Action], random
     return choices
 
 
-def _lists_as_usual(step: TrackStep) -> bool:
-    return type(step).list_lay_tile is TrackStep.list_lay_tile and type(step).choices is Step.choices
-
-
 def _lays(game: State, step: TrackStep, operator: Operator, random: Random) -> Iterator[LayTile]:
     if construction.next_lay(game, operator):
-        for hex, edges in _drawn(list(step.open_edges(game, operator).items()), random):
+        for hex, edges in _drawn(list(step.nearly_all_open_edges(game, operator).items()), random):
             laid = game.laid[hex]
             for ways in _drawn(step.placements(game, operator, laid, edges), random):
                 yield from step.lays_among(game, operator, laid, [list(_drawn(ways, random))])

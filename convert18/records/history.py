@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 from convert18.errors import RecordError
@@ -13,7 +14,7 @@ def counted_actions(record: Mapping[str, Any], until: int | None = None) -> list
     if until is not None:
         actions = actions[: _position_after(_positions(actions), until, "there is")]
 
-    positions = _positions(actions)
+    positions = cache(partial(_positions, actions))  # Only an undo that names its action needs them.
     chat: list[int] = []  # No undo takes a message back.
     moves: list[int] = []  # The first `kept` of these count, and the rest wait for a redo.
     kept = 0
@@ -27,7 +28,7 @@ def counted_actions(record: Mapping[str, Any], until: int | None = None) -> list
                 if (target := action.get("action_id")) is None:
                     kept = max(kept - 1, 0)
                 else:
-                    start = _position_after(positions, target, f"action {action.get('id')} is an undo, but there is")
+                    start = _position_after(positions(), target, f"action {action.get('id')} is an undo, but there is")
                     kept = bisect_left(moves, start, hi=kept)
             case "redo":
                 if not before_undos:

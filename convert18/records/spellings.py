@@ -24,6 +24,8 @@ class Spellings:
 
     def modernised(self, action: dict[str, Any]) -> dict[str, Any]:
         """The action as it would be written today: the same object, if it already is."""
+        if not (self._player_ids or "company" in action or "share" in action or "company" in action.values()):
+            return action
         changes = {}
         for key, kind_key in _NAMING_FIELDS:
             name, kind = action.get(key), action.get(kind_key) if kind_key else key

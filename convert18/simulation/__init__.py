@@ -9,12 +9,12 @@ from typing import NamedTuple
 from convert18.corpus import Title
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
-from convert18.game import Game, abandon
-from convert18.playout import MAX_ACTIONS
+from convert18.game import Game, abandon, take_in_place
+from convert18.playout import MAX_ACTIONS, chosen_without_trace
 from convert18.simulation.heuristic import HeuristicPlayer
 from convert18.simulation.loading import loading_fault
 from convert18.simulation.match import Match, PlayerFunction
-from convert18.simulation.player import BuiltInPlayer
+from convert18.simulation.player import BuiltInPlayer, move
 from convert18.simulation.tournaments import Standing, Tournament, tournament
 
 __all__ = ["BuiltInPlayer", "HeuristicPlayer", "Standing", "Tournament", "simulate", "tournament"]
@@ -72,7 +72,7 @@ def deal(
     while True:
         is_last = len(discards) + 1 >= _MOST_DEALS or sum(not each.is_known for each in discards) >= _MOST_SURPRISES
         game = title.new_game(*table, seed)
-        stuck = _play(game, _chooser(player, seed), stop_at_site_fault=not is_last)
+        stuck = _play(game, player, seed, stop_at_site_fault=not is_last)
         known = SITE_FAULT[game.state]
         surprise = None if known else loading_fault(game)
         if surprise:
@@ -83,19 +83,21 @@ def deal(
         seed = random.randrange(2**31)
 
 
-def _chooser(player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int) -> PlayerFunction:
-    return Match(player, seed) if isinstance(player, Sequence) else player or BuiltInPlayer(seed)
-
-
-def _play(game: Game, choose: PlayerFunction, *, stop_at_site_fault: bool) -> bool:
+def _play(
+    game: Game, player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int, *, stop_at_site_fault: bool
+) -> bool:
     """Returns whether the game got stuck."""
+    choose = Match(player, seed) if isinstance(player, Sequence) else player
+    random = BuiltInPlayer(seed).random
     for _ in range(MAX_ACTIONS):
         if game.finished or (stop_at_site_fault and SITE_FAULT[game.state]):
             return False
-        action = choose(game)
-        if action is None:
+        if choose and (choice := choose(game)) is not None:
+            game.apply(choice)
+        elif not choose and (action := chosen_without_trace(game.state, move, random)):
+            take_in_place(game, action)  # Only a user's player could keep a copy of the game.
+        else:
             break
-        game.apply(action)
     if is_stuck := not game.finished:
         abandon(game)
     return is_stuck

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from random import Random
+from typing import TypeAlias
 
-from convert18.engine.actions import (
-    Action,
-)
+from convert18.engine import seats
+from convert18.engine.actions import Action
 from convert18.engine.quirks import faults
 from convert18.engine.state import State
-from convert18.game import Game
+from convert18.game import Game, offered_actions
 from convert18.playout.prices import at_some_price, overreaches
+from convert18.simulation import shortlist
 from convert18.simulation.appeal.usual import appeal_of
+from convert18.solver.best import with_best_run
+
+_Rated: TypeAlias = tuple[Action, float]  # With its appeal.
 
 _CURIOSITY = 0.02  # How often it chooses among the kinds of action with no preference.
+_SIDE_GLANCES = 0.25  # How often it lists the sidelines. They then appeal so much more that they are taken as often.
 
 
 class BuiltInPlayer:
@@ -24,26 +29,70 @@ class BuiltInPlayer:
         self.random = Random(f"player {seed}")
 
     def __call__(self, game: Game) -> Action | None:
-        return self.choose(game.state, game.legal_actions())
+        if game.finished or offered_actions(game) is not None:
+            return self.choose(game.state, game.legal_actions())
+        state = game.state.scratch()
+        action = move(state, self.random)
+        if action and seats.may_be_deal(state, action.type) and seats.consenter(state, action):
+            seats.mark_deals(state, [*state.round.moves(state), action])  # A forced deal needs no consent.
+        return action
 
     def choose(self, game: State, among: Sequence[Action]) -> Action | None:
-        groups: dict[tuple[str, object], list[Action]] = {}
-        for action in [each for each in among if not _is_reckless(game, each)] or among:
-            groups.setdefault((action.type, action.entity), []).append(action)
-        if not groups:
+        if not among:
             return None
-        if self.random.random() < _CURIOSITY:
-            return at_some_price(game, self.random.choice(self.random.choice(list(groups.values()))), self.random)
-        # One favourite of each kind, so that a kind with many choices does not crowd out the others.
-        favourites = [self._favourite(game, choices) for choices in groups.values()]
-        (action,) = self.random.choices([action for action, _ in favourites], [appeal for _, appeal in favourites])
+        among = _prudent(game, among) or among
+        action = _any(among, self.random) if self.random.random() < _CURIOSITY else _liked(game, among, self.random)
         return at_some_price(game, action, self.random)
 
-    def _favourite(self, game: State, choices: Sequence[Action]) -> tuple[Action, float]:
-        appeals = [appeal_of(game, action) for action in choices]
-        (index,) = self.random.choices(range(len(choices)), appeals)
-        return choices[index], appeals[index]
+
+def move(game: State, random: Random) -> Action | None:
+    """The built-in player's choice among all moves, of which it lists no more than it needs."""
+    action = None if (is_curious := random.random() < _CURIOSITY) else _from_shortlist(game, random)
+    if action is None and (everything := list(game.round.moves(game))):
+        everything = _prudent(game, everything) or everything
+        action = _any(everything, random) if is_curious else _liked(game, everything, random)
+    return action and at_some_price(game, with_best_run(game, action), random)
 
 
-def _is_reckless(game: State, action: Action) -> bool:
-    return overreaches(game, action) or faults.overtaxes_site(game, action)
+def _from_shortlist(game: State, random: Random) -> Action | None:
+    if random.random() < _SIDE_GLANCES:
+        main, sidelines = shortlist.moves_and_sidelines(game, random)
+    else:
+        main, sidelines = list(shortlist.main_moves(game, random)), []
+    if not (main := _prudent(game, main)):
+        return None
+    if len(main) == 1 and not sidelines:
+        return main[0]
+    favourites = _favourites(game, main, random)
+    favourites += [
+        (each, appeal / _SIDE_GLANCES) for each, appeal in _favourites(game, _prudent(game, sidelines), random)
+    ]
+    return _drawn(favourites, random)[0]
+
+
+def _prudent(game: State, among: Sequence[Action]) -> list[Action]:
+    return [action for action in among if not (overreaches(game, action) or faults.overtaxes_site(game, action))]
+
+
+def _groups(among: Sequence[Action]) -> list[list[Action]]:
+    groups: dict[tuple[str, object], list[Action]] = {}
+    for action in among:
+        groups.setdefault((action.type, action.entity), []).append(action)
+    return list(groups.values())
+
+
+def _any(among: Sequence[Action], random: Random) -> Action:
+    return random.choice(random.choice(_groups(among)))
+
+
+def _liked(game: State, among: Sequence[Action], random: Random) -> Action:
+    return _drawn(_favourites(game, among, random), random)[0]
+
+
+def _favourites(game: State, among: Sequence[Action], random: Random) -> list[_Rated]:
+    """One of each kind, so that a kind with many choices does not crowd out the others."""
+    return [_drawn([(each, appeal_of(game, each)) for each in group], random) for group in _groups(among)]
+
+
+def _drawn(rated: Sequence[_Rated], random: Random) -> _Rated:
+    return random.choices(rated, [appeal for _, appeal in rated])[0]

@@ -189,7 +189,7 @@ class Candidates:
                 for choices, routes in frontier
                 if (left := [route for route in routes if not route + shortest & too_long])
             ]
-        if self._least > 0 and _size(frontier) > _FEW:
+        if self._least > 1 and _size(frontier) > _FEW:
             stops, unguided, promises = self._all_stops, self._unguided, self._promises
             least = int(self._least) << self.shift
             frontier = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from heapq import heappop, heappush
 
 from convert18.engine import routes, trains
@@ -14,12 +14,13 @@ from convert18.engine.trains import TrainModel
 from convert18.solver.budget import Budget
 
 
-def bits_of(mask: int) -> Iterator[int]:
+def bits_of(mask: int) -> list[int]:
     """The numbers of the bits that are set, highest first."""
+    numbers = []
     while mask:
-        number = mask.bit_length() - 1
+        numbers.append(number := mask.bit_length() - 1)
         mask ^= 1 << number
-        yield number
+    return numbers
 
 
 class Network:

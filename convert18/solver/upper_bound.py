@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from convert18.solver.network import Network
 from convert18.solver.train_profile import Limit, TrainProfile
+
+
+class _Alike(NamedTuple):
+    """The stops of one value and length."""
+
+    bits: int
+    value: int
+    length: int
 
 
 class UpperBound:
@@ -20,8 +30,11 @@ class UpperBound:
         values = [value + more for value, more in zip(profile.stop_values, way_in.values(), strict=True)]
         self._knapsacks = []
         for limit in profile.limits or [Limit(0, (0,) * len(values), ())] if any(values) else ():
-            stops = zip(network.stop_bits.values(), values, limit.stops, strict=True)
-            richest_first = sorted(stops, key=lambda stop: (stop[2] > 0, -stop[1] / (stop[2] or 1)))
+            alike: Counter[tuple[int, int]] = Counter()
+            for bit, value, length in zip(network.stop_bits.values(), values, limit.stops, strict=True):
+                alike[value, length] += bit
+            kinds = [_Alike(bits, *figures) for figures, bits in alike.items()]
+            richest_first = sorted(kinds, key=lambda kind: (kind.length > 0, -kind.value / (kind.length or 1)))
             self._knapsacks.append((limit.most, richest_first))
 
     def still_to_come(self, visited: int) -> int:
@@ -44,12 +57,12 @@ class UpperBound:
         return value
 
 
-def _filled(visited: int, room: int, stops: Sequence[tuple[int, int, int]]) -> int:
+def _filled(visited: int, room: int, kinds: Sequence[_Alike]) -> int:
     """The value of the best other stops that there is room for, counting part of one that does not fit."""
-    total, room = 0, room - sum([length for bit, _, length in stops if visited & bit])
-    for bit, value, length in stops:
-        if value > 0 and not visited & bit:
-            if length > room:
+    total, room = 0, room - sum([length * (visited & bits).bit_count() for bits, _, length in kinds if length])
+    for bits, value, length in kinds:
+        if value > 0 and (count := (bits & ~visited).bit_count()):
+            if length * count > room:
                 return total + value * room // length
-            total, room = total + value, room - length
+            total, room = total + value * count, room - length * count
     return total

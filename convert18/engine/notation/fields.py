@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, NoReturn, TypeVar
 
 from convert18.engine.actions import Action
@@ -71,7 +71,7 @@ class Fields:
 
     def list_of(self, key: str, kind: type[Value]) -> list[Value]:
         value = self.values.get(key)
-        if isinstance(value, list) and all([isinstance(item, kind) for item in value]):
+        if isinstance(value, list) and _are_all(value, kind):
             return value
         return self._refuse(key, f"a list of {'names' if kind is str else 'objects' if kind is dict else 'lists'}")
 
@@ -154,13 +154,13 @@ class Fields:
         return [Fields(self.game, route)._claim() for route in self.list_of(key, dict)]
 
     def _claim(self) -> Claim:
-        connections = self.list_of("connections", list) if self.has("connections") else []
-        if not all([isinstance(name, str) for connection in connections for name in connection]):
+        given = self.values.get
+        connections = [] if given("connections") is None else self.list_of("connections", list)
+        if not _are_all(chain.from_iterable(connections), str):
             raise IllegalAction("a route's connections must be lists of hexes")
-        hexes, nodes = (self.list_of(key, str) if self.has(key) else () for key in ("hexes", "nodes"))
-        revenue, subsidy = (self.number(key) if self.has(key) else None for key in ("revenue", "subsidy"))
-        halts = self.number("halts") if self.has("halts") else None
-        return Claim(self.train("train"), connections, hexes, nodes, revenue, subsidy, halts)
+        hexes, nodes = [() if given(key) is None else self.list_of(key, str) for key in ("hexes", "nodes")]
+        figures = [None if given(key) is None else self.number(key) for key in ("revenue", "subsidy", "halts")]
+        return Claim(self.train("train"), connections, hexes, nodes, *figures)
 
     def certificate(self, key: str) -> Bundle:
         return self._bundle(key, [self.text(key)])
@@ -196,6 +196,10 @@ class Fields:
         if len(holders) != 1 or len(set(certs)) < len(certs):
             self._refuse(key, "different certificates of one corporation with one holder")
         return Bundle.of(holders.pop()[0], *certs)
+
+
+def _are_all(items: Iterable[object], kind: type) -> bool:
+    return all(map(isinstance, items, repeat(kind)))
 
 
 def _is_number(text: str) -> bool:

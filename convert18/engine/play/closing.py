@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from convert18.engine import events, money, turns
@@ -38,6 +39,7 @@ class Origin(NamedTuple):
 
 MADE_IN_PLAY = GameTable[Operator, Origin | None](None)
 _CLOSING = GameVar(False)
+_cell_type = attrgetter("type")
 
 
 @rule
@@ -115,7 +117,7 @@ def is_held_up(game: State) -> bool:
 @rule
 def close_worthless(game: State) -> bool:
     """Close each corporation whose price has reached a closing cell, and say whether there was one."""
-    if not game.rules.market.has_close_cell or _CLOSING[game]:
+    if "close" not in map(_cell_type, game.price.values()) or _CLOSING[game]:
         return False
     open_before = game.corporations
     while doomed := [each for each in game.corporations if (cell := game.price.get(each)) and cell.type == "close"]:

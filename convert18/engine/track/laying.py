@@ -168,10 +168,7 @@ class TrackLaying(Step):
 
     def _plainly_fits(self, game: State, layer: Entity, laid: LaidTile, tile: Tile) -> bool:
         """Whether one trail to the hex shows that a tile may lie so, whatever other edges are open."""
-        own = type(self)
-        if own.open_edges is not TrackLaying.open_edges or own.edges_at is not TrackLaying.edges_at:
-            return False
-        if not (isinstance(layer, Operator) and is_standard(game, open_edges) and probes.are_of_use(game, layer)):
+        if not (isinstance(layer, Operator) and self._builds_within_reach(game) and probes.are_of_use(game, layer)):
             return False
         if laid.cities and laid.hex in [city.hex for city in stations.cities_of(game, layer)]:
             edges = reach.ALL_EDGES
@@ -181,6 +178,11 @@ class TrackLaying(Step):
             return False
         fits = not self.rotation_objection(game, layer, laid, tile, edges)
         return fits and self._has_enough_exits(game, layer, laid, tile, reach.ALL_EDGES)
+
+    def _builds_within_reach(self, game: State) -> bool:
+        own = type(self)
+        is_inherited = own.open_edges is TrackLaying.open_edges and own.edges_at is TrackLaying.edges_at
+        return is_inherited and is_standard(game, open_edges, reach.survey, reach.closed_track)
 
     def _has_enough_exits(self, game: State, layer: Entity, laid: LaidTile, tile: Tile, open_edges: int) -> bool:
         if not upgrades.must_use_most_exits(game, laid):
@@ -274,6 +276,17 @@ class TrackStep(TrackLaying):
             laid = game.laid[hex]
             if placements := self.placements(game, operator, laid, edges):
                 yield from self.lays_among(game, operator, laid, placements)
+
+    @property
+    def lists_hex_by_hex(self) -> bool:
+        """Whether the listed lays are just `lays_among` each hex's `placements`, so that a few can be had alone."""
+        return type(self).list_lay_tile is TrackStep.list_lay_tile and type(self).choices is Step.choices
+
+    def nearly_all_open_edges(self, game: State, operator: Operator) -> Mapping[Hex, int]:
+        """For drawing a lay at random. It may leave out track that only a winding trail gets to."""
+        return (
+            probes.plain_edges(game, operator) if self._builds_within_reach(game) else self.open_edges(game, operator)
+        )
 
     def lays_among(
         self, game: State, operator: Operator, laid: LaidTile, placements: list[list[Tile]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 
 from convert18.engine.board import stations
@@ -27,6 +28,14 @@ def any_stop(game: State, operator: Operator, is_wanted: Callable[[Stop], bool])
         if not any(type(leg.node) is Stop and is_wanted(leg.node) for leg in flood.doubtful()):
             return False
     return any(map(is_wanted, reach.of(game, operator).stops))
+
+
+def plain_edges(game: State, operator: Operator) -> dict[Hex, int]:
+    """`Reach.edges`, without the costly search for other trails to doubtful track."""
+    homes = stations.cities_of(game, operator)
+    flood = Flood(game, homes, operator, ())
+    deque(flood.spread(), maxlen=0)
+    return reach.edges_met(homes, flood.legs, game.neighbors)
 
 
 def way_in(game: State, operator: Operator, hex: Hex, edges: int) -> Port | None:

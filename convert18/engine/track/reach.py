@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -72,17 +72,23 @@ class Reach:
     @cached_property
     def edges(self) -> dict[Hex, int]:
         """For each hex, as a mask, the edges that reached track comes up to. A station opens all of its hex."""
-        edges = {stop.hex: ALL_EDGES for stop in self.starts}
-        for leg in self.legs:
-            if leg.node is None:
-                edges[leg.hex] = edges.get(leg.hex, 0) | 1 << leg.edge
-                if beyond := self._neighbors[leg.hex][leg.edge]:
-                    edges[beyond] = edges.get(beyond, 0) | 1 << leg.port.edge
-        return edges
+        return edges_met(self.starts, self.legs, self._neighbors)
 
     def includes(self, leg: Leg) -> bool:
         """Whether a path is reached, from either end."""
         return leg in self.legs or leg.reverse in self.legs
+
+
+def edges_met(
+    starts: Iterable[Stop], legs: Iterable[Leg], neighbors: Mapping[Hex, Sequence[Hex | None]]
+) -> dict[Hex, int]:
+    edges = {stop.hex: ALL_EDGES for stop in starts}
+    for leg in legs:
+        if leg.node is None:
+            edges[leg.hex] = edges.get(leg.hex, 0) | 1 << leg.edge
+            if beyond := neighbors[leg.hex][leg.edge]:
+                edges[beyond] = edges.get(beyond, 0) | 1 << leg.port.edge
+    return edges
 
 
 def of(game: State, operator: Operator) -> Reach:

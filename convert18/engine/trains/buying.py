@@ -278,11 +278,21 @@ class BuyTrainStep(EmergencySelling):
         return spend_range(game, buyer, train, self.buying_power(game, buyer))
 
     def list_buy_train(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
-        return (each for each in self._purchases(game, buyer) if not self.purchase_objection(game, buyer, each))
+        return self._legal_purchases(game, buyer, self.buyable_trains(game, buyer))
 
-    def _purchases(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
+    def list_from_depot(self, game: State, buyer: Operator) -> Iterator[BuyTrain]:
+        """The listed purchases of the depot's trains. The others take far longer to list."""
+        if type(self).list_buy_train is not BuyTrainStep.list_buy_train:
+            return (each for each in self.list_buy_train(game, buyer) if game.train_owner.get(each.train) is DEPOT)
+        new = [train for train in self.buyable_trains(game, buyer) if game.train_owner[train] is DEPOT]
+        return self._legal_purchases(game, buyer, new)
+
+    def _legal_purchases(self, game: State, buyer: Operator, trains: Iterable[Train]) -> Iterator[BuyTrain]:
+        return (each for each in self._purchases(game, buyer, trains) if not self.purchase_objection(game, buyer, each))
+
+    def _purchases(self, game: State, buyer: Operator, trains: Iterable[Train]) -> Iterator[BuyTrain]:
         seen = set()
-        for train in self.buyable_trains(game, buyer):
+        for train in trains:
             if not self.has_room_for(game, buyer, train):
                 continue
             seller = game.train_owner[train]

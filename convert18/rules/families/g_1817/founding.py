@@ -1,7 +1,6 @@
 """Starting a corporation: the auction, its size, and paying the bid with cash and private companies."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
@@ -149,12 +148,15 @@ class FoundingAuction(OpenAuction):
 
     @override
     def list_bid(self, game: State, bidder: Entity) -> Iterator[Bid]:
-        bids = list(super().list_bid(game, bidder))
-        if not bids or not (ON_THE_BLOCK[game] or stations.home_choices(game, as_operator(bids[0].lot))):
-            return
-        spans = _payable_spans(game, bidder, bids[0].prices)
-        for bid in bids:
-            yield from (replace(bid, price=least, max_price=most) for least, most in spans)
+        lots = [lot] if (lot := ON_THE_BLOCK[game]) else self.auctionable(game, bidder)
+        bid = next(self.bid_range(game, bidder, lots[0]), None) if lots else None  # All are on the same terms.
+        if bid and (lot or stations.home_choices(game, as_operator(bid.lot))):
+            spans = _payable_spans(game, bidder, bid.prices)
+            for each in lots:
+                assert isinstance(each, Corporation)
+                yield from (
+                    Bid(bidder, least, None, each, max_price=most, price_step=bid.price_step) for least, most in spans
+                )
 
     @override
     def open_with(self, game: State, bid: Bid) -> None:
