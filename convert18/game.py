@@ -20,13 +20,12 @@ from convert18.engine.routes import claims
 from convert18.engine.routes.running import LATEST_TAKINGS, runner
 from convert18.engine.state import State
 from convert18.errors import Convert18Error, IllegalAction
-from convert18.garbage import collection_paused
+from convert18.garbage import seldom_collecting
 from convert18.playout import MAX_ACTIONS, random_move
 from convert18.records import Header
 from convert18.records.age import finish_time
 from convert18.records.limits import check_action
-from convert18.solver import BestRoutes, best_routes
-from convert18.solver.best import with_best_run
+from convert18.solver import BestRoutes, BestRunAction, best_routes
 
 if TYPE_CHECKING:
     from convert18.corpus import Title
@@ -58,7 +57,7 @@ class Game:
         )
         """The engine's state, to read. An action replaces it with a new one, so copies of the game can share it."""
         self._warn_of_site_fault()
-        with collection_paused():
+        with seldom_collecting():
             for action, trust in past:
                 self._play(self.state, action, trust)  # No copy: nobody has seen it, and a refusal discards it.
 
@@ -186,10 +185,11 @@ class Game:
         """A finished copy, played on at random with no deals between players. The same seed gives the same game."""
         twin, random = self.copy(), Random(f"playout {seed}")
         twin.state = state = self.state.copy()  # Nobody sees it until the end, so it is changed in place.
-        for _ in range(MAX_ACTIONS):
-            if state.finished or (action := random_move(state, random)) is None:
-                break
-            take_in_place(twin, action)
+        with seldom_collecting():
+            for _ in range(MAX_ACTIONS):
+                if state.finished or (action := random_move(state, random)) is None:
+                    break
+                take_in_place(twin, action)
         if not state.finished:
             abandon(twin)
         return twin
@@ -334,7 +334,8 @@ def _concealed(action: Mapping[str, Any], secret_kinds: set[str], viewer: Player
 
 
 def _list_actions(state: State) -> list[Action]:
-    listed = [with_best_run(state, move) for move in state.round.moves(state)]
+    moves = state.round.moves(state)
+    listed = [BestRunAction(state, move.entity) if type(move) is RunRoutes else move for move in moves]
     seats.mark_deals(state, listed)
     return listed
 

@@ -4,14 +4,18 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 @contextmanager
-def collection_paused() -> Iterator[None]:
-    """For work that keeps nearly all that it makes."""
-    collecting = gc.isenabled()
-    gc.disable()
+def seldom_collecting() -> Iterator[None]:
+    """For work that keeps most of what it makes. Collecting as usual takes a tenth of its time, or more."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < _OBJECTS_BETWEEN_COLLECTIONS:  # Another thread, or the program, has seen to it.
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield
     finally:
-        if collecting:
-            gc.enable()
+        gc.set_threshold(*usual)

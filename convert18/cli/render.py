@@ -1,9 +1,7 @@
 """`convert18 render`."""
 
-import gc
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from convert18.cli.output import counted, progress, tell
 from convert18.cli.titles import open_title
 from convert18.errors import Convert18Error, naming
 from convert18.files import json_files_in, spare_inputs, write_atomically
+from convert18.garbage import seldom_collecting
 
 
 @click.command()
@@ -103,17 +102,6 @@ def _game(file: Path, record: Any, out: Path, at: int | None, trust: bool, corpu
     write_atomically(out, text)
 
 
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Titles and drawn tiles all stay alive, and looking among them for garbage took a sixth of a gallery's time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
 def _gallery(corpus: Path, out: Path) -> None:
     from convert18.corpus import Title
     from convert18.render import write_gallery
@@ -127,7 +115,7 @@ def _gallery(corpus: Path, out: Path) -> None:
     library = Library(corpus)
     pages = (index.parent / f"{name}{kind}" for name in library for kind in (".svg", ".html"))
     spare_inputs([index, *pages], library.files())
-    with progress("Drawing", len(library)) as advance, _seldom_collecting():
+    with progress("Drawing", len(library)) as advance, seldom_collecting():
         exhibits = write_gallery(library, index, advance, lambda data: Title(data).status.level)
     batch = Batch("Drawing", len(exhibits))
     for exhibit in exhibits:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ from convert18.corpus import Title
 from convert18.engine.quirks.faults import SITE_FAULT
 from convert18.errors import TitleError
 from convert18.game import Game, abandon, take_in_place
+from convert18.garbage import seldom_collecting
 from convert18.playout import MAX_ACTIONS, chosen_without_trace
 from convert18.simulation.heuristic import HeuristicPlayer
 from convert18.simulation.loading import loading_fault
@@ -72,9 +75,10 @@ def deal(
     while True:
         is_last = len(discards) + 1 >= _MOST_DEALS or sum(not each.is_known for each in discards) >= _MOST_SURPRISES
         game = title.new_game(*table, seed)
-        stuck = _play(game, player, seed, stop_at_site_fault=not is_last)
-        known = SITE_FAULT[game.state]
-        surprise = None if known else loading_fault(game)
+        with nullcontext() if player else seldom_collecting():
+            stuck = _play(game, _stepper(player, seed), stop_at_site_fault=not is_last)
+            known = SITE_FAULT[game.state]
+            surprise = None if known else loading_fault(game)
         if surprise:
             game.warnings.append(f"the game does not load as 18xx.games loads it: {surprise}")
         if is_last or not (known or surprise):
@@ -83,24 +87,36 @@ def deal(
         seed = random.randrange(2**31)
 
 
-def _play(
-    game: Game, player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int, *, stop_at_site_fault: bool
-) -> bool:
+def _play(game: Game, step: Callable[[Game], bool], *, stop_at_site_fault: bool) -> bool:
     """Returns whether the game got stuck."""
-    choose = Match(player, seed) if isinstance(player, Sequence) else player
-    random = BuiltInPlayer(seed).random
     for _ in range(MAX_ACTIONS):
         if game.finished or (stop_at_site_fault and SITE_FAULT[game.state]):
             return False
-        if choose and (choice := choose(game)) is not None:
-            game.apply(choice)
-        elif not choose and (action := chosen_without_trace(game.state, move, random)):
-            take_in_place(game, action)  # Only a user's player could keep a copy of the game.
-        else:
+        if not step(game):
             break
     if is_stuck := not game.finished:
         abandon(game)
     return is_stuck
+
+
+def _stepper(player: PlayerFunction | Sequence[PlayerFunction] | None, seed: int) -> Callable[[Game], bool]:
+    """What takes one action in a game, and says whether there was one."""
+    if player is None:
+        return partial(_built_in_step, BuiltInPlayer(seed).random)
+    return partial(_step, Match(player, seed) if isinstance(player, Sequence) else player)
+
+
+def _step(choose: PlayerFunction, game: Game) -> bool:
+    if (action := choose(game)) is not None:
+        game.apply(action)
+    return action is not None
+
+
+def _built_in_step(random: Random, game: Game) -> bool:
+    """The same as `_step` with a `BuiltInPlayer`. That keeps no copy of the game, so the game can change in place."""
+    if (action := chosen_without_trace(game.state, move, random)) is not None:
+        take_in_place(game, action)
+    return action is not None
 
 
 def _with_required_choices(title: Title, players: int, rules: list[str], random: Random) -> list[str]:

@@ -7,14 +7,14 @@ from random import Random
 from typing import TypeAlias
 
 from convert18.engine import seats
-from convert18.engine.actions import Action
+from convert18.engine.actions import Action, RunRoutes
 from convert18.engine.quirks import faults
 from convert18.engine.state import State
 from convert18.game import Game, offered_actions
 from convert18.playout.prices import at_some_price, overreaches
 from convert18.simulation import shortlist
 from convert18.simulation.appeal.usual import appeal_of
-from convert18.solver.best import with_best_run
+from convert18.solver import BestRunAction
 
 _Rated: TypeAlias = tuple[Action, float]  # With its appeal.
 
@@ -38,36 +38,40 @@ class BuiltInPlayer:
         return action
 
     def choose(self, game: State, among: Sequence[Action]) -> Action | None:
-        if not among:
-            return None
-        among = _prudent(game, among) or among
-        action = _any(among, self.random) if self.random.random() < _CURIOSITY else _liked(game, among, self.random)
-        return at_some_price(game, action, self.random)
+        return at_some_price(game, _among_all(game, among, self.random), self.random) if among else None
 
 
 def move(game: State, random: Random) -> Action | None:
     """The built-in player's choice among all moves, of which it lists no more than it needs."""
-    action = None if (is_curious := random.random() < _CURIOSITY) else _from_shortlist(game, random)
+    action = _from_shortlist(game, random)
     if action is None and (everything := list(game.round.moves(game))):
-        everything = _prudent(game, everything) or everything
-        action = _any(everything, random) if is_curious else _liked(game, everything, random)
-    return action and at_some_price(game, with_best_run(game, action), random)
+        action = _among_all(game, everything, random)
+    if type(action) is RunRoutes:
+        return BestRunAction(game.copy(), action.entity)
+    return action and at_some_price(game, action, random)
 
 
 def _from_shortlist(game: State, random: Random) -> Action | None:
-    if random.random() < _SIDE_GLANCES:
+    whim = random.random()
+    if whim < _SIDE_GLANCES:
         main, sidelines = shortlist.moves_and_sidelines(game, random)
     else:
         main, sidelines = list(shortlist.main_moves(game, random)), []
     if not (main := _prudent(game, main)):
         return None
+    sidelines = _prudent(game, sidelines)
     if len(main) == 1 and not sidelines:
         return main[0]
+    if whim < _CURIOSITY:
+        return _any([*main, *sidelines], random)
     favourites = _favourites(game, main, random)
-    favourites += [
-        (each, appeal / _SIDE_GLANCES) for each, appeal in _favourites(game, _prudent(game, sidelines), random)
-    ]
+    favourites += [(each, appeal / _SIDE_GLANCES) for each, appeal in _favourites(game, sidelines, random)]
     return _drawn(favourites, random)[0]
+
+
+def _among_all(game: State, among: Sequence[Action], random: Random) -> Action:
+    among = _prudent(game, among) or among
+    return _any(among, random) if random.random() < _CURIOSITY else _drawn(_favourites(game, among, random), random)[0]
 
 
 def _prudent(game: State, among: Sequence[Action]) -> list[Action]:
@@ -83,10 +87,6 @@ def _groups(among: Sequence[Action]) -> list[list[Action]]:
 
 def _any(among: Sequence[Action], random: Random) -> Action:
     return random.choice(random.choice(_groups(among)))
-
-
-def _liked(game: State, among: Sequence[Action], random: Random) -> Action:
-    return _drawn(_favourites(game, among, random), random)[0]
 
 
 def _favourites(game: State, among: Sequence[Action], random: Random) -> list[_Rated]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from typing_extensions import override
 
 from convert18.engine import routes
-from convert18.engine.actions import Action, RunRoutes
+from convert18.engine.actions import RunRoutes
 from convert18.engine.entities import Entity, Operator
 from convert18.engine.routes import claims, searching
 from convert18.engine.routes.claims import Claim
@@ -135,11 +135,6 @@ class BestRunAction(RunRoutes, abstract=True):
     def __reduce__(self) -> tuple[Any, ...]:
         found = self._found  # The routes are far smaller than the state in which to look for them.
         return RunRoutes, (self.entity, found.routes, found.extra_revenue, found.subsidy)
-
-
-def with_best_run(game: State, move: Action) -> Action:
-    """A move as the engine lists it; but for a run, which it lists with no routes, the best one."""
-    return BestRunAction(game, move.entity) if type(move) is RunRoutes else move
 
 
 def _is_read_right(game: State, run: Sequence[routes.Route]) -> bool:

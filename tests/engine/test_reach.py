@@ -12,7 +12,7 @@ from convert18.engine import board
 from convert18.engine.board import stations
 from convert18.engine.board.graph import Stop
 from convert18.engine.board.tiles import tile_at
-from convert18.engine.track import lookahead, reach
+from convert18.engine.track import lookahead, probes, reach
 from convert18.title.tile import Tile
 
 
@@ -64,7 +64,28 @@ def test_prospects_are_what_laying_the_tile_shows(seed):
             reached = any(
                 leg.path is tile.paths[index] and leg.hex is laid.hex for leg in reach.of(trial, made.operator).legs
             )
+            reach.forget(made.game)
             assert lookahead.would_reach(made.game, made.operator, old, tile, [index]) == reached
+            reach.of(made.game, made.operator)  # With a reach at hand, it goes another way about it.
+            assert lookahead.would_reach(made.game, made.operator, old, tile, [index]) == reached
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_a_probe_agrees_with_the_whole_reach(seed):
+    lot = random.Random(seed)
+    made = random_loops(lot) if seed % 2 else random_board(lot, lot.randint(7, 12))
+    game, operator = made.game, made.operator
+    whole = reach.of(game.copy(), operator)
+    for hex, edges in probes.plain_edges(game, operator).items():
+        assert not edges & ~whole.edges[hex]
+    for hex, laid in game.laid.items():
+        for edge in range(6):
+            if port := probes.way_in(game, operator, hex, 1 << edge):
+                assert port.edge == edge
+                assert whole.edges[hex] & 1 << edge
+        for wanted in laid.stops:
+            reach.forget(game)
+            assert probes.any_stop(game, operator, {wanted}.__contains__) == (wanted in whole.stops)
 
 
 def test_no_train_turns_round_by_a_loop():

@@ -14,6 +14,7 @@ from convert18 import Corpus, rules
 from convert18.crosscheck import Ruby, RubyProcess, Verdict, check_game
 from convert18.importer import find_titles
 from convert18.rl.symbols import Symbols
+from convert18.simulation import simulate
 
 WITH_MODULES = [module.name for module in iter_modules(rules.__path__) if module.name.startswith("g_")]
 TITLES = [pytest.param(each, marks=pytest.mark.xdist_group(each)) for each in digests.stored_titles()]
@@ -81,6 +82,13 @@ def test_recorded_games_go_as_they_did(upstream, corpus, folder):
 def test_the_simulated_game_conforms_and_goes_as_it_did(corpus, folder, simulated):
     difference = digests.first_difference(corpus, simulated, digests.stored(folder)["simulated"])
     assert not difference, difference
+
+
+@pytest.mark.sample(*SAMPLE)
+def test_a_game_played_from_shortlists_replays_with_every_check(corpus, folder):
+    game = simulate(corpus[folder], seed=2)
+    assert game.end_reason != "manually_ended"
+    assert corpus.load_game(game.record()).key() == game.key()
 
 
 @pytest.mark.sample(*SAMPLE)

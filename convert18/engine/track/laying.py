@@ -284,9 +284,12 @@ class TrackStep(TrackLaying):
 
     def nearly_all_open_edges(self, game: State, operator: Operator) -> Mapping[Hex, int]:
         """For drawing a lay at random. It may leave out track that only a winding trail gets to."""
-        return (
-            probes.plain_edges(game, operator) if self._builds_within_reach(game) else self.open_edges(game, operator)
+        most_exits = game.settings.tile_upgrades_must_use_max_exits or not is_standard(
+            game, upgrades.must_use_most_exits
         )
+        if most_exits or not self._builds_within_reach(game):  # A missed edge could make a lesser tile seem the most.
+            return self.open_edges(game, operator)
+        return probes.plain_edges(game, operator)
 
     def lays_among(
         self, game: State, operator: Operator, laid: LaidTile, placements: list[list[Tile]]

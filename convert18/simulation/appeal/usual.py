@@ -15,6 +15,7 @@ from convert18.engine.actions import (
     HexToken,
     LayTile,
     Par,
+    Pass,
     PayoffLoan,
     ScrapTrain,
     SellShares,
@@ -60,6 +61,8 @@ _APPEAL = {
 
 def appeal_of(game: State, action: Action) -> float:
     """How much it likes an action. Passing is 1."""
+    if type(action) is Pass:
+        return 1.0
     if ReassignTrains.type in game.rules.notation.kinds and (appeal := holding_appeal(game, action)):
         return appeal
     if has_mines(game) and (appeal := mining_appeal(game, action)):
