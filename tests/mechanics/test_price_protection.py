@@ -86,3 +86,16 @@ def test_a_corporation_redeems_a_share_and_reissues_it_once_nothing_else_is_unso
     cash = game.state.cash[corporation]
     act(game, "buy_shares", shares=["BEL_2"])
     assert game.state.cash[corporation] == cash + 100
+
+
+@pytest.mark.parametrize(("column", "par"), [(4, 100), (8, 125)])
+def test_shares_are_reissued_near_three_quarters_of_the_price_but_never_below_the_old_par(column, par):
+    game = second_stock_round(lakes_with(reissuing.redeem_and_reissue))
+    act(game, "pass")
+    state, corporation = game.state, game.state.rules.corporations["BEL"]
+    market.put_marker(state, corporation, state.rules.market.at(0, column))
+    unsold = certificates.in_ipo(state, corporation)
+    certificates.reprint(state, corporation, lambda cert: cert._replace(buyable=cert not in unsold))
+    act(game, "sell_shares", entity="BEL", entity_type="corporation", shares=[cert.id for cert in unsold])
+    assert game.state.par[corporation].price == par
+    assert all(cert.buyable for cert in certificates.held(game.state, corporation, corporation))
