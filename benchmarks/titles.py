@@ -30,7 +30,7 @@ def every_title(checkout: Path, corpus: Corpus) -> Iterator[TitleTimes]:
             last_run, trust = _last_run(corpus, record, trust=False), False
         except IllegalAction:
             last_run, trust = _last_run(corpus, record, trust=True), True
-        seconds = best_time(lambda: corpus.load_game(record, trust), repeats=1)  # noqa: B023 (it is called at once)
+        seconds = best_time(lambda: corpus.load_game(record, trust), repeats=2)  # noqa: B023 (it is called at once)
         started = time.process_time()
         is_proven = last_run is not None and last_run.best_routes(_TIME_LIMIT).optimal
         search = time.process_time() - started if last_run else None

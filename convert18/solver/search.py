@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from convert18.engine import routes, trains
@@ -229,7 +229,7 @@ class Search:
     def _judge(self, heads: Sequence[int], alone: int) -> None:
         """Keep a run if it is the best yet. `alone` is the most that its routes earn, each on its own."""
         most = alone + self._headroom()
-        for run in self._assignments(heads):
+        for run in self._assignments(heads, self._fleets):
             if self._consider(run) >= most and self._margin:
                 return
 
@@ -249,18 +249,20 @@ class Search:
         takings = routes.priced(self._game, self._operator, [replace(route) for route in run])
         return takings.subsidy, takings.forfeit
 
-    def _assignments(self, heads: Sequence[int]) -> Iterator[list[Route]]:
-        """Each way to give the routes to the trains. A title's rules may tell twins apart."""
-        choices = []
-        for fleet in self._fleets:
-            running = [head for seat, head in zip(self._seats, heads, strict=True) if seat is fleet and head != IDLE]
-            choices.append([(fleet, order, running) for order in permutations(fleet.trains, len(running))])
-        for choice in product(*choices):
-            run = []
-            for fleet, order, running in choice:
-                run += [fleet.priced(train, route) for train, route in zip(order, running, strict=True)]
-            if all(run):
-                yield [route for route in run if route]
+    def _assignments(self, heads: Sequence[int], fleets: Sequence[Fleet]) -> Iterator[list[Route]]:
+        """Each way to give the routes to the trains, as it is asked for. A title's rules may tell twins apart."""
+        if not fleets:
+            yield []
+            return
+        fleet = fleets[0]
+        running = [head for seat, head in zip(self._seats, heads, strict=True) if seat is fleet and head != IDLE]
+        for order in permutations(fleet.trains, len(running)):
+            legal = list(filter(None, map(fleet.priced, order, running)))
+            if len(legal) < len(running):
+                self._budget.spend(len(running))
+                continue
+            for others in self._assignments(heads, fleets[1:]):
+                yield legal + others
 
     def _total(self, run: Sequence[Route]) -> int:
         game, operator = self._game, self._operator

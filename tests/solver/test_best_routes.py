@@ -230,3 +230,15 @@ def test_the_listed_run_is_the_same_every_time(monkeypatch):
     first, second = (BestRunAction(made.game, made.operator) for made in (hopeless_boards()[0], hopeless_boards()[0]))
     assert first.routes
     assert first.to_dict() == second.to_dict()
+
+
+def test_many_like_trains_do_not_wait_for_every_way_to_share_their_routes():
+    made = Board(row(*[("city", 10)] * 6))
+    for name in made.tiles:
+        made.station(name)
+    for _ in range(30):
+        made.train(2)
+    started = time.process_time()
+    best = best_routes(made.game, made.operator, 10)
+    assert (best.revenue, best.optimal) == (100, True)
+    assert time.process_time() - started < 5
