@@ -20,6 +20,7 @@ from convert18.simulation import simulate
 Record = dict[str, Any]
 
 _FRESH_SEEDS = count(time.time_ns() % 10**9)
+_TURNS = 2
 _RANDOM_STEPS = 1_200  # Steps at random seldom end a game.
 
 
@@ -43,12 +44,14 @@ def fixture_games(checkout: Path, corpus: Corpus, name: str) -> list[Record]:
 def replay(checkout: Path, corpus: Corpus, name: str, records: list[Record]) -> tuple[float, float]:
     """Our time and Ruby's for one action of a verified replay."""
     bare = [without_revenues(record) for record in records]
-    ours = best_time(lambda: [corpus.load_game(record) for record in bare])
     source = find_source(corpus[name].data.folder, Ruby(checkout))
+    ours, theirs = [], []
     with RubyProcess(Ruby(checkout)) as process:
-        theirs = min(timing.time_replays(process, source, records, yjit=yjit) for yjit in (False, True))
+        for yjit in (False, True) * _TURNS:  # By turns, so that a busy spell of the machine slows both.
+            ours.append(best_time(lambda: [corpus.load_game(record) for record in bare], repeats=4))
+            theirs.append(timing.time_replays(process, source, records, yjit=yjit))
     actions = sum(len(counted_actions(record)) for record in records)
-    return ours / actions, theirs / actions
+    return min(ours) / actions, min(theirs) / actions
 
 
 def copy(checkout: Path, corpus: Corpus, record: Record) -> tuple[float, float]:
