@@ -131,7 +131,7 @@ class Game:
         self._play(self.state.copy(), written, trust, is_last=True)
 
     def _play(self, draft: State, written: Mapping[str, Any], trust: bool, *, is_last: bool = False) -> None:
-        draft.trusting, draft.rounds_just_ended = trust, ()
+        draft.trusting, draft.rounds_just_ended = trust, None if draft is self.state else ()
         try:
             taken = _take_with_automatic(draft, written)
             draft.trusting = False
@@ -267,7 +267,7 @@ def take_in_place(game: Game, listed: Action) -> None:
     """As `Game.apply`, for a listed action in a game whose state nobody else has seen."""
     state = game.state
     if state.rules.notation.reads_back_unchanged(listed):
-        state.rounds_just_ended = ()
+        state.rounds_just_ended = None
         flow.perform(state, listed)
         journal.close_chapter(state)
         game._history, game._listed = (game._history, listed, False), None

@@ -116,9 +116,7 @@ class Round:
 
     def _find_takers(self, kind: type[Action], waiting: Step | None) -> tuple[Step, ...]:
         asked = self.steps[: self.steps.index(waiting) + 1] if waiting else self.steps
-        return self._takers.setdefault(
-            (kind, waiting), tuple(step for step in asked if hasattr(step, f"on_{kind.type}"))
-        )
+        return self._takers.setdefault((kind, waiting), tuple(step for step in asked if step.could_offer(kind)))
 
     def openings(self, game: State) -> Iterator[Opening]:
         """Each kind of action that someone may take, with the step that would take it."""

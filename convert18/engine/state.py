@@ -77,7 +77,8 @@ class State:
     operator: Operator | None = None
     operator_acted: bool = False
     round_untouched: bool = False
-    rounds_just_ended: tuple[State, ...] = ()  # As each stood at its end, for the rounds that the last action ended.
+    # As each stood at its end, for the rounds that the last action ended. None where nobody will see this state.
+    rounds_just_ended: tuple[State, ...] | None = ()
 
     agenda: tuple[str, ...] = ()  # Extra rounds to play before the usual order goes on.
     interlude_of: Round | None = None  # The usual round that this extra one follows.

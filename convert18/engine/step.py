@@ -70,6 +70,10 @@ class Step:
         """The kinds of action that an entity may take. A generator is asked no further than is needed."""
         return ()
 
+    def could_offer(self, kind: type[Action]) -> bool:
+        """Whether it is ever worth asking this step about a kind of action."""
+        return hasattr(self, kind.handler)
+
     def waits(self, game: State) -> bool:
         if self.blocks and (actor := self.actor(game)) and actor not in game.closed:
             if kinds := tuple(islice(self.offers(game, actor), 2)):  # Steps yield a kind and `Pass` at one go.

@@ -19,7 +19,7 @@ def round_ends(positions: Iterable[Game]) -> Iterator[tuple[Game, State]]:
     """The state at the end of each round of a replay, the last round being as far as the game got."""
     game = None
     for game in positions:
-        yield from ((game, state) for state in game.state.rounds_just_ended)
+        yield from ((game, state) for state in game.state.rounds_just_ended or ())
     if game:
         yield game, game.state
 

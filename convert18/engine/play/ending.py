@@ -36,7 +36,7 @@ class Ending(NamedTuple):
 def too_many_bankrupt(game: State) -> bool:
     """Whether bankruptcies trigger the end."""
     if game.settings.bankruptcy_ends_game_after == "all_but_one":
-        return sum([player not in game.bankrupt for player in game.players]) == 1
+        return len(set(game.players) - game.bankrupt) == 1
     return game.settings.bankruptcy_ends_game_after == "one" and bool(game.bankrupt)
 
 

@@ -100,6 +100,7 @@ def play_on(game: State) -> None:
         elif game.turn >= LAST_TURN:
             ending.end_game(game, "dnf")
         else:
-            ended, game.rounds_just_ended = game.rounds_just_ended, ()
-            game.rounds_just_ended = (*ended, game.copy())
+            if (ended := game.rounds_just_ended) is not None:
+                game.rounds_just_ended = ()
+                game.rounds_just_ended = (*ended, game.copy())
             schedule.leave_round(game)

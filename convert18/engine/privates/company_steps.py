@@ -8,7 +8,7 @@ from typing import ClassVar
 from typing_extensions import override
 
 from convert18.engine import money
-from convert18.engine.actions import Assign, BuyCompany, Pass
+from convert18.engine.actions import Action, Assign, BuyCompany, Pass
 from convert18.engine.board import markers
 from convert18.engine.board.graph import Hex
 from convert18.engine.entities import Company, Corporation, Entity, Minor, Operator
@@ -77,6 +77,11 @@ class BuyCompanyStep(Step):
         if self.can_buy_any(game, entity):
             return (BuyCompany, Pass) if self.blocks else (BuyCompany,)
         return (Pass,) if self.blocks and abilities.usable(game, entity, passive=False) else ()
+
+    @override
+    def could_offer(self, kind: type[Action]) -> bool:
+        never_passes = not self.blocks and type(self).offers is BuyCompanyStep.offers
+        return not (kind is Pass and never_passes) and super().could_offer(kind)
 
     def can_buy_any(self, game: State, buyer: Entity) -> bool:
         return can_buy_company(game, buyer, self.blocks)

@@ -39,6 +39,11 @@ class IssueStep(Step):
                 if kind in self.kinds and bundles(game, entity):
                     yield from (kind, Pass) if self.blocks else (kind,)
 
+    @override
+    def could_offer(self, kind: type[Action]) -> bool:
+        never_passes = not self.blocks and type(self).offers is IssueStep.offers
+        return not (kind is Pass and never_passes) and super().could_offer(kind)
+
     def list_buy_shares(self, game: State, corporation: Corporation) -> list[BuyShares]:
         return [BuyShares(corporation, bundle) for bundle in trading.redeemable(game, corporation)]
 
