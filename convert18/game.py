@@ -133,7 +133,9 @@ class Game:
     def _play(self, draft: State, written: Mapping[str, Any], trust: bool, *, is_last: bool = False) -> None:
         draft.trusting, draft.rounds_just_ended = trust, None if draft is self.state else ()
         try:
-            taken = _take_with_automatic(draft, written)
+            taken = _take(draft, written)
+            if taken.get("auto_actions"):
+                taken["auto_actions"] = _take_automatic(draft, written)
             draft.trusting = False
             is_stuck = trust and is_last and not flow.can_go_on(draft)
         except Convert18Error:
@@ -291,13 +293,10 @@ def apply_followed(game: Game, written: Mapping[str, Any], trust: bool) -> None:
     game._play(game.state.copy(), written, trust)
 
 
-def _take_with_automatic(state: State, written: Mapping[str, Any]) -> dict[str, Any]:
-    taken = _take(state, written)
-    if automatic := taken.get("auto_actions"):
-        if not isinstance(automatic, list):
-            raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
-        taken["auto_actions"] = [_take(state, each) for each in automatic]
-    return taken
+def _take_automatic(state: State, written: Mapping[str, Any]) -> list[dict[str, Any]]:
+    if not isinstance(automatic := written["auto_actions"], list):
+        raise IllegalAction(f"{_describe(written)}: auto_actions should be a list")
+    return [_take(state, each) for each in automatic]
 
 
 def _unpickled(title: Title, header: Header, warnings: list[str], past: list[_Taken], packed: bytes | None) -> Game:

@@ -76,7 +76,10 @@ class Step:
 
     def waits(self, game: State) -> bool:
         if self.blocks and (actor := self.actor(game)) and actor not in game.closed:
-            if kinds := tuple(islice(self.offers(game, actor), 2)):  # Steps yield a kind and `Pass` at one go.
+            kinds = self.offers(game, actor)
+            if type(kinds) is not tuple:
+                kinds = tuple(islice(kinds, 2))  # Steps yield a kind and `Pass` at one go.
+            if kinds:
                 game.offered = (self, actor, kinds)
                 return True
         return False

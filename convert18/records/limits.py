@@ -32,7 +32,7 @@ def check_record(record: Mapping[str, Any]) -> None:
     """Refuse a parsed game file that is past a limit, before anything else walks through it."""
     actions = record.get("actions")
     actions = actions if isinstance(actions, list) else []
-    if len(actions) > MOST_ACTIONS or len(actions) + sum(map(_automatic_count, actions)) > MOST_ACTIONS:
+    if len(actions) > MOST_ACTIONS or len(actions) + _automatic_count(actions) > MOST_ACTIONS:
         raise RecordError(f"the game has more than the limit of {MOST_ACTIONS:,} actions")
     if len(record) > _MOST_FIELDS:
         raise RecordError(f"the game has more than the limit of {_MOST_FIELDS:,} fields")
@@ -70,9 +70,9 @@ def check_action(action: Any) -> None:
         raise IllegalAction(f"the action {excess}") from None
 
 
-def _automatic_count(action: Any) -> int:
-    automatic = action.get("auto_actions") if isinstance(action, dict) else None
-    return len(automatic) if isinstance(automatic, list) else 0
+def _automatic_count(actions: list[Any]) -> int:
+    carried = [action["auto_actions"] for action in actions if isinstance(action, dict) and "auto_actions" in action]
+    return sum([len(automatic) for automatic in carried if isinstance(automatic, list)])
 
 
 def _place(key: str | int, part: Any) -> str:

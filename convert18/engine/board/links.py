@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
 from convert18.engine.board.graph import Hex, LaidTile, Leg, Stop
@@ -43,10 +43,7 @@ class Link:
     @property
     def hexes(self) -> list[Hex]:
         """Each hex that it enters, in order."""
-        return [
-            self.start.hex,
-            *(after.hex for leg, after in zip(self.legs, self.legs[1:], strict=False) if leg.node is None),
-        ]
+        return [self.start.hex, *[after.hex for leg, after in pairwise(self.legs) if leg.node is None]]
 
 
 class Walk(NamedTuple):

@@ -69,8 +69,7 @@ PENDING = RoundVar[tuple[PendingToken, ...]](())  # The tokens for which someone
 @rule
 def cities_of(game: State, operator: Operator) -> list[Stop]:
     """Where an operator has a station."""
-    placed = game.placed
-    return [placed[token] for token in game.tokens[operator] if token in placed]
+    return list(filter(None, map(game.placed.get, game.tokens[operator])))
 
 
 def unplaced(game: State, operator: Operator) -> list[Token]:

@@ -43,10 +43,10 @@ class Fields:
 
     def of_kind(self, kind: type[Action]) -> list[Any]:
         """The values of a kind of action's fields, each read by the ruleset's reader for its name."""
-        return [
-            read(self, name) if required or self.values.get(name) is not None else None
-            for name, read, required in self.game.rules.notation.layouts[kind]
-        ]
+        found = []
+        for name, read, required in self.game.rules.notation.layouts[kind]:
+            found.append(read(self, name) if required or self.values.get(name) is not None else None)
+        return found
 
     def _refuse(self, key: str, expected: str, known: Iterable[str] = ()) -> NoReturn:
         if not self.has(key):

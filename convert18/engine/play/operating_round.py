@@ -53,7 +53,7 @@ class OperatingRound(Round):
     def move_on(self, game: State) -> None:
         settle_move(game)
         unanswered = game.waiting or turns.waiting_step(game)
-        if unanswered and (game.interruption or _is_run_by_someone(game, turns.current(game))):
+        if unanswered and (game.interruption or _is_run_by_someone(game, game.order[game.position])):
             return
         if game.operator:
             end_operating(game, game.operator)

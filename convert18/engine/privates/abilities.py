@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from convert18.engine import ownership, turns
@@ -130,9 +131,14 @@ def available_to(game: State, entity: Entity) -> tuple[Ability, ...]:
     if president := game.owner[entity]:
         for company in game.privates[president]:
             for ability in abilities[company]:
-                if ability.when and any(time.startswith("owning_player") for time in ability.when):
+                if ability.when and _is_for_owning_player(tuple(ability.when)):
                     found += (ability,)
     return found
+
+
+@cache
+def _is_for_owning_player(times: tuple[str, ...]) -> bool:
+    return any(time.startswith("owning_player") for time in times)
 
 
 def usable(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from convert18.engine.board.graph import Stop
@@ -16,6 +17,8 @@ from convert18.engine.state import State
 from convert18.engine.trains.fleet import Train, TrainModel
 from convert18.engine.variables import TurnVar
 
+_revenue = attrgetter("revenue")
+
 
 class Takings(NamedTuple):
     """What an operator's trains earned in one turn."""
@@ -27,7 +30,7 @@ class Takings(NamedTuple):
 
     @property
     def revenue(self) -> int:
-        return sum([route.revenue for route in self.routes]) + self.extra_revenue - self.forfeit
+        return sum(map(_revenue, self.routes)) + self.extra_revenue - self.forfeit
 
 
 class Run(NamedTuple):
@@ -54,11 +57,14 @@ def stop_revenue(game: State, stop: Stop, model: TrainModel) -> int:
         if model.name.upper() == "D" and "diesel" in revenue:
             revenue = revenue["diesel"]
         else:
-            revenue = next((revenue[color] for color in reversed(game.phase.tiles) if color in revenue), 0)
+            color = next(filter(revenue.__contains__, reversed(game.phase.tiles)), None)
+            revenue = 0 if color is None else revenue[color]
     if isinstance(distance, int):
         return revenue * model.multiplier
-    multiplier = next((allowance.multiplier for allowance in distance if stop.kind in allowance.kinds), None)
-    return revenue * (model.multiplier if multiplier is None else multiplier)
+    for allowance in distance:
+        if stop.kind in allowance.kinds:
+            return revenue * (model.multiplier if allowance.multiplier is None else allowance.multiplier)
+    return revenue * model.multiplier
 
 
 @rule

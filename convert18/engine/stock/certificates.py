@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import ceil
+from operator import attrgetter
 from typing import NamedTuple
 
 from convert18.engine.entities import IPO, POOL, Corporation, Entity, Player
@@ -40,6 +41,8 @@ __all__ = [
     "update_certificate_limit",
 ]
 
+_percent = attrgetter("percent")
+
 
 class Certificate(NamedTuple):
     """One piece of paper, for one or more shares."""
@@ -67,7 +70,7 @@ class Bundle(NamedTuple):
 
     @classmethod
     def of(cls, holder: Entity, *certs: Certificate) -> Bundle:
-        return cls(certs[0].corporation, holder, certs, sum([cert.percent for cert in certs]))
+        return cls(certs[0].corporation, holder, certs, sum(map(_percent, certs)))
 
     @property
     def presidents_cert(self) -> Certificate | None:
@@ -79,7 +82,7 @@ class Bundle(NamedTuple):
     @property
     def change_due(self) -> int:
         """The percentage that the holder gets back in ordinary certificates."""
-        return sum([cert.percent for cert in self.certs]) - self.percent
+        return sum(map(_percent, self.certs)) - self.percent
 
     def as_field(self, name: str) -> dict[str, object]:
         """How an action writes it."""
@@ -166,7 +169,7 @@ def set_held(game: State, holder: Entity, corporation: Corporation, certs: Itera
     """Rewrite a holding, as when certificates are created, resized or destroyed."""
     certs = tuple(certs)
     game.certs[corporation] = {**game.certs[corporation], holder: certs}
-    game.percent[corporation] = {**game.percent[corporation], holder: sum([cert.percent for cert in certs])}
+    game.percent[corporation] = {**game.percent[corporation], holder: sum(map(_percent, certs))}
 
 
 def create(game: State, holder: Entity, corporation: Corporation, percents: Iterable[int], weight: float = 1) -> None:

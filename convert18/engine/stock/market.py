@@ -48,6 +48,7 @@ class Market:
         self.has_close_cell = any(cell.type == "close" for cell in self.cells.values())
         pars = (cell for cell in self.cells.values() if cell.type in PAR_TYPES)
         self.par_cells = tuple(sorted(pars, key=lambda cell: (cell.price, cell.column, cell.row), reverse=True))
+        self._of_type: dict[tuple[str, ...], list[Cell]] = {}
 
     def at(self, row: int, column: int) -> Cell | None:
         inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
@@ -55,8 +56,10 @@ class Market:
 
     def of_type(self, *types: str) -> list[Cell]:
         """The cells that have any of these types, dearest first."""
-        cells = (cell for cell in self.cells.values() if any(kind in cell.types for kind in types))
-        return sorted(cells, key=lambda cell: cell.price)[::-1]
+        if types not in self._of_type:
+            cells = (cell for cell in self.cells.values() if any(kind in cell.types for kind in types))
+            self._of_type[types] = sorted(cells, key=lambda cell: cell.price)
+        return self._of_type[types][::-1]
 
     def at_most(self, price: int) -> Cell:
         """The dearest cell of the top row that does not pass a price."""

@@ -97,7 +97,9 @@ def limit(game: State, operator: Operator) -> int:
     """How many trains an operator may own."""
     printed = game.phase.train_limit
     base = printed if isinstance(printed, int) else printed.get(game.charter[operator].type or "", 0)
-    return base + sum([ability.increase for ability in abilities.usable(game, operator, "train_limit")])
+    for ability in abilities.usable(game, operator, "train_limit"):
+        base += ability.increase
+    return base
 
 
 @rule
