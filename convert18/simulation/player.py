@@ -29,7 +29,7 @@ class BuiltInPlayer:
         self.random = Random(f"player {seed}")
 
     def __call__(self, game: Game) -> Action | None:
-        if game.finished or offered_actions(game) is not None:
+        if game.finished or offered_actions(game) is not None or type(self).choose is not BuiltInPlayer.choose:
             return self.choose(game.state, game.legal_actions())
         state = game.state.scratch()
         action = move(state, self.random)

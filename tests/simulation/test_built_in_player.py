@@ -55,3 +55,12 @@ def test_a_deal_that_it_chooses_names_who_must_agree():
     for seed in range(3):
         simulate(CORPUS["18Lakes"], seed, 3, [], watch)
     assert any(asked)
+
+
+def test_a_subclass_with_its_own_choose_is_given_every_legal_action():
+    class Last(BuiltInPlayer):
+        def choose(self, game, among):
+            return among[-1]
+
+    game = CORPUS["18Lakes"].new_game(3, [], 1)
+    assert Last()(game) == game.legal_actions()[-1]
