@@ -2,6 +2,8 @@
 
 from convert18.kit import (
     BANK,
+    Action,
+    BuyCompany,
     Corporation,
     EmergencySelling,
     Entity,
@@ -13,6 +15,7 @@ from convert18.kit import (
     Rulebook,
     SellShares,
     State,
+    TakeLoan,
     certificates,
     closing,
     depot,
@@ -45,6 +48,8 @@ def add_to(book: Rulebook) -> None:
     book.adjust(certificates.certificate_limit, _less_for_each_failure)
     book.end_when("closed_five", lambda game: len(_FAILED_PRESIDENTS[game]) >= _LAST_FAILURE)
     book.use_steps(CashCrisis=CashCrisisStep)
+    for kind in (TakeLoan, BuyCompany):
+        book.forbid(kind, _debts_come_first)
     book.before(operating_round.settle_move, _note_who_operates)
 
 
@@ -87,6 +92,13 @@ def _lower_limit(game: State) -> None:
 def _less_for_each_failure(game: State, holder: Entity, usual: int) -> int:
     each = int(game.rules.constants["CERT_LIMIT_RECEIVERSHIP_REDUCTION"][str(len(game.players))])
     return usual - each * _FAILED_PRESIDENTS[game].count(holder)
+
+
+def _debts_come_first(game: State, action: Action) -> str | None:
+    step = turns.waiting_step(game)
+    if isinstance(step, CashCrisisStep) and not game.trusting:
+        return f"{step.actor(game)} must first sell shares to pay a debt"
+    return None
 
 
 def _note_who_operates(game: State) -> None:

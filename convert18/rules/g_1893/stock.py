@@ -105,11 +105,11 @@ class CologneTurn(StockTurnStep):
         if entity is not player:
             return (BuyShares,) if entity is _fund_of(game, player) and self.fund_shares(game, player) else ()
         kinds = list(super().offers(game, player))
+        is_free = BuyShares in kinds or Par in kinds or SellShares in kinds
         if self.fund_shares(game, player):
-            kinds.append(Pass)
+            kinds += [BuyShares, Pass]
         if self.list_sell_company(game, player):
             kinds += [SellCompany, Pass]
-        is_free = BuyShares in kinds or Par in kinds or SellShares in kinds
         return [*kinds, BuyCompany] if is_free and Pass in kinds and any(eva.purchases(game, player)) else kinds
 
     @override
@@ -199,6 +199,14 @@ class CologneTurn(StockTurnStep):
         if self.is_funded(game, buyer, bundle.corporation):
             return None
         return super().purchase_objection(game, buyer, bundle)
+
+    @override
+    def buy(self, game: State, buyer: Entity, bundle: Bundle) -> None:
+        """The site lets the fund's owner buy its corporation past any limit, and even after selling it."""
+        if bundle.holder is POOL and bundle.corporation.id == _FUNDED and _fund_of(game, buyer):
+            stock_turn.take_shares(game, buyer, bundle, certificates.price_of(game, bundle))
+        else:
+            super().buy(game, buyer, bundle)
 
     @override
     def list_par(self, game: State, player: Entity) -> Iterator[Par]:

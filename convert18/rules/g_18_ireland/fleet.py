@@ -1,5 +1,7 @@
 """Trains: a rusted one is for sale again with half its range, and the last ones can be had for a trade-in."""
 
+from collections.abc import Iterator
+
 from convert18.kit import (
     BANK,
     DEPOT,
@@ -10,6 +12,7 @@ from convert18.kit import (
     GameVar,
     Operator,
     Rulebook,
+    SellShares,
     State,
     Train,
     TurnVar,
@@ -97,6 +100,11 @@ class BuyWithinMeansStep(BuyTrainStep):
         if buying.LAST_SALE[game] is None and game.cash[operator] >= depot.min_price(game):
             return f"{operator} can pay for a train itself"
         return super().sale_objection(game, seller, bundle)
+
+    @override
+    def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
+        """With enough raised, the site still takes half of a presidency, and then sells no train."""
+        return super().list_sell_shares(game, seller) if self.shortfall(game, seller) > 0 else iter(())
 
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:

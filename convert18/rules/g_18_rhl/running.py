@@ -98,7 +98,8 @@ def _objection(game: State, route: Route) -> str | None:
 def _fares(game: State, train: Train, stops: Sequence[Stop]) -> int:
     """What some stops pay a train that visits them in this order."""
     calls = _calls(game, stops)
-    crossed = {stop.hex for stop in stops if stop not in calls}
+    unheeded = "town" if train.symbol == _RHEINGOLD else None  # So it pays no toll for a metropolis's town.
+    crossed = {stop.hex for stop in stops if stop not in calls and stop.kind != unheeded}
     fares = {stop: routes.stop_revenue(game, stop, train.front) - _FERRY_TOLL * (stop.hex in crossed) for stop in calls}
     if train.symbol != _RHEINGOLD:
         return sum(fares.values())

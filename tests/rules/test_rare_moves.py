@@ -1,0 +1,42 @@
+"""What players can do on 18xx.games, though no recorded game does it and the built-in player seldom would."""
+
+import pytest
+
+from convert18 import Corpus, IllegalAction
+from convert18.kit import POOL, board, certificates, companies, market, presidency
+from convert18.rules.g_18_rhl import running
+from convert18.simulation import BuiltInPlayer
+
+
+def test_the_owner_of_1893s_fund_buys_its_corporation_past_the_limit(imported):
+    game, choose = Corpus(imported("g_1893"))["g_1893"].new_game(3, seed=1), BuiltInPlayer()
+    while not (game.state.round.name == "stock" and game.state.turn == 1):
+        moves = game.legal_actions()
+        game.apply(next((each for each in moves if each.type == "bid"), None) or choose(game))
+    state, buyer = game.state, game.acting
+    corporation, fund = state.rules.corporations["RAG"], state.rules.companies["FdSD"]
+    market.set_par(state, corporation, state.rules.market.par_cells[-1])
+    state.started |= {corporation}
+    presidency.appoint(state, corporation, buyer)
+    certs = certificates.in_ipo(state, corporation)
+    certificates.hand_over(state, certs[:5], corporation, buyer)
+    certificates.hand_over(state, certs[5:], corporation, POOL)
+    state.cash[buyer] = 1000
+    purchase = {"type": "buy_shares", "entity": buyer.id, "entity_type": "player", "shares": [certs[5].id]}
+
+    companies.give(state, fund, next(each for each in game.players if each is not buyer))
+    with pytest.raises(IllegalAction, match="limit on holdings"):
+        game.apply(purchase)
+    companies.give(state, fund, buyer)
+    game.apply(purchase)
+    assert certificates.percent_held(game.state, buyer, corporation) == 70
+
+
+def test_the_rheingold_pays_no_ferry_toll_for_the_town_of_a_metropolis(imported):
+    state = Corpus(imported("g_18_rhl"))["g_18_rhl"].new_game(3, ["promotion_tiles"], seed=1).state
+    hex = state.rules.hexes[state.rules.constants["RHINE_METROPOLIS_HEXES"][0]]
+    board.replace_tile(state, hex.with_tile(state.rules.tiles["949"], 0))
+    city, town = state.laid[hex].stops
+    trains = {train.symbol: train for train in state.upcoming}
+    assert running._fares(state, trains["8"], [city, town]) == city.revenue
+    assert running._fares(state, trains["6"], [city, town]) == city.revenue - 10
