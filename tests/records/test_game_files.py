@@ -104,6 +104,11 @@ def test_a_game_ended_by_hand_takes_only_chat():
         game.apply(by(7, "pass"))
 
 
+def test_a_game_may_be_ended_in_the_name_of_an_operator_that_it_lacks():
+    game = BUNDLED.load_game(record({"type": "end_game", "entity": "16", "entity_type": "minor"}))
+    assert game.end_reason == "manually_ended"
+
+
 def test_an_unknown_optional_rule_is_not_passed_over_in_silence():
     (warning,) = BUNDLED.load_game(record(settings={"optional_rules": ["causway"]})).warnings
     assert "Did you mean 'causeway'?" in warning

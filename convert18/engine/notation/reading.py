@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 from convert18.engine.actions import STANDARD_KINDS, Action, EndGame, Log, Message, Program, RunRoutes
-from convert18.engine.entities import Player
+from convert18.engine.entities import Entity, Player
 from convert18.engine.notation.fields import Fields
 from convert18.engine.state import State
 from convert18.errors import IllegalAction, RulebookError, did_you_mean
@@ -65,7 +65,17 @@ def from_dict(game: State, values: Mapping[str, Any]) -> Action:
     kind = kinds.get(name) or (Program if name.startswith("program_") else None)
     if kind is None or name == "program":
         raise IllegalAction(f"there is no action of type {name!r:.60}.{did_you_mean(name, kinds)}".rstrip("."))
-    if kind in (Message, Log, EndGame) and values.get("entity_type") in (None, "player"):
-        author = str(values.get("entity"))  # The game's host may chat in it and end it without playing.
-        return kind.read(next((player for player in game.players if player.id == author), Player(author)), fields)
+    if kind in (Message, Log, EndGame):
+        return kind.read(_author(game, fields), fields)
     return kind.read(fields.typed_entity("entity", "entity_type"), fields)
+
+
+def _author(game: State, fields: Fields) -> Entity:
+    """Anyone may chat in a game or end it: its host need not play, and the site takes a name that it cannot find."""
+    name = str(fields.values.get("entity"))
+    if fields.values.get("entity_type") in (None, "player"):
+        return next((player for player in game.players if player.id == name), Player(name))
+    try:
+        return fields.typed_entity("entity", "entity_type")
+    except IllegalAction:
+        return Player(name)
