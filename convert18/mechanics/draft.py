@@ -35,6 +35,7 @@ __all__ = [
     "Draft",
     "HiddenDraftStep",
     "OpenDraftStep",
+    "PricedDraftStep",
     "SnakeDraftStep",
     "close_undrafted",
     "ends_early",
@@ -267,6 +268,16 @@ class OpenDraftStep(Draft):
         game.tell(events.Passed(action.entity))
         turns.note_pass(game, action.entity)
         self.next_player(game)
+
+
+class PricedDraftStep(OpenDraftStep):
+    """An open draft whose bids must state the price, since the site charges whatever they state."""
+
+    @override
+    def on_bid(self, game: State, bid: Bid) -> None:
+        if bid.company and bid.price != (price := self.price(game, bid.company)):
+            raise IllegalAction(f"{bid.company} costs {money.as_text(game, price)}")
+        super().on_bid(game, bid)
 
 
 class SnakeDraftStep(OpenDraftStep):

@@ -7,13 +7,18 @@ __all__ = ["face_value_between_players", "one_trade_in_a_turn", "second_hand_fro
 _HAS_TRADED_IN = TurnVar(False)
 
 
-def one_trade_in_a_turn(book: Rulebook) -> None:
+def one_trade_in_a_turn(book: Rulebook, *, even_on_trust: bool = False) -> None:
     """An operator that has traded a train in trades in no other in that turn."""
 
     def note(game: State, action: BuyTrain) -> None:
         _HAS_TRADED_IN[game] |= action.exchange is not None
 
+    def objection(game: State, action: BuyTrain) -> str | None:
+        return f"{action.entity} has already traded a train in" if action.exchange and _HAS_TRADED_IN[game] else None
+
     book.after_taking(BuyTrain, note)
+    if even_on_trust:
+        book.forbid(BuyTrain, objection)
     book.adjust(buying.trade_ins, lambda game, buyer, usual: [] if _HAS_TRADED_IN[game] else usual)
 
 

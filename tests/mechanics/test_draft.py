@@ -90,3 +90,12 @@ def test_what_is_left_when_all_have_passed_can_be_closed():
     draft.close_undrafted(game)
     assert game.round.kind == "stock"
     assert [company for company in game.companies if company not in game.closed] == [taken]
+
+
+def test_a_priced_draft_takes_a_bid_only_at_the_price():
+    game = drafting(draft.PricedDraftStep)
+    bid = next(move for move in game.round.moves(game) if isinstance(move, Bid))
+    with pytest.raises(IllegalAction, match="costs"):
+        flow.perform(game.copy(), Bid(bid.entity, bid.price + 5, bid.company))
+    flow.perform(game, bid)
+    assert game.owner[bid.company] is bid.entity

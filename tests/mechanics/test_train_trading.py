@@ -17,7 +17,7 @@ from convert18.mechanics import train_trading
 def game():
     """The second corporation has a train."""
     book = Rulebook(Corpus.bundled()["18Lakes"].setup(players=3))
-    train_trading.one_trade_in_a_turn(book)
+    train_trading.one_trade_in_a_turn(book, even_on_trust=True)
     train_trading.second_hand_from(book, "3")
     train_trading.face_value_between_players(book)
     game = opening.new_game(Ruleset(book), [Player(name) for name in "ABC"], 1)
@@ -50,5 +50,7 @@ def test_a_trade_in_is_the_last_of_its_turn(game):
     for listener in game.rules.action_listeners[BuyTrain]:
         listener(game, first)
     assert buying.trade_ins(game, owner) == []
+    (objection,) = game.rules.objections[BuyTrain]
+    assert "already traded" in objection(game, first)
     turns.begin_turn(game)
     assert first in buying.trade_ins(game, owner)

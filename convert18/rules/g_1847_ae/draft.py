@@ -24,7 +24,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics.draft import DECK, OpenDraftStep
+from convert18.mechanics.draft import DECK, PricedDraftStep
 from convert18.mechanics.standard_steps import DraftRound
 from convert18.rules.g_1847_ae.works import WORKS
 
@@ -76,7 +76,7 @@ def _hand_out_shares(game: State, company: Company, player: Entity) -> None:
         companies.close(game, company)
 
 
-class _DraftStep(OpenDraftStep):
+class _DraftStep(PricedDraftStep):
     """The very first time round the table is backwards. A player who can afford nothing passes."""
 
     @override

@@ -90,7 +90,7 @@ def _two_towns_become_one(game: State, company: Entity, laid: LaidTile, tile: Ti
     return usual or (is_merger and upgrades.upgrades_to(game, laid, tile, company, True))
 
 
-class _DraftStep(draft.OpenDraftStep):
+class _DraftStep(draft.PricedDraftStep):
     """A player who can afford nothing passes. If the next cannot either, the draft is over."""
 
     @override

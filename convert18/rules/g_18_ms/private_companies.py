@@ -20,7 +20,7 @@ _TRAIN_COMPANY, _ITS_TRAIN, _ITS_LAST_TURN = "MC", "2+-4", 2
 
 
 def add_to(book: Rulebook) -> None:
-    book.use_steps(SimpleDraft=draft.OpenDraftStep, BuyCompany=BuyCompanyStep, SpecialToken=CompanyTokenStep)
+    book.use_steps(SimpleDraft=draft.PricedDraftStep, BuyCompany=BuyCompanyStep, SpecialToken=CompanyTokenStep)
     book.replace(draft.may_pass, lambda game: False)
     book.replace(draft.ends_early, lambda game: all(game.privates[player] for player in game.players))
     book.round("initial").on_end(_remove_undrafted)

@@ -26,7 +26,7 @@ def train_rules(book: Rulebook) -> None:
     book.adjust(buying.buys_trains, lambda game, operator, usual: usual and game.owner[operator] is not POOL)
     book.adjust(buying.may_buy, _goods_trains_wait)
     book.adjust(buying.must_buy_train, _only_if_one_is_open_to_it)
-    train_trading.one_trade_in_a_turn(book)
+    train_trading.one_trade_in_a_turn(book, even_on_trust=True)
     train_trading.face_value_between_players(book)
     book.replace(buying.has_done_buying, lambda game, buyer, usual: False)
 

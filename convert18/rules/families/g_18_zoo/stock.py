@@ -43,6 +43,7 @@ def share_rules(book: Rulebook, reserve_sold_from: int) -> None:
     book.round("stock").on_begin(release_reserve)
     book.replace(stock_turn.purchase_objection, _too_much_from_treasury)
     book.forbid(BuyCompany, _hand_is_full)
+    book.forbid(BuyCompany, _not_the_banks_price)
     book.replace(trading.sell_and_drop_price, _sell)
     book.replace(stock_round.is_sold_out, _is_sold_out)
     book.round("operating").on_begin(_pay_for_market_shares)
@@ -65,6 +66,13 @@ def _hand_is_full(game: State, action: BuyCompany) -> str | None:
     if game.trusting or powers.has_room(game, action.entity):
         return None
     return f"{action.entity} already has {powers.MOST_POWERS} powers"
+
+
+def _not_the_banks_price(game: State, action: BuyCompany) -> str | None:
+    value = game.terms[action.company].value
+    if game.round.kind == "stock" and game.owner[action.company] is BANK and action.price != value:
+        return f"{action.company} costs {money.as_text(game, value)}"
+    return None
 
 
 def _sell(game: State, bundle: Bundle) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from convert18.errors import IllegalAction
 from convert18.kit import (
     Company,
     Corporation,
@@ -98,6 +99,8 @@ def _is_a_reachable_mountain(game: State, operator: Operator, laid: LaidTile, ti
 
 def _open_the_mine(game: State, company: Company, hex: Hex) -> None:
     """Its token keeps others out, but is no station: no route or track starts from it."""
+    if not ((lay := construction.next_lay(game, as_operator(game.owner[company]))) and lay.lay):
+        raise IllegalAction("the mine is one of the turn's yellow tiles, and none is left")
     construction.LAYS_USED[game] += 1
     token = stations.add_token(game, as_operator(game.owner[company]), kind=_MINE)
     stations.place(game, token, game.laid[hex].cities[0])
