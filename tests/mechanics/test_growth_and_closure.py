@@ -15,7 +15,8 @@ from convert18.engine.rulebook import Rulebook
 from convert18.engine.ruleset import Ruleset
 from convert18.engine.stock import certificates, market, operators, trading
 from convert18.engine.stock.certificates import Bundle
-from convert18.mechanics import conversion, reopening, several_homes, treasury_shares
+from convert18.engine.track import tokens
+from convert18.mechanics import conversion, reopening, several_homes, shut_out, treasury_shares
 
 
 @cache
@@ -86,3 +87,20 @@ def test_each_home_gets_one_station():
     for _ in range(2):
         stations.place_home_token(game, corporation)
     assert [city.hex.id for city in stations.cities_of(game, corporation)] == ["D11", "B3"]
+
+
+def test_a_city_freed_by_a_closure_is_overlooked_until_someone_builds():
+    def one_city_in_reach(book):
+        shut_out.until_someone_builds(book)
+        book.replace(tokens.token_reach, lambda game, operator: [city])
+
+    game, corporation = started(one_city_in_reach)
+    city = next(city for city in game.slots if stations.open_slots(game, city) == [0])
+    rival = next(each for each in game.corporations if each is not corporation)
+    stations.place(game, game.tokens[rival][0], city)
+    assert not tokens.has_free_city(game, corporation)
+    closing.close(game, rival)
+    assert stations.open_slots(game, city) == [0]
+    assert not tokens.has_free_city(game, corporation)
+    tokens.after_placing(game, corporation, game.tokens[corporation][0], city)
+    assert tokens.has_free_city(game, corporation)

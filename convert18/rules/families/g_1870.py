@@ -14,7 +14,7 @@ from convert18.kit import (
     payouts,
     stock_turn,
 )
-from convert18.mechanics import dividends, price_protection, reissuing
+from convert18.mechanics import dividends, price_protection, reissuing, shut_out
 
 
 def family_rules(book: Rulebook) -> None:
@@ -32,6 +32,7 @@ def family_rules(book: Rulebook) -> None:
     dividends.half_pay(book)
     book.replace(payouts.price_moves, _only_full_dividends_raise_the_price)
     book.replace(payouts.treasury_stake, lambda game, own: certificates.percent_held(game, own, own))
+    shut_out.until_someone_builds(book)
 
 
 def early_companies(book: Rulebook, *names: str) -> None:

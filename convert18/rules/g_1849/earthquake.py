@@ -1,6 +1,7 @@
 """Messina loses its tile and its stations for good, and cannot be rebuilt before the next stock round."""
 
 from convert18.kit import GameVar, Hex, Rulebook, State, board, closing, stations, upgrades
+from convert18.mechanics import shut_out
 from convert18.mechanics.places import hex_named
 
 _IN_RUINS = GameVar[Hex | None](None)
@@ -23,6 +24,7 @@ def _strike(game: State) -> None:
             stations.lift(game, token)
             stations.strike_off(game, token.owner, token)
     board.replace_tile(game, game.rules.printed.laid[messina])
+    shut_out.look_again(game)
 
 
 def _clear_ruins(game: State) -> None:

@@ -19,7 +19,7 @@ from convert18.kit import (
     refuse_if,
     stations,
 )
-from convert18.mechanics import moves
+from convert18.mechanics import moves, shut_out
 from convert18.mechanics.moves.track import BuyToken
 
 
@@ -70,4 +70,5 @@ class StationTradeStep(Step):
         money.pay(game, buyer, action.price, old.owner)
         stations.lift(game, old)
         stations.put(game, new, city)
+        shut_out.look_again(game)
         game.note("{} buys the station of {} on {} for {:$}", buyer, old.owner, city.hex, action.price)

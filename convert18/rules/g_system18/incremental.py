@@ -36,9 +36,8 @@ from convert18.kit import (
     stations,
     trading,
 )
-from convert18.mechanics import dividends, issuing, receivership, treasury_shares
+from convert18.mechanics import dividends, issuing, receivership, shut_out, treasury_shares
 from convert18.mechanics.reopening import closed_corporations_reopen
-from convert18.rules.g_system18 import site_memory
 
 _HAS_JUST_ISSUED = TurnVar(False)
 
@@ -63,7 +62,7 @@ def capital(book: Rulebook) -> None:
 
     book.replace(bankruptcy.wind_up, _wind_up)
     closed_corporations_reopen(book, hold_home=False)
-    site_memory.rules(book)
+    shut_out.until_someone_builds(book)
     book.round("operating").only_if(TrackStep, receivership.has_president).only_if(
         TokenStep, receivership.has_president
     )

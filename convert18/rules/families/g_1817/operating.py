@@ -21,7 +21,7 @@ from convert18.kit import (
     trains,
     turns,
 )
-from convert18.mechanics import dividends
+from convert18.mechanics import dividends, shut_out
 from convert18.rules.families.g_1817 import cash_crisis, charters, interest
 from convert18.rules.families.g_1817.zones import ACQUISITION, LIQUIDATION, liquidate, zone
 
@@ -38,6 +38,7 @@ def operating_rules(book: Rulebook) -> None:
     dividends.half_pay(book)
     book.adjust(payouts.withheld, _exact_half_for_a_sole_owner)
     book.replace(payouts.price_moves, _price_moves)
+    shut_out.until_someone_builds(book)
 
 
 def _without_the_liquidated(game: State, order: list[Operator]) -> list[Operator]:

@@ -1,6 +1,7 @@
 """The 1849 family: corporations that start in a drawn order, track of two gauges, and trains that count hexes."""
 
 from convert18.kit import OperatingRound, Rulebook, StockRound
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_1849 import bankruptcy, prices, privates, running, shares, starting, track
 
 # The steps that only an optional rule needs.
@@ -22,3 +23,4 @@ def family_rules(book: Rulebook, tables: str = "") -> None:
     for option, steps in OPTIONAL_STEPS.items():
         for step in () if book.has_option(option) else steps:
             book.round("operating").remove(step)
+    shut_out.until_someone_builds(book)

@@ -22,7 +22,7 @@ from convert18.kit import (
     stock_round,
     stock_turn,
 )
-from convert18.mechanics import company_powers, treasury_shares
+from convert18.mechanics import company_powers, shut_out, treasury_shares
 from convert18.rules.families.g_1856.capital import capital_by_phase
 from convert18.rules.families.g_1856.escrow import escrow_until_connected
 from convert18.rules.families.g_1856.formation import nationalisation
@@ -48,6 +48,7 @@ def family_rules(book: Rulebook, destinations: Mapping[str, Any], port_company: 
     national_rules(book)
     towns_can_be_replaced(book)
     _port_marker(book, port_company)
+    shut_out.until_someone_builds(book)
 
 
 def _unvested(game: State, seller: Entity, bundle: Bundle, usual: str | None) -> str | None:

@@ -34,7 +34,7 @@ from convert18.kit import (
     tokens,
     turns,
 )
-from convert18.mechanics import loans
+from convert18.mechanics import loans, shut_out
 from convert18.mechanics.dividends import is_minor
 from convert18.mechanics.stubs import stubs_must_be_joined
 from convert18.rules.families.g_1867 import finance, national
@@ -65,6 +65,7 @@ def operating_rules(book: Rulebook) -> None:
     book.after(money.raise_cash, _borrow_for_train)
     book.replace(buying.spend_range, lambda game, buyer, train, budget: (1, game.cash[buyer]))
     book.adjust(buying.trade_ins, lambda game, buyer, usual: usual if game.phase is game.rules.phases[-1] else [])
+    shut_out.until_someone_builds(book)
 
 
 def _operating_round() -> OperatingRound:

@@ -20,6 +20,7 @@ from convert18.kit import (
     State,
     Tile,
     TileLay,
+    TokenStep,
     Train,
     TrainModel,
     TurnVar,
@@ -38,7 +39,6 @@ from convert18.kit import (
 )
 from convert18.mechanics.figures import Figures, show_figures
 from convert18.rules.g_system18 import incremental, parliament
-from convert18.rules.g_system18.site_memory import StationStep
 
 _MINE = GameTable[Operator, Hex | None](None)  # Where each took its mine from.
 _FREED_TILE = TurnVar[str | None](None)  # The yellow tile that this turn's upgrade has returned to the supply.
@@ -64,7 +64,7 @@ def south(book: Rulebook) -> None:
 def _shared(book: Rulebook, mine_table: str) -> None:
     book.set(currency_format_str="£%s", tile_upgrades_must_use_max_exits=("unlabeled_cities",))
     incremental.rules(book)
-    book.round("operating").replace(StationStep, StationOrMineStep)
+    book.round("operating").replace(TokenStep, StationOrMineStep)
     parliament.rules(book)
     book.adjust(routes.route_bonuses, _long_distance_bonuses)
     income = partial(_mine_income, mine_table)
@@ -123,7 +123,7 @@ def _income_for_any_run(table: str, game: State, operator: Operator, run: Sequen
     return _mine_income(table, game, operator) if run else 0
 
 
-class StationOrMineStep(StationStep):
+class StationOrMineStep(TokenStep):
     """Before its station, a corporation that has no mine may take one that its track reaches."""
 
     task = "place a station or take a mine"
