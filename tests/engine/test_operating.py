@@ -12,7 +12,7 @@ from tables import (
 )
 
 from convert18 import IllegalAction
-from convert18.engine.trains import fleet
+from convert18.engine.trains import depot, fleet
 from convert18.simulation import simulate
 
 
@@ -214,3 +214,13 @@ def test_a_new_round_frees_only_the_trains_of_those_who_operate_in_it():
     state.has_run = frozenset({owned, unowned})
     pass_round(game)
     assert game.state.has_run == {unowned}
+
+
+def test_a_train_that_leaves_the_game_makes_room():
+    state = first_operating_round().state.copy()
+    operator = state.operator
+    for each in state.upcoming[: fleet.limit(state, operator) + 1]:
+        depot.give(state, each, operator)
+    assert fleet.crowded(state) == (operator,)
+    depot.remove(state, state.trains[operator][0])
+    assert fleet.crowded(state) == ()

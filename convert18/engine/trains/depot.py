@@ -103,6 +103,8 @@ def remove(game: State, train: Train) -> None:
     holder = game.train_owner.pop(train, None)
     if isinstance(holder, Operator):
         game.trains[holder] = tuple([other for other in game.trains[holder] if other is not train])
+        if game.over_train_limit:
+            game.over_train_limit = None
         return
     game.trains_on_offer = None
     if train in game.discarded:
