@@ -3,7 +3,8 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.kit import POOL, board, certificates, companies, market, presidency
+from convert18.kit import POOL, board, certificates, companies, market, presidency, routes
+from convert18.rules.g_18_fl.tokens import HOTELS
 from convert18.rules.g_18_rhl import running
 from convert18.simulation import BuiltInPlayer
 
@@ -40,3 +41,13 @@ def test_the_rheingold_pays_no_ferry_toll_for_the_town_of_a_metropolis(imported)
     trains = {train.symbol: train for train in state.upcoming}
     assert running._fares(state, trains["8"], [city, town]) == city.revenue
     assert running._fares(state, trains["6"], [city, town]) == city.revenue - 10
+
+
+def test_a_hotel_in_florida_pays_no_express(imported):
+    state = Corpus(imported("g_18_fl"))["g_18_fl"].new_game(3, seed=1).state
+    owner, stop = state.corporations[0], next(iter(state.slots))
+    train = next(each for each in state.upcoming if "3E" in each.models)
+    HOTELS[state, stop.hex] = owner
+    assert routes.stop_bonus(state, owner, train, stop) == 10
+    state.train_models[train] = train.models["3E"]
+    assert routes.stop_bonus(state, owner, train, stop) == 0

@@ -14,6 +14,7 @@ from convert18.kit import (
     DividendStep,
     OperatingRound,
     Operator,
+    Route,
     Rulebook,
     State,
     TrackStep,
@@ -58,6 +59,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(market.next_cell, _cap_five_share_price)
 
     bonuses.one_stop_a_hex(book)
+    book.adjust(routes.route_objection, _express_needs_two_cities)
     book.replace(routes.route_bonuses, _port_bonus)
     book.on_event("close_port", _close_port)
     book.on_event("hurricane", _wreck_the_keys)
@@ -99,6 +101,12 @@ class _PortStep(AssignStep):
         super().on_assign(game, action)
         markers.mark(game, beneficiary, tokens.PORT_COMPANY)
         companies.close(game, game.rules.companies[tokens.PORT_COMPANY])
+
+
+def _express_needs_two_cities(game: State, route: Route, objection: str | None) -> str | None:
+    if objection is None and tokens.is_express(route.model) and sum(stop.kind != "town" for stop in route.stops) < 2:
+        return "an express must call at two stops that pay it"
+    return objection
 
 
 def _port_bonus(game: State, operator: Operator, train: Train) -> Sequence[Bonus]:

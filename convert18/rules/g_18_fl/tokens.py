@@ -25,6 +25,7 @@ from convert18.kit import (
     TokenStep,
     TrackStep,
     Train,
+    TrainModel,
     as_operator,
     companies,
     events,
@@ -36,6 +37,7 @@ from convert18.kit import (
     snapshot,
     stations,
     tokens,
+    trains,
     turns,
 )
 
@@ -53,9 +55,13 @@ def stations_and_hotels(book: Rulebook) -> None:
     book.adjust(snapshot.token_hexes, lambda game, operator, hexes: [*hexes, *_SPENT_ON_HOTELS[game, operator]])
 
 
+def is_express(model: TrainModel) -> bool:
+    """Whether a train earns nothing from towns, and so from hotels."""
+    return not isinstance(model.distance, int) and any(each.multiplier == 0 for each in model.distance)
+
+
 def _hotel_bonus(game: State, operator: Operator, train: Train, stop: Stop) -> int:
-    """On the site a hotel pays every train, even one for which its town does not."""
-    if HOTELS[game, stop.hex] is not operator:
+    if HOTELS[game, stop.hex] is not operator or is_express(trains.model(game, train)):
         return 0
     return _HOTEL_BONUS * (2 if "hotels_doubled" in game.phase.status else 1)
 
