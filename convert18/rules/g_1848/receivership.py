@@ -21,6 +21,7 @@ from convert18.kit import (
     depot,
     events,
     faults,
+    flow,
     money,
     operating_round,
     override,
@@ -51,6 +52,7 @@ def add_to(book: Rulebook) -> None:
     for kind in (TakeLoan, BuyCompany):
         book.forbid(kind, _debts_come_first)
     book.before(operating_round.settle_move, _note_who_operates)
+    book.after(flow.after_action, _note_after_an_aside)
 
 
 def _wind_up(game: State, corporation: Operator) -> None:
@@ -107,6 +109,12 @@ def _note_who_operates(game: State) -> None:
         _LAST_TO_OPERATE[game] = player
         turns.reconsider(game)
         _warn_of_hopeless_debt(game)
+
+
+def _note_after_an_aside(game: State, action: Action) -> None:
+    """So once a round's last operator has closed, even a message ends the round, with its president still in debt."""
+    if game.round.kind == "operating" and action.type in ("message", "log", "program"):
+        _note_who_operates(game)
 
 
 def _warn_of_hopeless_debt(game: State) -> None:

@@ -103,8 +103,11 @@ class BuyWithinMeansStep(BuyTrainStep):
 
     @override
     def list_sell_shares(self, game: State, seller: Entity) -> Iterator[SellShares]:
-        """With enough raised, the site still takes half of a presidency, and then sells no train."""
-        return super().list_sell_shares(game, seller) if self.shortfall(game, seller) > 0 else iter(())
+        """With a presidency, the site takes a share more than is needed, and then sells no train."""
+        for sale in super().list_sell_shares(game, seller):
+            all_but_one = certificates.price_of(game, sale.shares) - certificates.unit_price(game, sale.shares)
+            if all_but_one < self.shortfall(game, seller):
+                yield sale
 
 
 def _wind_up(game: State, president: Entity, operator: Operator) -> None:
