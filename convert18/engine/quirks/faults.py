@@ -14,7 +14,7 @@ SITE_FAULT = GameVar[str | None](None)  # Completes "18xx.games fails in this ga
 
 @rule
 def overtaxes_site(game: State, action: Action) -> bool:
-    """Whether 18xx.games could take hours to check a legal action. The built-in player does without it if it can."""
+    """Whether a legal action could take 18xx.games hours, or make it fail later. The built-in player avoids it."""
     return False
 
 

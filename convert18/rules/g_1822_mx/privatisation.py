@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from convert18.errors import IllegalAction
 from convert18.kit import (
+    Action,
     Bid,
     Bundle,
+    BuyTrain,
     Corporation,
     Entity,
     Merge,
@@ -58,6 +60,12 @@ def privatisation_rules(book: Rulebook) -> None:
     book.use_steps(CashOutNdem=CashOutStep, AuctionNdemTokens=StationAuctionStep)
     book.adjust(seats.decider_for, _the_speaker_decides)
     book.adjust(seats.counterparty, lambda game, action, party: None if AUCTION[game] else party)
+    book.replace(faults.overtaxes_site, _pays_the_national)
+
+
+def _pays_the_national(game: State, action: Action) -> bool:
+    """The site cannot close it while it has money."""
+    return isinstance(action, BuyTrain) and game.train_owner.get(action.train) is railway(game)
 
 
 def _announce(game: State) -> None:
