@@ -19,10 +19,13 @@ from convert18.kit import (
     certificates,
     ending,
     events,
+    faults,
     money,
     opening,
     operators,
     payouts,
+    presidency,
+    sale_timing,
     stock_round,
     stock_turn,
 )
@@ -68,6 +71,33 @@ def tax_haven(book: Rulebook, company_id: str) -> None:
     book.adjust(ending.worth, with_its_value)
     book.after(payouts.pay_shareholders, collect)
     book.adjust(stock_round.is_sold_out, counts_as_sold)
+    mistaken_for_a_player(book, company_id)
+
+
+def mistaken_for_a_player(book: Rulebook, company_id: str) -> None:
+    """The site thinks that the haven could take over a presidency of one share, and crashes if it is to."""
+
+    def stake(game: State, corporation: Corporation) -> int:
+        return certificates.percent_held(game, game.rules.companies[company_id], corporation)
+
+    def check_successor(game: State, corporation: Corporation, president: Entity) -> None:
+        if game.owner[corporation] and stake(game, corporation) >= certificates.percent_held(
+            game, president, corporation
+        ):
+            faults.SITE_FAULT[game] = f"it crashes when the tax haven ties for the presidency of {corporation}"
+
+    def check_loan(game: State, player: Entity, amount: int) -> None:
+        for corporation in game.corporations:
+            if (
+                corporation is not game.operator
+                and stake(game, corporation) >= game.charter[corporation].president_percent
+            ):
+                for bundle in certificates.bundles(game, player, corporation)[:1]:
+                    if certificates.fits_in_pool(game, bundle) and sale_timing.is_time_to_sell(game, player, bundle):
+                        faults.SITE_FAULT[game] = f"it lends nothing until {corporation} is dumped on the tax haven"
+
+    book.before(presidency.appoint, check_successor)
+    book.before(money.lend_to_player, check_loan)
 
 
 def _value(game: State, haven: Company) -> int:
