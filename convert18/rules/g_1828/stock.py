@@ -24,6 +24,7 @@ from convert18.kit import (
     State,
     StockRound,
     StockTurnStep,
+    abilities,
     certificates,
     companies,
     faults,
@@ -121,7 +122,7 @@ class _ExchangeStep(ExchangeStep):
     @override
     def on_offer(self, game: State, company: Entity) -> Iterator[Bundle]:
         yield from super().on_offer(game, company)
-        for corporation in game.corporations:
+        for corporation in game.corporations if abilities.usable(game, company, "exchange") else ():
             if (owner := game.owner[company]) and self._pars(game, owner, corporation):
                 yield Bundle.of(corporation, certificates.in_ipo(game, corporation)[0])
 
