@@ -3,7 +3,7 @@
 Its station step is then skipped, so a game file has no pass for it.
 """
 
-from convert18.kit import GameVar, Operator, Rulebook, State, closing, construction, tokens
+from convert18.kit import GameVar, Operator, Rulebook, State, board, closing, tokens
 from convert18.mechanics import token_merging
 
 __all__ = ["look_again", "until_someone_builds"]
@@ -14,7 +14,7 @@ _SHUT_OUT = GameVar[frozenset[Operator]](frozenset())
 def until_someone_builds(book: Rulebook) -> None:
     """An operator that has found no city for a station finds none until a tile or station is placed, or a merger."""
     book.adjust(tokens.has_free_city, _as_remembered)
-    book.after(construction.after_lay, lambda game, work: look_again(game))
+    book.after(board.lay, lambda game, hex, tile, copy: look_again(game))
     book.after(tokens.after_placing, lambda game, operator, token, city: look_again(game))
     book.after(token_merging.pool_tokens, lambda game, survivor, others: look_again(game))
     book.after(closing.close, _start_afresh)

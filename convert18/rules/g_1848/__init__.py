@@ -1,6 +1,7 @@
 """1848: Australia. The Bank of England lends at the cost of share price, and gets the stations of those that fail."""
 
 from convert18.kit import OperatingRound, Rulebook, StockRound, TileLay, construction
+from convert18.mechanics import shut_out
 from convert18.rules.g_1848 import bank_of_england, commonwealth, private_companies, receivership, running, train_buying
 
 FINGERPRINT = "ab1fd19ce83590d0"
@@ -20,3 +21,4 @@ def rules(book: Rulebook) -> None:
     book.adjust(construction.tile_lays, lambda game, entity, usual: two_lays if game.phase.index else usual)
     for event in ("take_out_loans", "lay_second_tile", "can_buy_trains"):
         book.on_event(event, lambda game: None)  # Their rules ask whether the first phase is over.
+    shut_out.until_someone_builds(book)

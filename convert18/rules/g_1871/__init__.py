@@ -1,7 +1,7 @@
 """The Old Prince 1871: corporations start from the market and split off branches, as the island's railway dwindles."""
 
 from convert18.kit import LayTile, Rulebook, State, TrainModel, opening, routes, stations
-from convert18.mechanics import places
+from convert18.mechanics import places, shut_out
 from convert18.rules.g_1871 import dividends, fleet, lines, peir, private_auction, splitting, stock, union_bank
 
 FINGERPRINT = "771533b4f35b4455"
@@ -25,6 +25,7 @@ def rules(book: Rulebook) -> None:
     book.replace(routes.link_length, lambda game, link, model: len(link.hexes) - 1 if _counts_hexes(model) else 0)
     dividends.dividend_rules(book)
     fleet.train_rules(book)
+    shut_out.until_someone_builds(book)
 
 
 def _place_neutral_token(game: State) -> None:

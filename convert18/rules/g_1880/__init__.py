@@ -19,6 +19,7 @@ from convert18.kit import (
     routes,
     stock_round,
 )
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_1880 import building, founding, shared_rules, train_buying
 from convert18.rules.g_1880 import private_companies
 
@@ -39,6 +40,7 @@ def rules(book: Rulebook) -> None:
     private_companies.add_to(book)
     prices = {train.name: train.price for train in book.setup.trains}
     book.replace(train_buying.former_price, lambda game, train: prices.get(_ONCE_PRICED_AS.get(train.symbol, "")))
+    shut_out.until_someone_builds(book)
 
 
 def _float_corporations(game: State) -> None:

@@ -1,7 +1,7 @@
 """1893: five minors around Cologne vote on merging into two corporations, and the city sells bonds."""
 
 from convert18.kit import OperatingRound, Rulebook, payouts
-from convert18.mechanics import dividends
+from convert18.mechanics import dividends, shut_out
 from convert18.rules.g_1893 import eva, mergers, packet, stock, track, trains
 
 FINGERPRINT = "8155e66d2d751ffc"
@@ -18,3 +18,4 @@ def rules(book: Rulebook) -> None:
     eva.traded_between_players(book)
     track.track_rules(book)
     trains.train_rules(book)
+    shut_out.until_someone_builds(book)

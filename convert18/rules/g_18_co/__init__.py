@@ -15,7 +15,7 @@ from convert18.kit import (
     routes,
     standard,
 )
-from convert18.mechanics import bonuses, company_powers, company_prices, dividends, sliding_prices, top_row
+from convert18.mechanics import bonuses, company_powers, company_prices, dividends, shut_out, sliding_prices, top_row
 from convert18.mechanics.standard_steps import ReturnTokenStep
 from convert18.rules.g_18_co import acquisitions, homes, mines, private_auction, sales, stock, track
 
@@ -57,6 +57,7 @@ def rules(book: Rulebook) -> None:
     book.replace(routes.route_bonuses, lambda game, operator, train: east_west)
     dividends.up_for_double_price(book)
     book.after(payouts.settle, _close_companies_on_a_run)
+    shut_out.until_someone_builds(book)
 
 
 def _give_permanent_train(game: State) -> None:

@@ -13,7 +13,7 @@ from convert18.kit import (
     progress,
     schedule,
 )
-from convert18.mechanics import priority, train_export
+from convert18.mechanics import priority, shut_out, train_export
 from convert18.mechanics.standard_steps import DraftRound
 from convert18.rules.g_18_cz import building, fleets, local_railways, sizes, stock, takeovers, vaclav
 
@@ -40,6 +40,7 @@ def rules(book: Rulebook) -> None:
         vaclav.add_to(book)
     else:
         book.after(schedule.after_operating_set, progress.export)
+    shut_out.until_someone_builds(book)
 
 
 def _price_moves(game: State, corporation: Operator, paid_out: int) -> Sequence[tuple[Direction, int]]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from convert18.kit import Rulebook, opening, schedule
-from convert18.mechanics import priority
+from convert18.mechanics import priority, shut_out
 from convert18.rules.g_18_eu import auction, bankruptcy, exchanges, final_round, operating, pullmans
 
 FINGERPRINT = "4cc5feb0d8e11188"
@@ -23,6 +23,7 @@ def rules(book: Rulebook) -> None:
     exchanges.exchange_rules(book)
     final_round.last_minors_are_exchanged(book)
     bankruptcy.bankruptcy_rules(book)
+    shut_out.until_someone_builds(book)
 
 
 def _add_optional_trains(book: Rulebook) -> None:

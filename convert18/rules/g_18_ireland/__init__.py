@@ -1,6 +1,7 @@
 """18Ireland: narrow gauge feeds the broad lines, rusted trains return at half their range, and mergers go to a vote."""
 
 from convert18.kit import Rulebook
+from convert18.mechanics import shut_out
 from convert18.rules.g_18_ireland import earnings, fleet, mergers, privates, stock, track
 
 FINGERPRINT = "3808ba9895c27baf"
@@ -15,3 +16,4 @@ def rules(book: Rulebook) -> None:
     fleet.fleet_rules(book)
     fleet.bankruptcy_rules(book)
     mergers.merger_rules(book)
+    shut_out.until_someone_builds(book)

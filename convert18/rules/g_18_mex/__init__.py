@@ -26,7 +26,7 @@ from convert18.kit import (
     routes,
     stock_turn,
 )
-from convert18.mechanics import company_prices, rusting
+from convert18.mechanics import company_prices, rusting, shut_out
 from convert18.rules.g_18_mex import merger, minors, national_shares, track
 
 FINGERPRINT = "12cea03d585fc231"
@@ -51,6 +51,7 @@ def rules(book: Rulebook) -> None:
     book.adjust(buying.may_buy, _only_with_face_value_in_hand)
     if book.has_option("hard_rust_t4"):
         rusting.swap_rusting_and_obsolescence(book, "4")
+    shut_out.until_someone_builds(book)
 
 
 def _pay_mail(game: State, operator: Operator) -> None:

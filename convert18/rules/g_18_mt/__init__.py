@@ -16,7 +16,7 @@ from convert18.kit import (
     routes,
     upgrades,
 )
-from convert18.mechanics import bonuses, company_prices, dividends, extra_lays, priority
+from convert18.mechanics import bonuses, company_prices, dividends, extra_lays, priority, shut_out
 from convert18.rules.g_18_mt import dealing, stock
 
 FINGERPRINT = "f47193ea03b74c4c"
@@ -49,6 +49,7 @@ def rules(book: Rulebook) -> None:
     ]
     east_west = [Bonus(_EAST_WEST_BONUS, *coasts)]
     book.replace(routes.route_bonuses, lambda game, operator, train: east_west)
+    shut_out.until_someone_builds(book)
 
 
 def _largest_city_and_no_junction(game: State, layer: Entity, laid: LaidTile, usual: Sequence[Tile]) -> Sequence[Tile]:

@@ -1,6 +1,7 @@
 """18NewEngland and its Northern States: players start only minors, which merge in pairs or convert into majors."""
 
 from convert18.kit import Rulebook
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_18_new_england import finance, founding, mergers, operating
 
 __all__ = ["shared_rules"]
@@ -14,3 +15,4 @@ def shared_rules(book: Rulebook) -> None:
     finance.share_rules(book)
     finance.insolvency_rules(book)
     mergers.merger_rules(book)
+    shut_out.until_someone_builds(book)
