@@ -3,7 +3,7 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.kit import POOL, board, certificates, companies, market, presidency, routes
+from convert18.kit import POOL, board, certificates, companies, market, presidency, routes, schedule
 from convert18.rules.g_18_fl.tokens import HOTELS
 from convert18.rules.g_18_rhl import running
 from convert18.simulation import BuiltInPlayer
@@ -31,6 +31,24 @@ def test_the_owner_of_1893s_fund_buys_its_corporation_past_the_limit(imported):
     companies.give(state, fund, buyer)
     game.apply(purchase)
     assert certificates.percent_held(game.state, buyer, corporation) == 70
+
+
+def test_a_change_of_program_passes_the_presidents_choice_on(imported):
+    game = Corpus(imported("g_18_co"))["g_18_co"].new_game(3, seed=1)
+    state = game.state
+    stock, *holders = state.corporations[:4]
+    market.set_par(state, stock, state.rules.market.par_cells[0])
+    state.started |= {stock}
+    for player, holder, cert in zip(game.players, holders, certificates.in_ipo(state, stock)[1:], strict=False):
+        presidency.appoint(state, holder, player)
+        certificates.hand_over(state, [cert], stock, holder)
+    schedule.begin_round(state, "choice", 1)
+    first, second, third = state.order
+
+    game.apply({"type": "message", "entity": third.id, "entity_type": "player", "message": "Hello"})
+    assert game.acting is first
+    game.apply({"type": "program_disable", "entity": third.id, "entity_type": "player", "reason": "user"})
+    assert game.acting is second
 
 
 def test_the_rheingold_pays_no_ferry_toll_for_the_town_of_a_metropolis(imported):

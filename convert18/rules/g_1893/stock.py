@@ -108,6 +108,8 @@ class CologneTurn(StockTurnStep):
         is_free = BuyShares in kinds or Par in kinds or SellShares in kinds
         if self.fund_shares(game, player):
             kinds += [BuyShares, Pass]
+        if any(self.companies_on_offer(game, player)):  # Even for a player who is over a limit.
+            kinds += [BuyCompany, Pass]
         if self.list_sell_company(game, player):
             kinds += [SellCompany, Pass]
         return [*kinds, BuyCompany] if is_free and Pass in kinds and any(eva.purchases(game, player)) else kinds

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from convert18.kit import (
+    Action,
     Bundle,
     BuyShares,
     Cell,
@@ -20,6 +21,7 @@ from convert18.kit import (
     certificates,
     events,
     faults,
+    flow,
     issues,
     operators,
     override,
@@ -78,6 +80,7 @@ def corporations_hold_shares(book: Rulebook) -> None:
     book.on_event("presidents_choice", _announce_choice)
     book.add_round("choice", _ChoiceRound([_ChoiceStep()]), after="operating", when=_is_choice_due)
     book.round("choice").on_end(_open_holdings)
+    book.after(flow.after_action, _program_costs_a_turn)
 
 
 def _holdings_are_for_the_president(game: State, action: BuyShares) -> str | None:
@@ -119,6 +122,14 @@ def _is_choice_due(game: State) -> bool:
 def _open_holdings(game: State) -> None:
     _PRESIDENTS_CHOICE[game] = "over"
     game.note("Any player may now buy the shares that corporations hold")
+
+
+def _program_costs_a_turn(game: State, action: Action) -> None:
+    """On the site, when anyone changes what is played automatically, the choice passes to the next player."""
+    if action.type == "program" and isinstance(game.round, _ChoiceRound):
+        game.round.step(_ChoiceStep).finish(game)
+        turns.reconsider(game)
+        game.round.move_on(game)
 
 
 class _ChoiceRound(TurnRound):
