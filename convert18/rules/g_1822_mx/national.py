@@ -39,6 +39,7 @@ from convert18.kit import (
     trains,
     turns,
 )
+from convert18.mechanics import shut_out
 from convert18.mechanics.dividends import Moves
 from convert18.rules.families.g_1822 import boxes, cubes, fleet
 from convert18.rules.families.g_1822.cards import minor_of, phase_number
@@ -105,6 +106,7 @@ def _absorb(game: State, card: Company) -> None:
             if city not in stations.cities_of(game, national):
                 stations.place(game, stations.next_token(game, national) or stations.add_token(game, national), city)
     certificates.create(game, POOL, national, [game.charter[national].share_percent], weight=0)
+    shut_out.look_again(game)
     boxes.discard_minor(game, card)
 
 

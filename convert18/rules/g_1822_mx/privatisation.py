@@ -32,6 +32,7 @@ from convert18.kit import (
     trading,
     turns,
 )
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_1822 import exchange_tokens
 from convert18.rules.g_1822_mx.national import FOR_SALE, is_national, railway, shareholders
 
@@ -196,6 +197,7 @@ class StationAuctionStep(Step):
         exchange_tokens.LEFT[game, major] -= 1
         stations.lift(game, _station_in(game, auction.city))
         stations.place(game, stations.add_token(game, major), auction.city)
+        shut_out.look_again(game)
         AUCTION[game], CHOICES_DECLINED[game] = None, 0
         STATIONS_SOLD[game] += 1
 

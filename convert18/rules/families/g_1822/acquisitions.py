@@ -25,6 +25,7 @@ from convert18.kit import (
     rule,
     stations,
 )
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_1822 import boxes, exchange_tokens, station_rules
 from convert18.rules.families.g_1822.cards import is_major, minor_of, turns_taken
 
@@ -148,6 +149,7 @@ def _use_exchange_token(game: State, major: Corporation, minor: Corporation, *, 
         stations.lift(game, station)
         stations.delete_reservations(game, minor)
         stations.place(game, stations.add_token(game, major), cities[0])
+        shut_out.look_again(game)
         if minor in game.floated:  # The site then sorts the charter, so the cheapest token is the next.
             placed = [token for token in game.tokens[major] if token in game.placed]
             game.tokens[major] = (*placed, *sorted(stations.unplaced(game, major), key=lambda token: token.price))

@@ -31,7 +31,7 @@ from convert18.kit import (
     tokens,
     turns,
 )
-from convert18.mechanics import destination_tokens
+from convert18.mechanics import destination_tokens, shut_out
 from convert18.mechanics.figures import show_figures
 from convert18.rules.families.g_1822 import exchange_tokens
 from convert18.rules.families.g_1822.track import RIGHT_OF_WAY
@@ -48,6 +48,8 @@ def station_rules(book: Rulebook) -> None:
     book.adjust(tokens.waits_for_station, _while_an_ability_might_help)
     book.after(destination_tokens.place, lambda game, operator, city: _return_doubles(game, city.hex))
     book.after(construction.after_lay, _tidy_cities)
+    shut_out.until_someone_builds(book)
+    book.after(destination_tokens.place, lambda game, operator, city: shut_out.look_again(game))
 
 
 def station_from_the_exchange(book: Rulebook, company_id: str) -> None:

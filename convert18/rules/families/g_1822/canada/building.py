@@ -21,6 +21,7 @@ from convert18.kit import (
     override,
     upgrades,
 )
+from convert18.mechanics import shut_out
 from convert18.rules.families.g_1822 import acquisitions, company_lays, track
 from convert18.rules.families.g_1822.canada.earnings import SAWMILL
 from convert18.rules.families.g_1822.company_lays import LayTerms
@@ -53,6 +54,7 @@ def track_rules(book: Rulebook) -> None:
     book.round("operating").replace("Track", OwnTrackStep)
     book.use_steps(AcquisitionTrack=BonusTrackStep)
     book.after(acquisitions.acquire, _grant_bonus_lay)
+    book.after(acquisitions.acquire, lambda game, major, minor, shares, choice: shut_out.look_again(game))
 
 
 def _plain_track_over_the_passes(game: State, laid: LaidTile, usual: tuple[str, ...] | None) -> tuple[str, ...] | None:

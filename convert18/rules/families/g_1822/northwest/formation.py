@@ -37,7 +37,7 @@ from convert18.kit import (
     trading,
     turns,
 )
-from convert18.mechanics import bid_boxes
+from convert18.mechanics import bid_boxes, shut_out
 from convert18.rules.families.g_1822 import acquisitions, exchange_tokens
 from convert18.rules.families.g_1822.cards import is_major, phase_number
 from convert18.rules.families.g_1822.northwest import special_tiles
@@ -137,6 +137,7 @@ def _take_station(game: State, major: Corporation, minor: Corporation) -> None:
 
 
 def _close_minors(game: State, plan: Formation) -> None:
+    shut_out.look_again(game)
     FORMING[game] = None
     for minor in plan.minors:
         closing.close(game, minor)
