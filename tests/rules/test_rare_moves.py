@@ -3,7 +3,8 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.kit import POOL, board, certificates, companies, market, presidency, routes, schedule
+from convert18.kit import POOL, board, certificates, companies, market, phases, presidency, routes, schedule
+from convert18.rules.families.g_18_zoo.stock_powers import CLAIMED_PRIORITY
 from convert18.rules.g_18_fl.tokens import HOTELS
 from convert18.rules.g_18_rhl import running
 from convert18.simulation import BuiltInPlayer
@@ -69,3 +70,13 @@ def test_a_hotel_in_florida_pays_no_express(imported):
     assert routes.stop_bonus(state, owner, train, stop) == 10
     state.train_models[train] = train.models["3E"]
     assert routes.stop_bonus(state, owner, train, stop) == 0
+
+
+def test_a_new_phase_cancels_a_claim_to_the_priority_in_the_zoo(imported):
+    state = Corpus(imported("g_18_zoo_map_a"))["g_18_zoo_map_a"].new_game(3, seed=1).state
+    midas = state.rules.companies["MIDAS"]
+    companies.give(state, midas, state.players[0])
+    CLAIMED_PRIORITY[state] = state.players[0]
+    phases.begin(state, state.rules.phases[1])
+    assert midas in state.closed
+    assert CLAIMED_PRIORITY[state] is None

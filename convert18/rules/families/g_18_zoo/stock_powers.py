@@ -24,6 +24,7 @@ from convert18.kit import (
     market,
     operating_round,
     override,
+    phases,
     schedule,
     seats,
     stock_turn,
@@ -45,6 +46,7 @@ def stock_round_powers(book: Rulebook) -> None:
     book.adjust(stock_turn.holds_turn_open, _while_a_power_has_a_use)
     book.replace(schedule.reorder_players, _richest_first)
     book.after(operating_round.begin_operating, _rest_train)
+    book.after(phases.begin, lambda game, phase: _cancel_pending_powers(game))
 
 
 def _ways(game: State, power: Company, player: Entity) -> list[Choice]:
@@ -77,6 +79,15 @@ def _buy_train(game: State, buyer: Corporation, choice: Choice) -> None:
         game.train_models[train] = train.models[choice["variant"]]
     buying.complete_purchase(game, buyer, train, DEPOT, choice["price"])
     RESTING_TRAIN[game, buyer] = train
+
+
+def _cancel_pending_powers(game: State) -> None:
+    """On the site, a new phase closes a power that has been used and has yet to take effect."""
+    if CLAIMED_PRIORITY[game]:
+        powers.close(game, _MIDAS)
+    if PLAYS_AGAIN[game]:
+        powers.close(game, _GREEK)
+    CLAIMED_PRIORITY[game], PLAYS_AGAIN[game] = None, False
 
 
 def _rest_train(game: State, operator: Operator) -> None:
