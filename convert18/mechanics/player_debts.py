@@ -24,10 +24,13 @@ __all__ = ["add_interest", "repaid_in_stock_turns", "repay", "repayable"]
 _LISTED_STEP = 10  # Any sum may be repaid, but a list of them all would bury the other moves.
 
 
-def repaid_in_stock_turns(book: Rulebook) -> None:
-    """A player may repay all or part of a debt in their turn, which counts as acting."""
+def repaid_in_stock_turns(book: Rulebook, *, before_forced_sales: bool = False) -> None:
+    """A player may repay all or part of a debt in their turn, which counts as acting.
+
+    One who must sell shares does that first, unless `before_forced_sales`.
+    """
     moves.use(book, PayoffPlayerDebt, PayoffPlayerDebtPartial)
-    book.round("stock").insert_before(StockTurnStep, RepayStep())
+    book.round("stock").insert_before(StockTurnStep, RepayStep(before_forced_sales=before_forced_sales))
     book.adjust(stock_turn.holds_turn_open, lambda game, player, usual: usual or repayable(game, player) > 0)
 
 
@@ -52,7 +55,7 @@ def repayable(game: State, player: Entity) -> int:
 
 
 class RepayStep(Step):
-    """The player whose turn it is repays the bank, unless they must first sell shares."""
+    """The player whose turn it is repays the bank."""
 
     blocks = False
 
@@ -61,6 +64,8 @@ class RepayStep(Step):
         if entity is not self.actor(game) or repayable(game, entity) <= 0:
             return ()
         turn = turns.waiting_step(game)
+        if self.options["before_forced_sales"] and isinstance(turn, StockTurnStep):
+            return PayoffPlayerDebt, PayoffPlayerDebtPartial
         return (PayoffPlayerDebt, PayoffPlayerDebtPartial) if turn and Pass in turn.offers(game, entity) else ()
 
     def list_payoff_player_debt_partial(self, game: State, player: Entity) -> list[PayoffPlayerDebtPartial]:

@@ -47,7 +47,7 @@ def stock_rules(book: Rulebook) -> None:
     book.replace(stock_turn.may_keep_excess, lambda game, player: True)
     book.adjust(stock_turn.sale_objection, _bank_holds_half_at_most)
     book.forbid(BuyShares, _purchase_objection)
-    player_debts.repaid_in_stock_turns(book)
+    player_debts.repaid_in_stock_turns(book, before_forced_sales=True)
     book.adjust(operators.can_start, lambda game, corporation, founder, usual: usual and not money.DEBT[game, founder])
     book.forbid(Pass, _debtor_with_nothing_else_to_do)
     book.round("stock").on_end(player_debts.add_interest)
