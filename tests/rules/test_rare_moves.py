@@ -3,7 +3,7 @@
 import pytest
 
 from convert18 import Corpus, IllegalAction
-from convert18.kit import POOL, board, certificates, companies, market, phases, presidency, routes, schedule
+from convert18.kit import POOL, board, certificates, companies, market, phases, presidency, routes, schedule, turns
 from convert18.rules.families.g_18_zoo.stock_powers import CLAIMED_PRIORITY
 from convert18.rules.g_18_fl.tokens import HOTELS
 from convert18.rules.g_18_rhl import running
@@ -80,3 +80,23 @@ def test_a_new_phase_cancels_a_claim_to_the_priority_in_the_zoo(imported):
     phases.begin(state, state.rules.phases[1])
     assert midas in state.closed
     assert CLAIMED_PRIORITY[state] is None
+
+
+def test_a_president_in_1849_who_lacks_the_cash_for_interest_may_go_bankrupt_rather_than_sell(imported):
+    game, choose = Corpus(imported("g_1849"))["g_1849"].new_game(4, ["bonds"], seed=1), BuiltInPlayer()
+    while not (game.state.turn > 1 and game.state.operator):
+        game.apply(choose(game))
+    state, debtor = game.state, game.state.operator
+    president = state.owner[debtor]
+    certificates.hand_over(state, certificates.singles(state, debtor, debtor)[:1], debtor, president)
+    state.last_run[debtor] = state.last_run[debtor]._replace(ordinal=2)
+    state.cash[debtor], state.cash[president] = -5, 5
+    turns.reconsider(state)
+    bankrupt = {"type": "bankrupt", "entity": debtor.id, "entity_type": "corporation"}
+    with pytest.raises(IllegalAction, match="can raise"):
+        game.apply(bankrupt)
+
+    game.state.cash[president] = 4
+    assert {move.type for move in game.legal_actions()} == {"sell_shares"}
+    game.apply(bankrupt)
+    assert debtor not in game.state.started

@@ -42,10 +42,19 @@ class ClosureStep(BankruptStep):
         president = game.owner[operator]
         if president is None or game.cash[operator] >= 0:
             return super().objection(game, operator)
-        # The site's test is that of a train, whatever the debt.
-        if bankruptcy.emergency_funds(game, president, operator) >= (depot.min_price(game) if game.trusting else 0):
+        # The site offers it once the president's cash falls short. Its test is that of a train, whatever the debt.
+        has_cash = game.cash[president] + game.cash[operator] >= 0 and not game.trusting
+        if has_cash or bankruptcy.emergency_funds(game, president, operator) >= depot.min_price(game):
             return f"{president} can raise what {operator} owes"
         return None
+
+    @override
+    def list_bankrupt(self, game: State, operator: Operator) -> list[Bankrupt]:
+        """For interest, it is listed only if selling shares would not do."""
+        president = game.owner[operator]
+        if president and game.cash[operator] < 0 <= bankruptcy.emergency_funds(game, president, operator):
+            return []
+        return super().list_bankrupt(game, operator)
 
     @override
     def on_bankrupt(self, game: State, action: Bankrupt) -> None:
