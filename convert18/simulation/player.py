@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeAlias
 
-from convert18.engine import seats
-from convert18.engine.actions import Action, RunRoutes
+from convert18.engine import seats, turns
+from convert18.engine.actions import Action, RunRoutes, SellShares
 from convert18.engine.quirks import faults
 from convert18.engine.state import State
+from convert18.engine.stock import certificates
+from convert18.engine.trains import depot
+from convert18.engine.trains.buying import BuyTrainStep
 from convert18.game import Game, offered_actions
 from convert18.playout.prices import at_some_price, overreaches
 from convert18.simulation import shortlist
@@ -75,7 +78,22 @@ def _among_all(game: State, among: Sequence[Action], random: Random) -> Action:
 
 
 def _prudent(game: State, among: Sequence[Action]) -> list[Action]:
-    return [action for action in among if not (overreaches(game, action) or faults.overtaxes_site(game, action))]
+    return [
+        action
+        for action in among
+        if not (overreaches(game, action) or faults.overtaxes_site(game, action) or _oversells(game, action))
+    ]
+
+
+def _oversells(game: State, action: Action) -> bool:
+    """Whether a president's sale would rule out the cheapest train. The shares may then run out short of a dearer."""
+    if not isinstance(action, SellShares) or not game.settings.ebuy_sell_more_than_needed_sets_purchase_min:
+        return False
+    buyer = game.operator
+    if buyer is None or action.entity is buyer or not isinstance(turns.waiting_step(game), BuyTrainStep):
+        return False
+    all_but_one = certificates.price_of(game, action.shares) - certificates.unit_price(game, action.shares)
+    return 0 < depot.min_price(game) - game.cash[buyer] <= game.cash[action.entity] + all_but_one
 
 
 def _groups(among: Sequence[Action]) -> list[list[Action]]:

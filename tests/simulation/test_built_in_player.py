@@ -4,9 +4,12 @@ from collections import Counter
 from random import Random
 
 import pytest
+from ruled import lakes_with
 
 from convert18 import Corpus
 from convert18.engine.actions import LayTile, Pass, RunRoutes
+from convert18.engine.trains import depot
+from convert18.engine.trains.buying import BuyTrainStep
 from convert18.simulation import BuiltInPlayer, shortlist, simulate
 
 CORPUS = Corpus.bundled()
@@ -64,3 +67,29 @@ def test_a_subclass_with_its_own_choose_is_given_every_legal_action():
 
     game = CORPUS["18Lakes"].new_game(3, [], 1)
     assert Last()(game) == game.legal_actions()[-1]
+
+
+def test_a_president_sells_no_shares_that_rule_out_the_cheapest_train():
+    def rules(book):
+        book.set(ebuy_depot_train_must_be_cheapest=False, ebuy_sell_more_than_needed_sets_purchase_min=True)
+        book.set(ebuy_from_others="value")
+        book.adjust(depot.on_offer, lambda game, usual: (*usual, *game.upcoming[1:][-1:]))
+
+    def leaves_the_cheapest(state, sale):
+        after, step = state.copy(), state.round.step(BuyTrainStep)
+        step.on_sell_shares(after, sale)
+        return depot.cheapest(after) in step.depot_trains(after, after.operator)
+
+    def watch(game):
+        buyer = game.state.operator
+        if buyer and not game.state.trains[buyer] and any(each.type == "buy_train" for each in game.legal_actions()):
+            poor = game.state.copy()
+            poor.cash[buyer], poor.cash[poor.owner[buyer]] = 0, depot.min_price(poor) - 1
+            sales = [each for each in poor.round.moves(poor) if each.type == "sell_shares"]
+            if {leaves_the_cheapest(poor, sale) for sale in sales} == {True, False}:
+                kept.extend(leaves_the_cheapest(poor, BuiltInPlayer(seed).choose(poor, sales)) for seed in range(50))
+        return player(game)
+
+    player, kept = BuiltInPlayer(), []
+    simulate(lakes_with(rules), 1, 3, [], watch)
+    assert set(kept) == {True}
