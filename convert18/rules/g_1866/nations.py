@@ -129,4 +129,6 @@ def _drift_without_president(game: State, operator: Operator) -> None:
             laid.cities and not laid.preprinted for laid in land
         )
         market.move(game, operator, "right" if has_track else "left")
+        if operator is game.order[-1]:
+            faults.SITE_FAULT[game] = f"it waits for {operator}, which has no president and is the last to operate"
         turns.end_turn(game)

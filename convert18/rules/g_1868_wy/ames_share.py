@@ -24,6 +24,7 @@ from convert18.kit import (
     Step,
     StockTurnStep,
     TurnVar,
+    bankruptcy,
     certificates,
     companies,
     events,
@@ -78,6 +79,7 @@ def double_certificate(book: Rulebook) -> None:
     book.after(presidency.settle_presidency, _give_single_as_change)
     book.adjust(presidency.can_dump, _can_dump)
     book.replace(trading.sell_and_drop_price, _sell)
+    book.after(bankruptcy.wind_up, _forfeit_double)
     book.adjust(presidency.contenders, _as_registered)
     book.replace(stock_round.is_sold_out, _is_sold_out)
     book.adjust(snapshot.move_words, _words)
@@ -229,6 +231,17 @@ def _sell_half(game: State, bundle: Bundle) -> None:
         MISCOUNT[game, seller] += bundle.percent
         presidency.settle_presidency(game, Bundle.of(POOL, change), seller)
     market.move(game, railroad, "down")
+
+
+def _forfeit_double(game: State, bankrupt: Entity, operator: Entity) -> None:
+    """If the market has room for one share, the site sells half of a bankrupt's certificate, and gives no change."""
+    double = _double(game)
+    railroad = double.corporation
+    in_market = certificates.percent_held(game, POOL, railroad)
+    if double.holder is bankrupt and 0 < in_market < certificates.pool_limit(game, railroad):
+        game.note("{} forfeits the double certificate of {}", bankrupt, railroad)
+        trading.transfer(game, double, POOL)
+        market.move(game, railroad, "down")
 
 
 # The presidency
