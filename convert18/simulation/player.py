@@ -16,6 +16,7 @@ from convert18.engine.trains.buying import BuyTrainStep
 from convert18.game import Game, offered_actions
 from convert18.playout.prices import at_some_price, overreaches
 from convert18.simulation import shortlist
+from convert18.simulation.appeal.treasuries import wants_a_train
 from convert18.simulation.appeal.usual import appeal_of
 from convert18.solver import BestRunAction
 
@@ -55,8 +56,8 @@ def move(game: State, random: Random) -> Action | None:
 
 
 def _from_shortlist(game: State, random: Random) -> Action | None:
-    whim = random.random()
-    if whim < _SIDE_GLANCES:
+    whim, glances = random.random(), 1.0 if wants_a_train(game) else _SIDE_GLANCES
+    if whim < glances:
         main, sidelines = shortlist.moves_and_sidelines(game, random)
     else:
         main, sidelines = list(shortlist.main_moves(game, random)), []
@@ -68,7 +69,7 @@ def _from_shortlist(game: State, random: Random) -> Action | None:
     if whim < _CURIOSITY:
         return _any([*main, *sidelines], random)
     favourites = _favourites(game, main, random)
-    favourites += [(each, appeal / _SIDE_GLANCES) for each, appeal in _favourites(game, sidelines, random)]
+    favourites += [(each, appeal / glances) for each, appeal in _favourites(game, sidelines, random)]
     return _drawn(favourites, random)[0]
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from convert18.engine import trains
-from convert18.engine.actions import (
-    Par,
-)
+from convert18.engine import trains, turns
+from convert18.engine.actions import Par
 from convert18.engine.entities import Corporation, Operator
 from convert18.engine.state import State
+from convert18.engine.trains.buying import BuyTrainStep
 
 _CONSOLIDATIONS = ("capitalization_round", "minor_exchange")  # Events of titles in which few buyers are left.
 
@@ -32,6 +31,14 @@ def needs_savings(game: State, operator: Operator) -> bool:
 
 def is_poor(game: State, operator: Operator) -> bool:
     return bool(game.upcoming) and game.cash[operator] < game.upcoming[0].front.price
+
+
+def wants_a_train(game: State) -> bool:
+    """Whether the operator is at its last chance to get a train, and lacks the money for one."""
+    operator = game.operator
+    if operator is None or game.trains.get(operator, True):
+        return False
+    return isinstance(turns.waiting_step(game), BuyTrainStep) and is_poor(game, operator)
 
 
 def is_race_for_trains(game: State) -> bool:

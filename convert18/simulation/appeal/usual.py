@@ -30,7 +30,13 @@ from convert18.engine.stock import certificates, market
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import ManualCloseCompany
 from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains
-from convert18.simulation.appeal.treasuries import founding_appeal, is_poor, is_race_for_trains, needs_savings
+from convert18.simulation.appeal.treasuries import (
+    founding_appeal,
+    is_poor,
+    is_race_for_trains,
+    needs_savings,
+    wants_a_train,
+)
 from convert18.simulation.appeal.unusual import (
     card_appeal,
     dealing_appeal,
@@ -121,6 +127,8 @@ def appeal_of(game: State, action: Action) -> float:
             return 6.0 if is_poor(game, operator) else 0.05
         case Dividend(kind="withhold", entity=buyer) if BuyPower.type in game.rules.notation.kinds:
             return 2.0 if game.cash[buyer] < _CASH_FOR_POWER and game.phase is not game.rules.phases[-1] else 0.05
+        case TakeLoan() if game.settings.must_buy_train == "never" and wants_a_train(game):
+            return 10.0  # Nobody else will pay for one.
         case TakeLoan() | PayoffLoan() if is_race_for_trains(game):
             return 1.0 if isinstance(action, TakeLoan) else 0.1
         case Dividend(entity=Operator() as operator) if action.kind != "payout":
