@@ -26,7 +26,7 @@ from convert18.engine.entities import BANK, DEPOT, Company, Corporation, Minor, 
 from convert18.engine.play import auction
 from convert18.engine.privates import abilities
 from convert18.engine.state import State
-from convert18.engine.stock import certificates, market
+from convert18.engine.stock import certificates, market, operators
 from convert18.mechanics import bid_boxes
 from convert18.mechanics.moves.companies import ManualCloseCompany
 from convert18.mechanics.moves.trains import BuyPower, BuyTrainOnTerms, ReassignTrains
@@ -48,6 +48,7 @@ from convert18.simulation.appeal.unusual import (
 )
 
 _CASH_FOR_POWER = 200  # Where sales of power bring on the phases, it saves up while it has less.
+_SHARES_TO_START = 3
 _MOST_FORKS = 18
 _SLOW_TO_TRACE = {"dual_gauge", "one_tile_per_or", "gauge_change_removal", "mountain_pass"}  # Statuses of a last phase.
 _USUAL_APPEAL = 0.4
@@ -105,6 +106,8 @@ def appeal_of(game: State, action: Action) -> float:
             return founding_appeal(game, action)
         case Bid() if action.company in bid_boxes.lots(game):
             return 1.5 if bid_boxes.BIDS[game] or game.turn > 1 else 100.0  # A game may end if nobody opens.
+        case Bid() if _is_useless_charter(game, action):
+            return 0.01
         case Bid() if _is_first_charter(game, action) or _is_only_way_on(game, action):
             return 100.0
         case Bid():
@@ -141,6 +144,17 @@ def _is_first_charter(game: State, bid: Bid) -> bool:
     lot = bid.company
     is_charter = lot is not None and lot.id in game.rules.corporations and bid.price == game.terms[lot].value == 0
     return is_charter and not game.privates[bid.entity] and bid.entity not in map(game.owner.get, game.corporations)
+
+
+def _is_useless_charter(game: State, bid: Bid) -> bool:
+    """Whether it is for the right to start a corporation, and would leave too little to start it."""
+    corporation = (
+        game.rules.corporations.get(bid.company.id) if bid.company and not game.terms[bid.company].value else None
+    )
+    if corporation is None or corporation not in game.corporations or game.charter[corporation].type == "minor":
+        return False
+    lowest_par = min([cell.price for cell in operators.par_cells(game, corporation)], default=0)
+    return game.cash[bid.entity] - bid.price < _SHARES_TO_START * lowest_par
 
 
 def _could_run(game: State, buyer: Operator, purchase: BuyTrain) -> bool:
