@@ -32,7 +32,7 @@ Item = TypeVar("Item")
 
 MAX_ACTIONS = 50_000  # Far beyond any real game: it stops a player who goes round in circles.
 
-_THOROUGHNESS = 0.2  # How often all kinds and choices are drawn from, with those out of turn.
+_THOROUGHNESS = 0.1  # How often all kinds and choices are drawn from, with those out of turn.
 _COSTLY_TO_LIST = (BuyShares, BuyTrain, PlaceToken, SellShares)  # At other times, the first of these will do.
 
 
