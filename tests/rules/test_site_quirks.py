@@ -3,9 +3,15 @@
 import json
 
 import pytest
-from tables import play_until, refused
+from tables import refused
 
 from convert18 import Corpus, simulation
+
+
+def listing_player(seed):
+    """It chooses among all the legal actions. The seeds below lead it to rare positions."""
+    player = simulation.BuiltInPlayer(seed)
+    return lambda game: player.choose(game.state, game.legal_actions())
 
 
 @pytest.fixture
@@ -29,7 +35,9 @@ def test_steam_over_holland_counts_on_the_discount_of_a_company_that_the_preside
         return is_buying and game.acting.id == "NBD" and holder is game.state.owner[game.acting]
 
     title = corpus_with("g_steam_over_holland")["g_steam_over_holland"]
-    game = play_until(title.new_game(5, seed=58006), nbd_is_to_buy, seed=58006)
+    game, player = title.new_game(5, seed=58006), listing_player(58006)
+    while not nbd_is_to_buy(game):
+        game.apply(player(game))
     position = game.snapshot()
     assert position["corporations"]["NBD"]["cash"] + position["players"]["5"]["cash"] == 195  # A train costs 200.
     refused(game, "can afford a train", "pass")
@@ -50,15 +58,15 @@ def test_a_game_in_which_the_site_fails_warns_and_is_dealt_again(
     corpus_with, monkeypatch, folder, seed, players, cause
 ):
     title = corpus_with(folder)[folder]
-    game = simulation.simulate(title, seed, players)
+    game = simulation.simulate(title, seed, players, player=listing_player(seed))
     assert (game.finished, game.warnings) == (True, [])
     monkeypatch.setattr(simulation, "_MOST_DEALS", 1)
-    assert cause in simulation.simulate(title, seed, players).warnings[0]
+    assert cause in simulation.simulate(title, seed, players, player=listing_player(seed)).warnings[0]
 
 
 def test_1840_counts_maintenance_and_the_multiplier_in_the_best_run(corpus_with):
     game, cases = corpus_with("g_1840")["g_1840"].new_game(3, seed=1), set()
-    player = simulation.BuiltInPlayer(1)
+    player = listing_player(1)
     while not game.finished:
         if any(action.type == "run_routes" for action in game.legal_actions()):
             best, kind = game.best_routes(), game.state.charter[game.acting].type
