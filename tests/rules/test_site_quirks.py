@@ -6,6 +6,7 @@ import pytest
 from tables import refused
 
 from convert18 import Corpus, simulation
+from convert18.kit import construction, presumed_routes
 
 
 def listing_player(seed):
@@ -76,3 +77,12 @@ def test_1840_counts_maintenance_and_the_multiplier_in_the_best_run(corpus_with)
             cases.add((kind, (best.paid > best.revenue) - (best.paid < best.revenue)))
         game.apply(player(game))
     assert cases >= {("minor", -1), ("minor", 0), ("city", 0), ("city", 1)}
+
+
+def test_1822ca_glimpses_the_route_to_a_twin_town_that_the_first_tile_takes_away(corpus_with):
+    title = corpus_with("g_1822_ca_ers")["g_1822_ca_ers"]
+    state = title.new_game(4, seed=1).state.copy()
+    old = next(laid for laid in state.laid.values() if laid.cities and laid.tile.towns and laid.tile.paths)
+    minor = state.operator = state.rules.corporations["6"]
+    construction.after_lay(state, construction.Work(minor, minor, old, state.rules.tiles["6"]))
+    assert presumed_routes.was_glimpsed(state, minor)

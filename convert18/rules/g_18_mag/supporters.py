@@ -19,8 +19,10 @@ from convert18.kit import (
     TrainModel,
     abilities,
     as_operator,
+    faults,
     laying,
     money,
+    routes,
     snapshot,
     trains,
 )
@@ -78,8 +80,16 @@ def _in_words(game: State, action: Action, usual: tuple[str, ...]) -> tuple[str,
 
 def _shorten(game: State, action: RunRoutes) -> None:
     if lengthened := _LENGTHENED[game]:
+        if rail_cars.PLUS in rail_cars.HIRED[game] and _comes_before_a_long_route(game, lengthened[0]):
+            faults.SITE_FAULT[game] = "it cannot measure a supporter's longer train against a rail car"
         game.train_models[lengthened[0]] = lengthened[1]
         _LENGTHENED[game] = None
+
+
+def _comes_before_a_long_route(game: State, train: Train) -> bool:
+    """The site measures the routes in turn, until one needs the rail car."""
+    measured = (route for route in routes.TAKINGS[game].routes if route.train is train or rail_cars.is_long(route))
+    return next((route.train is train for route in measured), False)
 
 
 def _waits_for_free_upgrade(game: State, minor: Operator, usual: bool) -> bool:

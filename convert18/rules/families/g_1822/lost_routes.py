@@ -1,6 +1,18 @@
 """Taking a town away can leave an operator with no route. The site goes on counting on any route that it has seen."""
 
-from convert18.kit import Operator, Rulebook, State, Work, construction, payouts, presumed_routes, reach, trains
+from convert18.kit import (
+    LaidTile,
+    Operator,
+    Rulebook,
+    State,
+    Work,
+    construction,
+    payouts,
+    presumed_routes,
+    reach,
+    rule,
+    trains,
+)
 from convert18.rules.families.g_1822.fleet import is_local
 
 
@@ -23,10 +35,16 @@ def _seen_at_its_run(game: State, operator: Operator, kind: str) -> None:
         remember(game, operator)
 
 
+@rule
+def is_checked(game: State, old: LaidTile) -> bool:
+    """Whether the site checks a tile that takes a town away. Usually the first on a city with a twin town is exempt."""
+    return not old.preprinted
+
+
 def _seen_only_while_building(game: State, work: Work) -> None:
-    """It looks before a tile and after it, but not before the first one on a city with a twin town."""
+    """It looks after a tile, and before one that it checks."""
     builder, old = game.operator, work.old
     if builder and builder not in presumed_routes.PRESUMED_ROUTE[game]:
-        has_removed_a_town = not old.preprinted and len(work.tile.towns) < len(old.tile.towns)
+        has_removed_a_town = is_checked(game, old) and len(work.tile.towns) < len(old.tile.towns)
         if has_removed_a_town or reach.needs_train(game, builder):
             presumed_routes.glimpse(game, builder)

@@ -1,7 +1,7 @@
 """1822CA and its regional scenarios: grain, a sawmill, great cities of several parts, and a tile for each minor."""
 
 from convert18.kit import Rulebook, opening
-from convert18.rules.families.g_1822 import boxes, family_rules, privates, station_rules
+from convert18.rules.families.g_1822 import boxes, family_rules, lost_routes, privates, station_rules
 from convert18.rules.families.g_1822.canada import building, earnings, homes
 from convert18.rules.families.g_1822.tax_haven import tax_haven
 
@@ -22,6 +22,7 @@ def canadian_rules(book: Rulebook, floating_home: str) -> None:
     book.set(sell_movement="left_share_pres" if book.players == 2 else "left_per_10_if_pres_else_left_one")
 
     building.track_rules(book)
+    book.replace(lost_routes.is_checked, lambda game, old: True)
     homes.home_rules(book, floating_home)
     earnings.revenue_rules(book)
 
