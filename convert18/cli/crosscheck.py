@@ -13,6 +13,7 @@ from convert18.cli.options import (
     corpus_option,
     jobs_option,
     json_option,
+    one_or_more,
     players_option,
     rules_option,
     scheduler_option,
@@ -24,14 +25,7 @@ from convert18.files import names_json_file
 
 
 @click.command()
-@click.argument(
-    "names",
-    nargs=-1,
-    callback=as_list,
-    required=True,
-    metavar="TITLE_OR_GAME...",
-    help="Title names, title files, Ruby title folders, game files, or folders.",
-)
+@one_or_more("names", "TITLE_OR_GAME...", "Title names, title files, Ruby title folders, game files, or folders.")
 @click.option(
     "--upstream",
     type=PATH,

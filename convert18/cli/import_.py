@@ -7,21 +7,21 @@ import click
 
 from convert18 import resources
 from convert18.cli.batches import Batch
-from convert18.cli.options import DEFAULT_CORPUS, PATH, as_list, jobs_option, json_option, scheduler_option
+from convert18.cli.options import (
+    DEFAULT_CORPUS,
+    PATH,
+    jobs_option,
+    json_option,
+    scheduler_option,
+    sources_argument,
+)
 from convert18.cli.output import counted, json_array, one_line, say, tell
 from convert18.errors import Convert18Error
 from convert18.files import write_atomically
 
 
 @click.command()
-@click.argument(
-    "sources",
-    nargs=-1,
-    callback=as_list,
-    required=True,
-    metavar="SOURCE...",
-    help="A title folder, a folder of titles, a checkout or a git URL.",
-)
+@sources_argument
 @click.option("--out", type=PATH, default=DEFAULT_CORPUS, metavar="DIR", help="Where to write <folder>.json.")
 @json_option
 @jobs_option

@@ -4,19 +4,12 @@ from pathlib import Path
 
 import click
 
-from convert18.cli.options import as_list, json_option
+from convert18.cli.options import json_option, sources_argument
 from convert18.cli.output import counted, json_array, one_line, progress, say, tell
 
 
 @click.command()
-@click.argument(
-    "sources",
-    nargs=-1,
-    callback=as_list,
-    required=True,
-    metavar="SOURCE...",
-    help="A title folder, a folder of titles, a checkout or a git URL.",
-)
+@sources_argument
 @json_option
 def lint(sources: list[str], as_json: bool) -> None:
     """Report mistakes in Ruby titles. Errors exit with 1, and warnings do not."""

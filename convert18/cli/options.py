@@ -1,6 +1,7 @@
 """The options, and kinds of value, that several commands share."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import click
 from typing_extensions import override
 
 from convert18 import resources
+
+_Command = Callable[..., Any]
 
 DEFAULT_CORPUS = resources.DEFAULT_CORPUS
 PATH = click.Path(path_type=Path)
@@ -29,6 +32,12 @@ def as_list(_context: click.Context, _parameter: click.Parameter, values: tuple[
     return list(values) or None
 
 
+def one_or_more(name: str, metavar: str, help: str, kind: click.Path | None = None) -> Callable[[_Command], _Command]:
+    """An argument that takes a list, which may not be empty."""
+    return click.argument(name, type=kind, nargs=-1, callback=as_list, required=True, metavar=metavar, help=help)
+
+
+sources_argument = one_or_more("sources", "SOURCE...", "A title folder, a folder of titles, a checkout or a git URL.")
 corpus_option = click.option(
     "--corpus",
     type=PATH,

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING
 import click
 
 from convert18.cli.batches import Batch, json_files
-from convert18.cli.options import PATH, as_list, corpus_option, jobs_option, json_option, scheduler_option, trust_option
+from convert18.cli.options import (
+    PATH,
+    corpus_option,
+    jobs_option,
+    json_option,
+    one_or_more,
+    scheduler_option,
+    trust_option,
+)
 from convert18.cli.output import counted, json_array, one_line, print_table, say, tell
 from convert18.errors import Convert18Error
 from convert18.files import names_json_file, replaced_input, replacing
@@ -22,15 +30,7 @@ TABLE_NAMES = ("rounds", "events", "payments", "runs", "seats")
 
 
 @click.command()
-@click.argument(
-    "games",
-    type=PATH,
-    nargs=-1,
-    callback=as_list,
-    required=True,
-    metavar="GAME...",
-    help="18xx.games game files, or folders of them.",
-)
+@one_or_more("games", "GAME...", "18xx.games game files, or folders of them.", PATH)
 @trust_option
 @click.option("--csv", type=PATH, metavar="FILE", help="Write a table of the games.")
 @click.option(

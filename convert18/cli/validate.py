@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from convert18.cli.batches import json_files
-from convert18.cli.options import PATH, as_list, json_option
+from convert18.cli.options import PATH, json_option, one_or_more
 from convert18.cli.output import counted, json_array, one_line, progress, say, tell
 from convert18.errors import TitleError
 
@@ -15,15 +15,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument(
-    "paths",
-    type=PATH,
-    nargs=-1,
-    callback=as_list,
-    required=True,
-    metavar="PATH...",
-    help="Title files, or folders of them.",
-)
+@one_or_more("paths", "PATH...", "Title files, or folders of them.", PATH)
 @json_option
 def validate(paths: list[Path], as_json: bool) -> None:
     """Check title JSON against the schema, and for mistakes. Errors exit with 1, and warnings do not."""
